@@ -1,0 +1,1 @@
+"""The contract and its generator. Not part of the distribution."""

@@ -1,0 +1,87 @@
+"""Prepare the JSON documents that the contract publishes."""
+
+from typing import Any
+
+from contract.generator.model import Condition, Contract, Field, Record
+
+Json = dict[str, Any]
+
+
+def record_schema(contract: Contract, record: Record) -> Json:
+    """The JSON Schema of one record, with a named definition for each type that it uses."""
+    definitions: Json = {}
+    for inner in (record, *record.nested):
+        for words in filter(None, (field.vocabulary for field in inner.fields)):
+            definitions[words.name] = {
+                "title": words.name,
+                "description": words.description,
+                "type": "string",
+                "enum": list(words.values),
+            }
+    definitions |= {inner.name: _object(contract, inner) for inner in record.nested}
+    return {**_object(contract, record), "$defs": definitions}
+
+
+def _object(contract: Contract, record: Record) -> Json:
+    schema = {
+        "title": record.name,
+        "description": record.description,
+        "type": "object",
+        "properties": {
+            field.name: {"description": field.description, **_type(contract, field)}
+            for field in record.fields
+        },
+        "required": [field.name for field in record.fields if not field.optional],
+        "additionalProperties": False,
+    }
+    if record.rules:
+        schema["allOf"] = [
+            {"description": rule.description, "if": _test(rule.when), "then": _test(rule.then)}
+            for rule in record.rules
+        ]
+    return schema
+
+
+def _type(contract: Contract, field: Field) -> Json:
+    if field.vocabulary or field.record:
+        return {"$ref": f"#/$defs/{field.type}"}
+    special: dict[str, Json] = {
+        "json": {},
+        "strings": {"type": "array", "items": {"type": "string"}},
+        "version": {"type": "integer", "const": contract.version},
+    }
+    return special.get(field.type, {"type": [field.type, "null"] if field.nullable else field.type})
+
+
+def _test(condition: Condition) -> Json:
+    # Each level spells out `type` and `properties`, which strict validators insist on.
+    *outer, last = (field.name for field in condition.path)
+    value = {"const": condition.value} if condition.present is None else condition.present
+    schema = {"type": "object", "properties": {last: value}}
+    if condition.present is not False:
+        schema["required"] = [last]
+    for name in reversed(outer):
+        schema = {"type": "object", "properties": {name: schema}, "required": [name]}
+    return schema
+
+
+def agents(contract: Contract) -> Json:
+    """Each host's declarations, without the prose."""
+    return {
+        agent: {
+            "name": host["name"],
+            "measured_on": host["measured_on"],
+            "integration_mode": host["integration_mode"],
+            "enforces_from": host["enforces_from"],
+            "coverage": host["coverage"],
+            "native_ask_tier": host["native_ask_tier"],
+            "promptless_modes": host["promptless_modes"],
+            "on_failure": host["on_failure"],
+            "native_event_for": {kind: event["names"][0] for kind, event in host["events"].items()},
+            "event_kinds": host["event_kinds"],
+            "vetoable_kinds": [kind for kind, event in host["events"].items() if event["vetoable"]],
+            "unrendered_fields": host["unrendered"],
+            "tool_aliases": {name: alias["tool"] for name, alias in host["aliases"].items()},
+        }
+        for agent, host in contract.hosts.items()
+    }

@@ -1,0 +1,86 @@
+"""The contract as objects. One instance feeds every template."""
+
+from dataclasses import dataclass
+from typing import Any
+
+PRIMITIVES = ("string", "boolean", "integer", "object", "json", "strings", "version")
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    name: str
+    description: str
+    values: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    description: str
+    type: str
+    optional: bool = False
+    nullable: bool = False
+    content: bool = False
+    vocabulary: Vocabulary | None = None
+    record: "Record | None" = None
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A test of the field at the end of `path`: its presence if `present` is set, else its value."""
+
+    path: tuple[Field, ...]
+    present: bool | None
+    value: str | bool | None
+
+
+@dataclass(frozen=True)
+class Rule:
+    description: str
+    when: Condition
+    then: Condition
+
+
+@dataclass(frozen=True)
+class Record:
+    name: str
+    description: str
+    fields: tuple[Field, ...]
+    rules: tuple[Rule, ...]
+    refuses_unknown_keys: bool
+    holds_native: bool
+    schema: str | None
+    constructors: Field | None
+
+    @property
+    def nested(self) -> list["Record"]:
+        """The records inside this one, innermost first."""
+        found = [r for f in self.fields if f.record for r in (*f.record.nested, f.record)]
+        return list({record.name: record for record in found}.values())
+
+
+@dataclass(frozen=True)
+class Contract:
+    name: str
+    version: int
+    vocabularies: dict[str, Vocabulary]
+    records: dict[str, Record]
+    tools: dict[str, dict[str, str]]
+    hosts: dict[str, dict[str, Any]]
+    """Each host's entry, with every default filled in."""
+
+    @property
+    def id(self) -> str:
+        return f"{self.name}/v{self.version}"
+
+    @property
+    def content_fields(self) -> list[str]:
+        return [f.name for record in self.records.values() for f in record.fields if f.content]
+
+    @property
+    def tool_input_keys(self) -> dict[str, str]:
+        return {name: tool["key"] for name, tool in self.tools.items() if "key" in tool}
+
+    @property
+    def published(self) -> list[Record]:
+        return [record for record in self.records.values() if record.schema]

@@ -1,0 +1,83 @@
+"""How the contract's types are spelt in Python."""
+
+import json
+import textwrap
+
+from contract.generator.model import Condition, Field
+
+_TYPES = {
+    "string": "str",
+    "boolean": "bool",
+    "integer": "int",
+    "version": "int",
+    "object": "dict[str, Json]",
+    "json": "Json",
+    "strings": "tuple[str, ...]",
+}
+_CLASSES = {"string": "str", "boolean": "bool", "integer": "int", "object": "dict"}
+
+
+def annotation(field: Field) -> str:
+    base = _TYPES.get(field.type, field.type)
+    return f"{base} | None" if (field.optional or field.nullable) and base != "Json" else base
+
+
+def missing(field: Field) -> str:
+    """The value that stands for a key left out. None cannot, where null is itself a value."""
+    return "ABSENT" if field.type == "json" else "None"
+
+
+def default(field: Field) -> str | None:
+    if field.optional:
+        return missing(field)
+    return {"version": "SCHEMA_VERSION", "strings": "()"}.get(field.type)
+
+
+def check(field: Field) -> str | None:
+    """The statement of `__post_init__` that validates the field."""
+    if field.type == "json":
+        return None
+    arguments = f'self, "{field.name}"'
+    if field.type in ("version", "strings"):
+        function = f"check_{field.type}"
+    else:
+        function = "check_word" if field.vocabulary else "check_type"
+        arguments += f", {_CLASSES.get(field.type, field.type)}"
+    if field.optional or field.nullable:
+        arguments += ", or_none=True"
+    return f"{function}({arguments})"
+
+
+def to_wire(field: Field) -> str:
+    value = f"self.{field.name}"
+    if field.vocabulary:
+        return f"{value}.value"
+    if field.record:
+        return f"{value}.to_dict()"
+    return f"list({value})" if field.type == "strings" else value
+
+
+def test(condition: Condition, *, negate: bool = False) -> str:
+    field = condition.path[-1]
+    subject = ".".join(["self", *(step.name for step in condition.path)])
+    if condition.present is not None:
+        value, negate = missing(field), negate != condition.present
+    elif field.vocabulary:
+        value = f"{field.type}.{str(condition.value).upper()}"
+    else:
+        value = repr(condition.value)
+    return f"{subject} {'is not' if negate else 'is'} {value}"
+
+
+def strings(values: list[str]) -> str:
+    """A tuple literal."""
+    items = ", ".join(map(json.dumps, values))
+    return f"({items},)" if len(values) == 1 else f"({items})"
+
+
+def docstring(text: str, indent: int = 4) -> str:
+    text = " ".join(text.split()).replace("\\", "\\\\").replace('"', '\\"')
+    if indent + len(text) + 6 <= 100:
+        return f'"""{text}"""'
+    margin = "\n" + " " * indent
+    return '"""' + margin.join(textwrap.wrap(text, 97 - indent)) + margin + '"""'

@@ -1,0 +1,360 @@
+# Generated from contract/contract.yaml by `nox -s gen -- --write`. Do not edit.
+"""The types of control-plane/v1."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from acp_contract._checks import (
+    ContractError,
+    Json,
+    check_strings,
+    check_type,
+    check_version,
+    check_word,
+    read_fields,
+)
+from acp_contract._vocabulary import ABSENT, SCHEMA_VERSION, Decision, EventKind, IntegrationMode
+
+
+@dataclass(frozen=True, kw_only=True)
+class EventMeta:
+    """Where an event came from."""
+
+    agent: str
+    """The id of the host, such as `claude`."""
+    native_event: str
+    """The host's name for the event, verbatim. Empty if the payload names none."""
+    integration_mode: IntegrationMode
+    """How the guard is attached to the host."""
+    primary_gate_present: bool
+    """Whether the host has a permission gate of its own."""
+    passthrough: dict[str, Json]
+    """Every top-level field of the payload that the parse did not use, verbatim."""
+    native_tool: str | None = None
+    """The host's name for the tool. Present exactly when there is a tool."""
+    session_id: str | None = None
+    """The host's id for the conversation."""
+    cwd: str | None = None
+    """Where this call runs: the tool's own directory argument, else the host's working directory,
+    else the workspace root.
+    """
+    permission_mode: str | None = None
+    """The host's permission mode, verbatim."""
+    transcript_path: str | None = None
+    """The file in which the host keeps the conversation."""
+
+    def __post_init__(self) -> None:
+        check_type(self, "agent", str)
+        check_type(self, "native_event", str)
+        check_word(self, "integration_mode", IntegrationMode)
+        check_type(self, "primary_gate_present", bool)
+        check_type(self, "passthrough", dict)
+        check_type(self, "native_tool", str, or_none=True)
+        check_type(self, "session_id", str, or_none=True)
+        check_type(self, "cwd", str, or_none=True)
+        check_type(self, "permission_mode", str, or_none=True)
+        check_type(self, "transcript_path", str, or_none=True)
+
+    def to_dict(self) -> dict[str, Json]:
+        """The wire form. Nested values are shared with this instance, not copied."""
+        data: dict[str, Json] = {
+            "agent": self.agent,
+            "native_event": self.native_event,
+            "integration_mode": self.integration_mode.value,
+            "primary_gate_present": self.primary_gate_present,
+            "passthrough": self.passthrough,
+        }
+        if self.native_tool is not None:
+            data["native_tool"] = self.native_tool
+        if self.session_id is not None:
+            data["session_id"] = self.session_id
+        if self.cwd is not None:
+            data["cwd"] = self.cwd
+        if self.permission_mode is not None:
+            data["permission_mode"] = self.permission_mode
+        if self.transcript_path is not None:
+            data["transcript_path"] = self.transcript_path
+        return data
+
+    @classmethod
+    def from_dict(cls, data: object) -> EventMeta:
+        """Read the wire form, or raise `ContractError`. Unknown keys are ignored."""
+        fields = read_fields(
+            "EventMeta",
+            data,
+            required=(
+                "agent",
+                "native_event",
+                "integration_mode",
+                "primary_gate_present",
+                "passthrough",
+            ),
+            optional=("native_tool", "session_id", "cwd", "permission_mode", "transcript_path"),
+            any_json=(),
+            refuse_unknown=False,
+        )
+        return cls(**fields)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ToolCallEvent:
+    """One hook event, in the same shape for every host."""
+
+    schema_version: int = SCHEMA_VERSION
+    """The version of the wire format."""
+    event: EventKind
+    """The moment at which the hook runs."""
+    tool: str | None
+    """The canonical name of the tool, or the host's name for a tool that has none. Null when there
+    is no tool.
+    """
+    input: dict[str, Json]
+    """The arguments of the tool. A submitted prompt is `input.prompt`."""
+    response: Json = ABSENT
+    """The result of the tool, in the host's shape. Null differs from absent."""
+    this_call_vetoable: bool
+    """False means that a deny is only advice. On `post_tool`, true means that this result can be
+    withheld.
+    """
+    meta: EventMeta
+    """Where the event came from."""
+    native: Json = field(default=None, compare=False, repr=False)
+    """The host's payload, kept for `render`. It is not part of the wire format."""
+
+    def __post_init__(self) -> None:
+        check_version(self, "schema_version")
+        check_word(self, "event", EventKind)
+        check_type(self, "tool", str, or_none=True)
+        check_type(self, "input", dict)
+        check_type(self, "this_call_vetoable", bool)
+        check_type(self, "meta", EventMeta)
+        if self.event is EventKind.UNKNOWN and self.this_call_vetoable is not False:
+            raise ContractError(
+                "ToolCallEvent.this_call_vetoable", "An unknown event cannot be vetoable.", self
+            )
+        if (
+            self.meta.integration_mode is IntegrationMode.OBSERVE_ONLY
+            and self.this_call_vetoable is not False
+        ):
+            raise ContractError(
+                "ToolCallEvent.this_call_vetoable",
+                "An observe_only event cannot be vetoable.",
+                self,
+            )
+        if self.response is not ABSENT and self.event is not EventKind.POST_TOOL:
+            raise ContractError(
+                "ToolCallEvent.event", "Only a post_tool event has a response.", self
+            )
+        if self.tool is None and self.meta.native_tool is not None:
+            raise ContractError(
+                "ToolCallEvent.meta.native_tool", "An event with no tool has no native_tool.", self
+            )
+        if self.meta.native_tool is None and self.tool is not None:
+            raise ContractError(
+                "ToolCallEvent.tool", "An event with a tool has a native_tool.", self
+            )
+
+    def to_dict(self) -> dict[str, Json]:
+        """The wire form. Nested values are shared with this instance, not copied."""
+        data: dict[str, Json] = {
+            "schema_version": self.schema_version,
+            "event": self.event.value,
+            "tool": self.tool,
+            "input": self.input,
+            "this_call_vetoable": self.this_call_vetoable,
+            "meta": self.meta.to_dict(),
+        }
+        if self.response is not ABSENT:
+            data["response"] = self.response
+        return data
+
+    @classmethod
+    def from_dict(cls, data: object) -> ToolCallEvent:
+        """Read the wire form, or raise `ContractError`. Unknown keys are ignored."""
+        fields = read_fields(
+            "ToolCallEvent",
+            data,
+            required=("schema_version", "event", "tool", "input", "this_call_vetoable", "meta"),
+            optional=("response",),
+            any_json=("response",),
+            refuse_unknown=False,
+        )
+        fields["meta"] = EventMeta.from_dict(fields["meta"])
+        return cls(**fields)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A judge's answer to one event."""
+
+    decision: Decision
+    """What the judge decides."""
+    reason: str | None = None
+    """Why. The model reads the reason for a deny, and the person that for an ask."""
+    mutated_input: dict[str, Json] | None = None
+    """The whole new input of the tool, on `pre_tool`."""
+    mutated_output: Json = ABSENT
+    """What the model reads in place of the result, on `post_tool`. Null differs from absent."""
+    additional_context: str | None = None
+    """Text to put before the model."""
+    user_message: str | None = None
+    """Text for the person alone, never the model. Dropped where the host has no such channel."""
+
+    def __post_init__(self) -> None:
+        check_word(self, "decision", Decision)
+        check_type(self, "reason", str, or_none=True)
+        check_type(self, "mutated_input", dict, or_none=True)
+        check_type(self, "additional_context", str, or_none=True)
+        check_type(self, "user_message", str, or_none=True)
+
+    @classmethod
+    def allow(
+        cls,
+        reason: str | None = None,
+        *,
+        mutated_input: dict[str, Json] | None = None,
+        mutated_output: Json = ABSENT,
+        additional_context: str | None = None,
+        user_message: str | None = None,
+    ) -> Verdict:
+        """No objection. The host's own permission prompts still apply."""
+        return cls(
+            Decision.ALLOW,
+            reason=reason,
+            mutated_input=mutated_input,
+            mutated_output=mutated_output,
+            additional_context=additional_context,
+            user_message=user_message,
+        )
+
+    @classmethod
+    def deny(
+        cls,
+        reason: str | None = None,
+        *,
+        mutated_input: dict[str, Json] | None = None,
+        mutated_output: Json = ABSENT,
+        additional_context: str | None = None,
+        user_message: str | None = None,
+    ) -> Verdict:
+        """Block the call or the prompt, or withhold the result."""
+        return cls(
+            Decision.DENY,
+            reason=reason,
+            mutated_input=mutated_input,
+            mutated_output=mutated_output,
+            additional_context=additional_context,
+            user_message=user_message,
+        )
+
+    @classmethod
+    def ask(
+        cls,
+        reason: str | None = None,
+        *,
+        mutated_input: dict[str, Json] | None = None,
+        mutated_output: Json = ABSENT,
+        additional_context: str | None = None,
+        user_message: str | None = None,
+    ) -> Verdict:
+        """Hold the call for a person. Where nobody can be asked, this is a deny."""
+        return cls(
+            Decision.ASK,
+            reason=reason,
+            mutated_input=mutated_input,
+            mutated_output=mutated_output,
+            additional_context=additional_context,
+            user_message=user_message,
+        )
+
+    def to_dict(self) -> dict[str, Json]:
+        """The wire form. Nested values are shared with this instance, not copied."""
+        data: dict[str, Json] = {
+            "decision": self.decision.value,
+        }
+        if self.reason is not None:
+            data["reason"] = self.reason
+        if self.mutated_input is not None:
+            data["mutated_input"] = self.mutated_input
+        if self.mutated_output is not ABSENT:
+            data["mutated_output"] = self.mutated_output
+        if self.additional_context is not None:
+            data["additional_context"] = self.additional_context
+        if self.user_message is not None:
+            data["user_message"] = self.user_message
+        return data
+
+    @classmethod
+    def from_dict(cls, data: object) -> Verdict:
+        """Read the wire form, or raise `ContractError`. Unknown keys are refused."""
+        fields = read_fields(
+            "Verdict",
+            data,
+            required=("decision",),
+            optional=(
+                "reason",
+                "mutated_input",
+                "mutated_output",
+                "additional_context",
+                "user_message",
+            ),
+            any_json=("mutated_output",),
+            refuse_unknown=True,
+        )
+        return cls(**fields)
+
+
+@dataclass(frozen=True, kw_only=True)
+class NativeResponse:
+    """A verdict in one host's protocol."""
+
+    transport: IntegrationMode
+    """How the reply reaches the host."""
+    exit_code: int
+    """The exit code of the hook process."""
+    enforced: bool
+    """A promise that the host blocks. True only for a deny on a vetoable event, and never for an
+    ask.
+    """
+    stdout: dict[str, Json] | None = None
+    """The JSON body to print."""
+    stderr: str | None = None
+    """Plain text for standard error."""
+    dropped: tuple[str, ...] = ()
+    """The content fields of the verdict that this reply does not carry."""
+
+    def __post_init__(self) -> None:
+        check_word(self, "transport", IntegrationMode)
+        check_type(self, "exit_code", int)
+        check_type(self, "enforced", bool)
+        check_type(self, "stdout", dict, or_none=True)
+        check_type(self, "stderr", str, or_none=True)
+        check_strings(self, "dropped")
+
+    def to_dict(self) -> dict[str, Json]:
+        """The wire form. Nested values are shared with this instance, not copied."""
+        data: dict[str, Json] = {
+            "transport": self.transport.value,
+            "exit_code": self.exit_code,
+            "enforced": self.enforced,
+            "dropped": list(self.dropped),
+        }
+        if self.stdout is not None:
+            data["stdout"] = self.stdout
+        if self.stderr is not None:
+            data["stderr"] = self.stderr
+        return data
+
+    @classmethod
+    def from_dict(cls, data: object) -> NativeResponse:
+        """Read the wire form, or raise `ContractError`. Unknown keys are refused."""
+        fields = read_fields(
+            "NativeResponse",
+            data,
+            required=("transport", "exit_code", "enforced"),
+            optional=("stdout", "stderr", "dropped"),
+            any_json=(),
+            refuse_unknown=True,
+        )
+        return cls(**fields)
