@@ -1,0 +1,1 @@
+"""One adapter for each host. Pure: no I/O. Import them through `acp_core`."""

@@ -1,0 +1,115 @@
+"""Claude Code. Claims about the host were seen on 2.1.358."""
+
+from __future__ import annotations
+
+from acp_adapters.envelope import EnvelopeAdapter
+from acp_adapters.reply import Reply
+from acp_contract import Decision, EventKind
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from acp_adapters.payload import Payload
+    from acp_contract import NativeResponse, ToolCallEvent, Verdict
+
+_FAILED = "PostToolUseFailure"
+
+# The tools whose result is known to be replaced. Claude Code checks a replacement against the
+# tool's own schema, and on a mismatch gives the model the original.
+_WITHHOLDABLE = frozenset(
+    (
+        "Agent",
+        "Bash",
+        "Edit",
+        "Glob",
+        "Grep",
+        "NotebookEdit",
+        "Read",
+        "WebFetch",
+        "WebSearch",
+        "Write",
+    )
+)
+
+
+class ClaudeAdapter(EnvelopeAdapter, agent="claude"):
+    __slots__ = ()
+
+    def _read_tool(self, payload: Payload) -> None:
+        super()._read_tool(payload)
+        server = payload.rest.get("mcp_server")
+        if isinstance(server, dict) and not (payload.tool_name or "").startswith("mcp__"):
+            payload.mark_mcp(server.get("name"))
+
+    def _read_response(self, payload: Payload) -> None:
+        key = "error" if payload.event_name == _FAILED else "tool_response"
+        payload.response = payload.take_value(key)
+
+    def _can_withhold(self, payload: Payload) -> bool:
+        known = payload.tool_name in _WITHHOLDABLE and (
+            isinstance(payload.response, dict) or payload.tool_name in ("Bash", "Read")
+        )
+        return payload.event_name != _FAILED and (known or payload.mcp_name is not None)
+
+    def is_text(self, event: ToolCallEvent, parent: dict[str, Any], key: str) -> bool:
+        from acp_adapters import claude_results
+
+        return claude_results.is_text(event, parent, key)
+
+    def render(
+        self, verdict: Verdict, event: ToolCallEvent, *, sole_gate: bool = False
+    ) -> NativeResponse:
+        reply = Reply(verdict, event)
+        if event.event is EventKind.PRE_TOOL and event.meta.native_event == "PermissionRequest":
+            self._permission_request(reply, sole_gate)
+        elif event.event is EventKind.PRE_TOOL:
+            self._pre_tool(reply, sole_gate)
+        elif event.event is EventKind.POST_TOOL:
+            self._post_tool(reply)
+        elif event.event is EventKind.PROMPT_SUBMIT and reply.objects:
+            reply.body.update(decision="block", reason=reply.reason)
+        elif event.event is not EventKind.UNKNOWN:
+            self._carry_context(reply)
+        self._carry_message(reply)
+        return reply.response()
+
+    def _pre_tool(self, reply: Reply, sole_gate: bool) -> None:
+        decision = reply.verdict.decision
+        arguments = None if decision is Decision.DENY else self._carry_rewrite(reply)
+        if reply.objects:
+            self._specific(
+                reply, permissionDecision=decision.value, permissionDecisionReason=reply.reason
+            )
+        elif sole_gate and reply.may_approve:
+            self._specific(reply, permissionDecision="allow")
+        if arguments is not None:
+            self._specific(reply, updatedInput=arguments)
+        self._carry_context(reply)
+
+    def _permission_request(self, reply: Reply, sole_gate: bool) -> None:
+        # Exit 2 alone does not deny here. An ask needs no reply: the prompt is about to appear.
+        if reply.verdict.decision is Decision.DENY:
+            self._specific(reply, decision={"behavior": "deny", "message": reply.reason})
+        elif sole_gate and reply.may_approve:
+            self._specific(reply, decision={"behavior": "allow"})
+
+    def _post_tool(self, reply: Reply) -> None:
+        if reply.objects:
+            reply.body.update(decision="block", reason=reply.reason)
+        if (reply.objects or reply.redacts) and reply.event.meta.native_event != _FAILED:
+            from acp_adapters import claude_results
+
+            # A block only adds its reason. Replacing the output is what withholds it.
+            if reply.objects:
+                output = claude_results.withheld(reply.event, reply.reason)
+            else:
+                output = claude_results.fitted(reply.event, reply.verdict.mutated_output)
+            if output is not None:
+                self._specific(reply, updatedToolOutput=output)
+                if reply.redacts:
+                    reply.carry("mutated_output")
+        self._carry_context(reply)
+
+
+adapter = ClaudeAdapter()

@@ -1,0 +1,73 @@
+"""The payload and reply keys that Claude Code introduced and other hosts took over."""
+
+from __future__ import annotations
+
+from acp_adapters.declared import DeclaredAdapter
+from acp_contract import EventKind
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any
+
+    from acp_adapters.payload import Payload
+    from acp_adapters.reply import Reply
+
+EVENT_KEY = "hook_event_name"
+
+
+class EnvelopeAdapter(DeclaredAdapter):
+    """A host whose payload is one object that names its event in `hook_event_name`."""
+
+    __slots__ = ()
+
+    def payload(
+        self,
+        received: dict[str, Any],
+        *,
+        event_name: str | None,
+        environ: Mapping[str, str],
+        cwd: str | None,
+    ) -> dict[str, Any]:
+        named = received.get(EVENT_KEY)
+        if not event_name or (named and isinstance(named, str)):
+            return received
+        return {**received, EVENT_KEY: event_name}
+
+    def _read(self, payload: Payload) -> None:
+        payload.event_name = payload.take_text(EVENT_KEY) or ""
+        payload.session_id = payload.take_text("session_id")
+        payload.cwd = payload.take_text("cwd")
+        payload.permission_mode = payload.take_text("permission_mode")
+        payload.transcript_path = payload.take_text("transcript_path")
+        payload.in_subagent = "agent_id" in payload.rest
+        kind = self._EVENT_KINDS.get(payload.event_name)
+        if kind is EventKind.PROMPT_SUBMIT:
+            has_text = isinstance(payload.rest.get("prompt"), str)
+            payload.arguments = {"prompt": payload.take_value("prompt") if has_text else ""}
+        # A payload that names no event may well be a call, so the judge gets to see its tool.
+        elif kind in (EventKind.PRE_TOOL, EventKind.POST_TOOL) or not payload.event_name:
+            self._read_tool(payload)
+        if kind is EventKind.POST_TOOL:
+            self._read_response(payload)
+
+    def _read_tool(self, payload: Payload) -> None:
+        payload.tool_name = payload.take_text("tool_name")
+        if payload.tool_name:
+            payload.take_arguments("tool_input")
+
+    def _read_response(self, payload: Payload) -> None:
+        payload.response = payload.take_value("tool_response")
+
+    def _specific(self, reply: Reply, **fields: Any) -> None:
+        """Add to the reply's `hookSpecificOutput`, which must name the event."""
+        name = reply.event.meta.native_event or self.NATIVE_EVENT_FOR[reply.event.event]
+        reply.body.setdefault("hookSpecificOutput", {"hookEventName": name}).update(fields)
+
+    def _carry_context(self, reply: Reply) -> None:
+        if context := reply.carry("additional_context"):
+            self._specific(reply, additionalContext=context)
+
+    def _carry_message(self, reply: Reply) -> None:
+        if reply.message:
+            reply.body["systemMessage"] = reply.message

@@ -1,0 +1,65 @@
+"""The `*** Begin Patch` format of Codex and Amp.
+
+A file that the host writes and we miss would be a fail-open, so wherever the two could differ,
+this reader names more files rather than fewer.
+"""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+_ADD, _UPDATE, _DELETE, _MOVE = _HEADERS = (
+    "*** Add File:",
+    "*** Update File:",
+    "*** Delete File:",
+    "*** Move to:",
+)
+
+
+def _headers(lines: list[str]) -> Iterator[tuple[int, str, str]]:
+    """The index, kind and path of each header."""
+    in_hunk = False
+    for index, line in enumerate(lines):
+        # Codex 0.177.3 takes an indented header, except where it is a context line of an update.
+        if "***" not in line or (in_hunk and line.startswith(" ")):
+            continue
+        text = line.strip()
+        if text == "*** End of File":
+            in_hunk = False
+        elif text.startswith(_HEADERS):
+            kind, _, path = text.partition(":")
+            in_hunk = f"{kind}:" in (_UPDATE, _MOVE)
+            yield index, f"{kind}:", path.removeprefix(" ")
+
+
+def files(patch: str) -> list[tuple[str, str | None]]:
+    """Each path that the patch touches, with the lines added there. None for a file that goes."""
+    lines = patch.replace("\r\n", "\n").split("\n")
+    headers = list(_headers(lines))
+    found = []
+    for (start, kind, path), (end, following, _) in zip(
+        headers, [*headers[1:], (len(lines), "", "")], strict=False
+    ):
+        text = None
+        added = [line[1:] + "\n" for line in lines[start + 1 : end] if line.startswith("+")]
+        if added or (kind != _DELETE and following != _MOVE):
+            text = "".join(added)
+        found += [(name, text) for name in dict.fromkeys((path, path.strip()))]
+    return found
+
+
+def edited(patch: str, path: str | None, text: str | None) -> str:
+    """A patch of one file, with a new path, new content or both. Only an added file has content."""
+    lines = patch.split("\n")
+    for index, kind, _ in list(_headers(lines))[::-1]:
+        if path is not None:
+            lines[index] = f"{kind} {path}"
+        if text is not None and kind == _ADD:
+            end = index + 1
+            while end < len(lines) and lines[end].startswith("+"):
+                end += 1
+            new = text.removesuffix("\n").split("\n") if text else []
+            lines[index + 1 : end] = [f"+{line}" for line in new]
+    return "\n".join(lines)

@@ -1,0 +1,51 @@
+"""Absolute, lexically normalised paths. Nothing here touches the file system."""
+
+from __future__ import annotations
+
+import posixpath
+
+
+def resolve(path: str, cwd: str | None) -> str:
+    """Normalise `path`, relative to `cwd` if there is one. `cwd` is a result of this function."""
+    if _is_windows(path, cwd):
+        return _windows(path, cwd)
+    if not cwd and not path:
+        return path
+    path = posixpath.normpath(posixpath.join(cwd or "", path))
+    return path[1:] if path.startswith("//") else path
+
+
+def _has_drive(path: str) -> bool:
+    return path[1:2] == ":" and path[0].isascii() and path[0].isalpha()
+
+
+def _is_windows(path: str, cwd: str | None) -> bool:
+    if cwd and (_has_drive(cwd) or cwd.startswith("//")):
+        return True
+    # On POSIX `C:/../.env` is a relative path that leads back to the working directory.
+    if cwd and ".." in path.split("/"):
+        return False
+    drive = path.removeprefix("/")
+    return path.startswith("\\\\") or (_has_drive(drive) and drive[2:3] in ("/", "\\", ""))
+
+
+def _windows(path: str, cwd: str | None) -> str:
+    import ntpath
+
+    path = path.replace("\\", "/")
+    if path[:8].upper() in ("//?/UNC/", "//./UNC/"):
+        path = "//" + path[8:]
+    elif path[:4] in ("//?/", "//./") and _has_drive(path[4:]):
+        path = path[4:]
+    elif path[:1] == "/" and _has_drive(path[1:]):  # Cursor's /c:/dir
+        path = path[1:]
+    elif path[:1] == "/" and path[2:3] == "/" and _has_drive(path[1] + ":"):  # Git Bash's /c/dir
+        path = f"{path[1]}:{path[2:]}"
+    drive, rest = ntpath.splitdrive(ntpath.join(cwd or "", path).replace("\\", "/"))
+    # Windows takes `.env.`, `.env ` and `.env::$DATA` for `.env`.
+    if rest.upper().endswith("::$DATA"):
+        rest = rest[:-7]
+    parts = [part.rstrip(". ") or part for part in rest.split("/") if part]
+    return (drive.upper() if _has_drive(drive) else drive) + posixpath.normpath(
+        "/" + "/".join(parts)
+    )

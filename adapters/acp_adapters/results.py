@@ -1,0 +1,62 @@
+"""The text inside a tool's result."""
+
+from __future__ import annotations
+
+import json
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    IsText = Callable[[dict[str, Any], str], bool]
+
+_BLOCK_TYPES = ("text", "image", "audio", "resource", "resource_link")
+
+
+def is_block_text(parent: dict[str, Any], key: str) -> bool:
+    """False for the tags and the base64 data of an MCP content block."""
+    if key == "type":
+        return parent[key] not in _BLOCK_TYPES
+    if key == "data":
+        media = ("image/", "audio/", "video/", "application/pdf")
+        return not str(parent.get("mimeType")).startswith(media)
+    return key != "mimeType" and (key != "blob" or "uri" not in parent)
+
+
+def map_text(value: Any, change: Callable[[str], str], is_text: IsText) -> Any:
+    """A copy of `value` with `change` applied to its text. Keys stay as they are."""
+    if isinstance(value, dict):
+        return {
+            key: item
+            if isinstance(item, str) and not is_text(value, key)
+            else map_text(item, change, is_text)
+            for key, item in value.items()
+        }
+    if isinstance(value, list):
+        return [map_text(item, change, is_text) for item in value]
+    return change(value) if isinstance(value, str) else value
+
+
+def as_text(value: Any) -> str:
+    if value is None or isinstance(value, str):
+        return value or ""
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def blocks_text(value: Any, is_media: Callable[[dict[str, Any]], bool]) -> str:
+    """A string, a content block or a list of blocks, as one text."""
+    texts = []
+    for block in value if isinstance(value, list) else [value]:
+        if isinstance(block, dict) and is_media(block):
+            texts.append("[media left out by a guardrail]")
+        elif isinstance(block, dict) and isinstance(block.get("text"), str):
+            texts.append(block["text"])
+        else:
+            texts.append(as_text(block))
+    return "\n".join(texts)
+
+
+def never_blank(text: str) -> str:
+    """For hosts that take redacted text as a block's reason: a blank reason voids the block."""
+    return text if text.strip() else "[output removed by a guardrail]"
