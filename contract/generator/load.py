@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from jsonschema import Draft202012Validator
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 
 from contract.generator.model import (
     PRIMITIVES,
@@ -154,7 +155,7 @@ def _host(
         ]
         for kind in words["EventKind"]
     }
-    defaults = {
+    defaults: dict[str, object] = {
         "measured_on": None,
         "enforces_from": None,
         "guest_of": None,

@@ -27,7 +27,7 @@ class Field:
 
 @dataclass(frozen=True)
 class Condition:
-    """A test of the field at the end of `path`: its presence if `present` is set, else its value."""
+    """A test of the last field of `path`: of its presence if `present` is set, else its value."""
 
     path: tuple[Field, ...]
     present: bool | None

@@ -57,7 +57,7 @@ def to_wire(field: Field) -> str:
     return f"list({value})" if field.type == "strings" else value
 
 
-def test(condition: Condition, *, negate: bool = False) -> str:
+def holds(condition: Condition, *, negate: bool = False) -> str:
     field = condition.path[-1]
     subject = ".".join(["self", *(step.name for step in condition.path)])
     if condition.present is not None:

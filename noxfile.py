@@ -1,0 +1,56 @@
+"""Plain `nox` runs every check. Each session installs its pinned group from pyproject.toml."""
+
+import nox
+
+nox.options.default_venv_backend = "venv"
+nox.options.reuse_venv = "yes"
+
+_PROJECT = nox.project.load_toml("pyproject.toml")
+
+
+def _install(session: nox.Session, group: str, *more: str) -> None:
+    session.install(*nox.project.dependency_groups(_PROJECT, group), *more)
+
+
+@nox.session
+def gen(session: nox.Session) -> None:
+    """Fail if a generated file differs from the contract. `-- --write` updates the files."""
+    _install(session, "gen")
+    session.run("python", "-m", "contract.generator", *session.posargs)
+
+
+@nox.session
+def lint(session: nox.Session) -> None:
+    """Run ruff on all code, and import-linter on the packages."""
+    _install(session, "lint", "--editable=.")
+    session.run("ruff", "check", ".")
+    session.run("ruff", "format", "--check", ".")
+    session.run("lint-imports")
+
+
+@nox.session
+def types(session: nox.Session) -> None:
+    """Run mypy --strict on everything but the tests."""
+    _install(session, "types")
+    session.run("mypy", "--strict")
+
+
+@nox.session
+def schema(session: nox.Session) -> None:
+    """Validate what each adapter makes of each fixture against the published files."""
+    _install(session, "schema", "--editable=.")
+    session.run("pytest", "-q", "tests/schema")
+
+
+@nox.session
+def tests(session: nox.Session) -> None:
+    """Run the test suite. Arguments after `--` go to pytest."""
+    _install(session, "tests", "--editable=.")
+    session.run("pytest", "-q", *(session.posargs or ["-n", "auto", "--ignore=tests/schema"]))
+
+
+@nox.session(default=False)
+def bench(session: nox.Session) -> None:
+    """Time whole hook processes, from a regular install."""
+    session.install("--force-reinstall", ".")
+    session.run("python", "benchmarks/hook_cost.py", *session.posargs)

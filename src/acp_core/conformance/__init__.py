@@ -1,0 +1,1 @@
+"""The conformance harness for adapters. Import it through `acp_core`."""

@@ -1,0 +1,74 @@
+"""Python judges: `guard.py`, `guard.py:name` and `package.module:name`."""
+
+from __future__ import annotations
+
+import os
+import sys
+from importlib.machinery import PathFinder
+from types import ModuleType
+
+from acp_core.judges import JudgeError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from importlib.machinery import ModuleSpec
+
+    from acp_core.judges import Judge
+
+
+class _Neighbours:
+    """Finds the modules beside a guard file, after every other place has been tried.
+
+    The folder stays off `sys.path`: it may be the project, which must not shadow anything.
+    """
+
+    def __init__(self) -> None:
+        self._folder = ""
+        self._found: set[str] = set()
+
+    def move_to(self, folder: str) -> None:
+        if self not in sys.meta_path:
+            sys.meta_path.append(self)
+        if folder != self._folder:
+            # Two guards may each have a rules.py.
+            for name in [name for name in sys.modules if name.partition(".")[0] in self._found]:
+                del sys.modules[name]
+            self._folder, self._found = folder, set()
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, [self._folder]) if path is None else None
+        if spec is not None:
+            self._found.add(name)
+        return spec
+
+
+_NEIGHBOURS = _Neighbours()
+
+
+def load(spec: str) -> Judge:
+    source, _, name = spec.rpartition(":")
+    if not source or not name.isidentifier():
+        source, name = spec, "judge"
+    if source.endswith(".py") or not all(part.isidentifier() for part in source.split(".")):
+        module = _run_file(os.path.realpath(os.path.expanduser(source)))
+    else:
+        module = __import__(source, fromlist=[name])
+    judge: Judge | None = getattr(module, name, None)
+    if not callable(judge):
+        raise JudgeError(f"{source} has no function named {name}")
+    return judge
+
+
+def _run_file(path: str) -> ModuleType:
+    # Compiled afresh each time: cached bytecode can outlive an edit made in the same second.
+    try:
+        with open(path, "rb") as file:
+            source = file.read()
+    except OSError as error:
+        raise JudgeError(f"{path}: {error.strerror}") from None
+    _NEIGHBOURS.move_to(os.path.dirname(path))
+    module = ModuleType("acp_guard_" + os.path.basename(path).partition(".")[0])
+    module.__file__ = path
+    sys.modules[module.__name__] = module
+    exec(compile(source, path, "exec", dont_inherit=True), module.__dict__)
+    return module

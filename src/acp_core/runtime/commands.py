@@ -1,0 +1,36 @@
+"""The `acp-<agent>-hook` commands: each attribute of this module is the command of that host."""
+
+# Only what the interpreter has already loaded may be imported before sys.path is cleaned.
+import os
+import sys
+
+
+def drop_working_directory() -> None:
+    """Keep a project from shadowing the guard or our own modules.
+
+    Entries that follow the working directory go. One that names it outright was put there on
+    purpose, so it stays, behind all the others.
+    """
+    try:
+        cwd = os.getcwd()
+    except OSError:
+        cwd = None
+    listed = os.environ.get("PYTHONPATH", os.sep).split(os.pathsep)
+    relative = [entry for entry in listed if not os.path.isabs(entry)] if cwd else []
+    following = {os.path.abspath(entry) for entry in relative}
+    kept = [entry for entry in sys.path if os.path.isabs(entry) and entry not in following]
+    sys.path[:] = sorted(kept, key=lambda entry: entry == cwd)
+
+
+def __getattr__(name: str) -> object:
+    if name.startswith("_"):
+        raise AttributeError(name)
+
+    def command() -> None:
+        drop_working_directory()
+        from acp_adapters.registry import adapter_for
+        from acp_core.runtime.entry import run_hook_entry
+
+        run_hook_entry(adapter_for(name.replace("_", "-")))
+
+    return command

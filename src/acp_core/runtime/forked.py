@@ -1,0 +1,121 @@
+"""Judging in a forked child, so that no judge can hang, crash or pollute the hook itself."""
+
+from __future__ import annotations
+
+import gc
+import io
+import json
+import os
+import select
+import sys
+from time import monotonic
+
+from acp_contract import Verdict
+from acp_core.runtime.output import write_all
+from acp_core.runtime.tally import Failure
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import signal
+    from collections.abc import Iterator
+    from typing import NoReturn
+
+    from acp_core.runtime.tally import Tally
+else:
+    import _signal as signal  # the wrapper module takes a millisecond to build its enums
+
+# The child reports one JSON line for each step, then this byte, which JSON never holds.
+_DONE = b"\0"
+KEPT_PRINTS = 8192
+
+
+def supervise(
+    work: Iterator[Verdict | Failure], tally: Tally, deadline: float
+) -> tuple[bool, bytes]:
+    """Run `work` into `tally`. Returns whether it ended in time, and the end of what it printed."""
+    reports, report_end = os.pipe()
+    prints, print_end = os.pipe()
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if the host ignores it, so would we
+    gc.freeze()
+    child = os.fork()
+    if child == 0:
+        os.close(reports)
+        os.close(prints)
+        _child(work, report_end, print_end, deadline)
+    os.close(report_end)
+    os.close(print_end)
+
+    reported, printed, in_time = _collect(reports, prints, deadline)
+    lines, done, _ = reported.partition(_DONE)
+    # A judge that finished may leave a helper running. One that did not is ended with its children.
+    for target in (child,) if done else (-child, child):
+        try:
+            os.kill(target, signal.SIGKILL)
+        except OSError:
+            continue
+    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    for line in lines.split(b"\n")[:-1]:
+        step = json.loads(line)
+        tally.extend([Failure(step) if isinstance(step, str) else Verdict.from_dict(step)])
+    if in_time and not done:
+        how = f"exited with status {status}" if status >= 0 else f"was killed by signal {-status}"
+        tally.fail(f"the judge's process {how} before it had answered")
+    return in_time, printed
+
+
+def _collect(reports: int, prints: int, deadline: float) -> tuple[bytearray, bytes, bool]:
+    reported, printed, sources = bytearray(), b"", [prints, reports]
+    while reports in sources:
+        wait = deadline - monotonic()
+        # One last look at the deadline: a deny may already lie in the pipe.
+        for source in select.select(sources, [], [], max(wait, 0))[0]:
+            chunk = os.read(source, 1 << 16)
+            if source == prints:
+                printed = (printed + chunk)[-KEPT_PRINTS:]
+            else:
+                reported += chunk
+            if not chunk or (source == reports and _DONE in chunk):
+                sources.remove(source)
+        if wait <= 0:
+            break
+    return reported, printed, reports not in sources
+
+
+def _child(
+    work: Iterator[Verdict | Failure], reports: int, prints: int, deadline: float
+) -> NoReturn:
+    try:
+        os.setpgid(0, 0)
+        # Should the host kill the hook, this ends a judge that would otherwise spin for ever.
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        signal.alarm(int(max(deadline - monotonic(), 0)) + 2)
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(prints, 1)
+        os.dup2(prints, 2)
+        sys.stdout = sys.stderr = text_stream(1)
+        for step in work:
+            data = step.cause if isinstance(step, Failure) else step.to_dict()
+            write_all(reports, json.dumps(data).encode() + b"\n")
+        _finish()
+        write_all(reports, _DONE)
+    except BaseException as error:
+        write_all(reports, json.dumps(f"{type(error).__name__}: {error}").encode() + b"\n" + _DONE)
+    finally:
+        os._exit(0)
+
+
+def text_stream(descriptor: int) -> io.TextIOWrapper:
+    """Where a judge's `print` goes. It takes any text, whatever the locale."""
+    return open(descriptor, "w", 1, "utf-8", "backslashreplace", closefd=False)
+
+
+def _finish() -> None:
+    """What a normal exit would do for the judge's logs, without its cost."""
+    if "atexit" in sys.modules:
+        sys.modules["atexit"]._run_exitfuncs()
+    for item in gc.get_objects():  # only what was made since the fork: the rest is frozen
+        if type(item) in (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom):
+            try:
+                item.flush()
+            except (OSError, ValueError):
+                continue

@@ -1,0 +1,50 @@
+"""Writing the answer and leaving."""
+
+from __future__ import annotations
+
+import json
+import os
+import select
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import NoReturn
+
+    from acp_contract import NativeResponse
+
+host_streams = {"stdout": 1, "stderr": 2}
+"""The descriptors that lead to the host. They move when a judge runs inside this process."""
+
+
+def emit(response: NativeResponse) -> NoReturn:
+    """Write the whole response, then end the process with its exit code.
+
+    The process ends by `os._exit`: nothing that is buffered in `sys.stdout` follows the reply, and
+    no `atexit` handler can change the exit code.
+    """
+    body = "" if response.stdout is None else _encode(response.stdout) + "\n"
+    text = response.stderr.rstrip("\n") + "\n" if response.stderr else ""
+    for stream, content in (("stdout", body), ("stderr", text)):
+        try:
+            write_all(host_streams[stream], content.encode(errors="backslashreplace"))
+        except OSError:
+            continue  # the other stream and the exit code can still carry a deny
+    os._exit(response.exit_code)
+
+
+def _encode(body: object) -> str:
+    """ASCII, which no code page garbles, and with no lone surrogate, which Codex refuses."""
+    text = json.dumps(body, allow_nan=False)
+    if "\\ud" not in text:
+        return text
+    units = json.dumps(body, ensure_ascii=False).encode("utf-16", "surrogatepass")
+    return json.dumps(json.loads(units.decode("utf-16", "replace")))
+
+
+def write_all(descriptor: int, data: bytes) -> None:
+    rest = memoryview(data)
+    while rest:
+        try:
+            rest = rest[os.write(descriptor, rest) :]
+        except BlockingIOError:
+            select.select([], [descriptor], [])

@@ -1,0 +1,110 @@
+"""The flags and `ACP_*` variables of a hook. A mistake is collected, never raised.
+
+An argparse error would exit 2, which hosts take for a deny.
+"""
+
+from __future__ import annotations
+
+from acp_contract._hosts import ENFORCES_FROM
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping, Sequence
+
+DEFAULT_TIMEOUT_MS = 10_000
+_MAX_TIMEOUT_MS = 3_600_000
+_BOOLEANS = {
+    **dict.fromkeys(("1", "true", "yes", "on"), True),
+    **dict.fromkeys(("0", "false", "no", "off"), False),
+}
+_VALUED_FLAGS = (
+    "--judge",
+    "--event",
+    "--ask-fallback",
+    "--hook-timeout-ms",
+    *(f"--{agent}-version" for agent in ENFORCES_FROM),
+)
+
+HELP = f"""\
+usage: acp-AGENT-hook --judge SPEC [options] < payload.json
+
+Judge one hook event, and answer in the agent's own protocol.
+
+  --judge SPEC           guard.py, guard.py:name or package.module:name. Repeat it to
+                         run several in order. [ACP_JUDGE]
+  --fail-closed          block when the guard fails [ACP_FAIL_CLOSED=1]
+  --fail-open            let the call run when the guard fails (the default)
+  --hook-timeout-ms N    the deadline for the whole call, {DEFAULT_TIMEOUT_MS} by default
+                         [ACP_HOOK_TIMEOUT_MS]
+  --ask-fallback WORD    deny (the default) or allow: what an ask becomes where nobody
+                         can be asked [ACP_ASK_FALLBACK]
+  --event NAME           the event that this entry is registered for, in case the
+                         payload names none or cannot be read [ACP_EVENT]
+""" + "".join(
+    f"  --{agent}-version V".ljust(25)
+    + f"promise blocks if V is {version} or later [ACP_{agent.upper()}_VERSION]\n"
+    for agent, version in ENFORCES_FROM.items()
+)
+
+
+class Settings:
+    """A flag beats its variable, and an empty variable counts as unset."""
+
+    def __init__(self, argv: Sequence[str], environ: Mapping[str, str]) -> None:
+        self.environ = environ
+        self.problems: list[str] = []
+        self.wants_help = False
+        self._flags: dict[str, list[str]] = {}
+        self._read_flags(list(argv))
+
+        self.judge_flags = self._flags.get("--judge", [])
+        self.default_judge = environ.get("ACP_JUDGE")
+        self.event = self._get("--event")[1]
+        self.versions = {agent: self._get(f"--{agent}-version") for agent in ENFORCES_FROM}
+        # Whoever mistyped this one meant to fail closed.
+        self.fail_closed = self._choice("--fail-closed", _BOOLEANS, if_bad=True)
+        self.release_asks = self._choice("--ask-fallback", {"deny": False, "allow": True})
+        self.timeout_ms = self._timeout()
+
+    def _read_flags(self, words: list[str]) -> None:
+        while words:
+            flag, equals, value = words.pop(0).partition("=")
+            if flag in ("--help", "-h"):
+                self.wants_help = True
+            elif flag == "--fail-closed" or (flag == "--fail-open" and not equals):
+                value = value if equals else str(flag == "--fail-closed")
+                self._flags["--fail-closed"] = [value]
+            elif flag not in _VALUED_FLAGS:
+                self.problems.append(f"unknown argument {flag!r} (see --help)")
+            elif not equals and words and not words[0].startswith("--"):
+                self._flags.setdefault(flag, []).append(words.pop(0))
+            elif value:
+                self._flags.setdefault(flag, []).append(value)
+            else:
+                self.problems.append(f"{flag} needs a value")
+
+    def _get(self, flag: str) -> tuple[str, str | None]:
+        """Where a setting was given, and its value."""
+        if flag in self._flags:
+            return flag, self._flags[flag][-1]
+        variable = "ACP_" + flag[2:].upper().replace("-", "_")
+        return variable, self.environ.get(variable) or None
+
+    def _choice(self, flag: str, choices: dict[str, bool], *, if_bad: bool = False) -> bool:
+        name, value = self._get(flag)
+        if value is None:
+            return False
+        choice = choices.get(value.strip().lower())
+        if choice is None:
+            self.problems.append(f"{name} is {value!r}, not one of {', '.join(choices)}")
+        return if_bad if choice is None else choice
+
+    def _timeout(self) -> int:
+        name, value = self._get("--hook-timeout-ms")
+        if value is None:
+            return DEFAULT_TIMEOUT_MS
+        digits = value.strip()
+        if digits.isdecimal() and len(digits) < 20 and 0 < int(digits) <= _MAX_TIMEOUT_MS:
+            return int(digits)
+        self.problems.append(f"{name} is {value!r}, not a whole number from 1 to {_MAX_TIMEOUT_MS}")
+        return DEFAULT_TIMEOUT_MS
