@@ -44,7 +44,7 @@ class Call:
         self._readings, self._memory_file = readings, memory_file
         self._form: str | None = alias.get("form")
         self._sources: list[str] = [key for key in alias.get("source", ()) if key in arguments]
-        self._native_keys: dict[str, str] = {}
+        self._native_keys: dict[str, list[str]] = {}
         self.tool: str = alias["tool"]
         self._key = TOOL_INPUT_KEYS.get(self.tool)
         directory = next(filter(None, self._strings(alias.get("directory", ()))), None)
@@ -71,7 +71,8 @@ class Call:
             # The host's key beats a stray argument under our name, which the host would ignore.
             present = [name for name in (*natives, key) if name in data]
             present.sort(key=lambda name: data[name] is None)
-            self._native_keys[key] = (present or natives)[0]
+            own = [name for name in present if name in natives]
+            self._native_keys[key] = own or present or natives[:1]
             if present:
                 data[key] = data.pop(present[0])
         if self._key is None:
@@ -158,8 +159,10 @@ class Call:
 
         arguments = dict(self._arguments)
         for key in shown.keys() - wanted.keys() - ours - set(self._sources):
-            del arguments[self._native_keys.get(key, key)]
-        arguments |= {self._native_keys.get(k, k): v for k, v in changed.items() if k not in ours}
+            for name in self._native_keys.get(key, [key]):
+                arguments.pop(name, None)
+        for key in (key for key in changed if key not in ours):
+            arguments |= dict.fromkeys(self._native_keys.get(key, [key]), changed[key])
         asked = {key: value for key, value in changed.items() if key in ours}
         if not self._gives(arguments, asked):
             arguments = self._derive(arguments, shown, asked)

@@ -1,0 +1,70 @@
+"""Running the installed hook commands as a host would."""
+
+import json
+import subprocess
+import sysconfig
+from dataclasses import dataclass
+from pathlib import Path
+
+from tests.support import CODEX_VERSION
+
+# Far beyond any deadline that a test sets. It only keeps a hang from stalling the suite.
+PATIENCE = 60
+
+
+@dataclass
+class Run:
+    agent: str
+    code: int
+    stdout: str
+    stderr: str
+
+    @property
+    def body(self):
+        return json.loads(self.stdout)
+
+    @property
+    def effect(self):
+        """What the host does with a pre-tool reply. Any reply of another form fails the test."""
+        if self.agent == "amp":
+            assert self.stdout == ""
+            return {0: "runs", 1: "asks", 2: "blocked"}[self.code]
+        inner = self.body.get("hookSpecificOutput", {})
+        word, reason = {
+            "gemini": (self.body.get("decision"), self.body.get("reason")),
+            "cursor": (self.body.get("permission"), self.body.get("user_message")),
+        }.get(self.agent, (inner.get("permissionDecision"), inner.get("permissionDecisionReason")))
+        if word == "deny":
+            assert self.code == 2
+            assert reason.strip()
+            assert self.stderr.startswith(reason)
+            return "blocked"
+        assert self.code == 0
+        abstains = word is None or self.agent == "cursor" or "updatedInput" in inner
+        return "asks" if word == "ask" else "runs" if abstains else "approved"
+
+
+def command(agent):
+    return str(Path(sysconfig.get_path("scripts"), f"acp-{agent}-hook"))
+
+
+def invocation(agent, payload, env=None):
+    """The bytes on stdin and the environment with which the host would send `payload`."""
+    environment = {"ACP_CODEX_VERSION": CODEX_VERSION, "AGENT_TOOL_NAME": "shell_command"}
+    if agent == "amp" and isinstance(payload, dict):
+        environment["AGENT_TOOL_NAME"], payload = payload["tool"], payload["input"]
+    data = payload if isinstance(payload, bytes) else json.dumps(payload).encode()
+    return data, {**environment, **(env or {})}
+
+
+def run(agent, payload, *args, env=None, cwd=None, program=None):
+    data, environment = invocation(agent, payload, env)
+    done = subprocess.run(
+        [*(program or [command(agent)]), *map(str, args)],
+        input=data,
+        env=environment,
+        cwd=cwd,
+        capture_output=True,
+        timeout=PATIENCE,
+    )
+    return Run(agent, done.returncode, done.stdout.decode("ascii"), done.stderr.decode())

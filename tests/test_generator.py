@@ -1,0 +1,144 @@
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from contract.generator.load import InvalidContractError, load
+from contract.generator.render import render
+from tests.support import ROOT
+
+V1 = "schema/control-plane/v1"
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    for folder in ("contract", "templates", "generated", "schema", "docs"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    return tmp_path
+
+
+def edit(checkout, old, new):
+    file = checkout / "contract/contract.yaml"
+    text = file.read_text(encoding="utf-8")
+    assert old in text
+    file.write_text(text.replace(old, new, 1), encoding="utf-8")
+
+
+def generate(checkout, *args):
+    command = [sys.executable, "-m", "contract.generator", "--root", checkout, *args]
+    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+
+
+def changed(checkout):
+    return {path for path, data in render(checkout).items() if data != (ROOT / path).read_bytes()}
+
+
+@pytest.mark.parametrize(
+    ("before", "schema", "check"),
+    [
+        ("user_message", "verdict", "c.Verdict.deny(later={value}).to_dict()"),
+        (
+            "response",
+            "tool-call-event",
+            "c.ToolCallEvent.from_dict(E | dict(later={value})).to_dict()",
+        ),
+        (
+            "cwd",
+            "tool-call-event",
+            "c.EventMeta.from_dict(E['meta'] | dict(later={value})).to_dict()",
+        ),
+    ],
+)
+@pytest.mark.parametrize(("kind", "value"), [("integer", 7), ("json", None), ("Decision", "ask")])
+def test_a_new_optional_field_reaches_every_output(checkout, before, schema, check, kind, value):
+    field = f"      later: {{type: {kind}, optional: true, description: 'Says \"a | b\".'}}\n"
+    edit(checkout, f"      {before}:\n", f"{field}      {before}:\n")
+    outputs = {"generated/acp_contract/_types.py", f"{V1}/{schema}.schema.json", "docs/contract.md"}
+    assert changed(checkout) == outputs
+    assert generate(checkout, "--write").returncode == 0
+    assert all("later" in (checkout / path).read_text(encoding="utf-8") for path in outputs)
+
+    golden = json.loads((ROOT / "tests/fixtures/claude/Stop.json").read_bytes())["event"]
+    data = check.format(value=repr(value))
+    code = f"import acp_contract as c; E = {golden!r}; print({data}['later'])"
+    printed = subprocess.check_output(
+        [sys.executable, "-S", "-c", code], cwd=checkout / "generated"
+    )
+    assert printed.decode().strip() == str(value)
+
+
+def test_a_hosts_declaration_reaches_every_output(checkout):
+    edit(checkout, "resumed: unknown", "resumed: partial")
+    assert changed(checkout) == {
+        "generated/acp_contract/_hosts.py",
+        f"{V1}/agents.json",
+        "docs/hosts.md",
+    }
+
+
+@pytest.mark.parametrize(
+    ("state", "path", "damage"),
+    [
+        ("stale", f"{V1}/agents.json", lambda file: file.write_text("{}\n")),
+        ("stale", "docs/hosts.md", lambda f: f.write_bytes(f.read_bytes().replace(b"\n", b"\r\n"))),
+        ("missing", "generated/acp_contract/_types.py", lambda file: file.unlink()),
+        ("leftover", "generated/acp_contract/old.py", lambda file: file.write_text("x = 1\n")),
+        ("leftover", "docs/old.md", lambda file: shutil.copy(ROOT / "docs/hosts.md", file)),
+    ],
+)
+def test_drift_fails_with_a_diff_and_write_mends_it(checkout, state, path, damage):
+    damage(checkout / path)
+    result = generate(checkout)
+    assert result.returncode == 1
+    assert f"{state}: {path}\n--- {path}\n" in result.stdout
+    assert generate(checkout).returncode == 1
+    assert generate(checkout, "--write").returncode == 0
+    assert generate(checkout).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("type: boolean", "type: bool", "types.EventMeta.fields.primary_gate_present.type: 'bool'"),
+        ("optional: true", "optinal: true", "types.EventMeta.fields.native_tool: Additional"),
+        ("      cwd:", "      class:", "types.EventMeta.fields.class: the name"),
+        ("      cwd:", "      agent:", 'duplicate key "agent"'),
+        ("is: unknown", "is: unkown", "types.ToolCallEvent.rules.0.if.is: 'unkown'"),
+        ("field: response", "field: meta.nope", "types.ToolCallEvent.rules.2.if.field: 'nope'"),
+        ("field: response", "field: input", "rules.2.if.present: input is always present"),
+        ("constructors: decision", "constructors: reason", "types.Verdict.constructors"),
+        (
+            "PowerShell: {tool: Bash}",
+            "PowerShell: {tool: Sh}",
+            "hosts.claude.aliases.PowerShell.tool",
+        ),
+        (", source: [edits]", "", "hosts.claude.aliases.MultiEdit: 'source' is a required"),
+        ("mcp: covered", "mcp: mostly", "hosts.claude.coverage.mcp: 'mostly'"),
+        (", resumed: covered", "", "hosts.claude.coverage: no entry for ['resumed']"),
+        ("carries: [mutated_input]", "carries: [reason]", "hosts.gemini.events.pre_tool.carries"),
+        ("[AfterTool]", "[BeforeTool]", "hosts.gemini.events.post_tool.names: 'BeforeTool'"),
+        ("host: claude", "host: clod", "hosts.codex.guest_of.host: 'clod'"),
+        ("native_ask_tier: true", "native_ask_tier: yes", "hosts.claude.native_ask_tier: 'yes'"),
+        ("wire:\n", "wire: [\n", "line "),
+    ],
+)
+def test_a_mistake_names_its_entry(checkout, old, new, message):
+    edit(checkout, old, new)
+    with pytest.raises(InvalidContractError) as caught:
+        load(checkout / "contract")
+    assert message in str(caught.value)
+
+
+def test_a_mistake_writes_nothing_and_shows_no_traceback(checkout):
+    edit(checkout, "version: 1", "version: one")
+    result = generate(checkout, "--write")
+    assert (result.returncode, result.stdout) == (2, "")
+    assert result.stderr.splitlines()[1:] == ["wire.version: 'one' is not of type 'integer'"]
+
+
+def test_a_contract_saved_on_windows_gives_the_same_files(checkout):
+    file = checkout / "contract/contract.yaml"
+    file.write_bytes(b"\xef\xbb\xbf" + file.read_bytes().replace(b"\n", b"\r\n"))
+    assert changed(checkout) == set()

@@ -1,0 +1,143 @@
+import json
+
+import pytest
+
+from acp_core import Verdict, redact, render_escalated
+from tests.support import CASES, PINNED, RESULT, event
+
+WITHHOLDABLE = [
+    key
+    for key, case in CASES.items()
+    if case["event"]["event"] == "post_tool" and case["event"]["this_call_vetoable"]
+]
+
+
+def hide(text):
+    return text.replace("SECRET", "[gone]")
+
+
+def send(agent, parsed, verdict):
+    return render_escalated(PINNED[agent], verdict, parsed)
+
+
+def claude_output(name, output):
+    response = send("claude", event("claude", name), Verdict.allow(mutated_output=output))
+    return response.stdout["hookSpecificOutput"]["updatedToolOutput"], response.enforced
+
+
+def with_secrets(agent, name):
+    """The fixture's event, with a secret in every text of its result."""
+    parsed = event(agent, name)
+    output = redact(parsed, lambda text: f"{text} SECRET").mutated_output
+    if agent == "cursor":
+        return event(agent, name, tool_output=json.dumps(output))
+    return event(agent, name, tool_response=output or "SECRET")
+
+
+@pytest.mark.parametrize(("agent", "name"), WITHHOLDABLE)
+@pytest.mark.parametrize(
+    "judge",
+    [
+        lambda e: redact(e, hide),
+        lambda e: Verdict.deny("no"),
+        lambda e: Verdict.ask("no"),
+        lambda e: Verdict.allow(mutated_output="text"),
+        lambda e: Verdict.allow(mutated_output=""),
+        lambda e: Verdict.allow(mutated_output={"odd": ["shape"]}),
+    ],
+    ids=["redact", "deny", "ask", "string", "empty", "misfit"],
+)
+def test_the_result_is_replaced_and_the_secret_is_gone(agent, name, judge):
+    parsed = with_secrets(agent, name)
+    assert "SECRET" in json.dumps(parsed.response)
+    body = send(agent, parsed, judge(parsed)).stdout
+    assert "SECRET" not in json.dumps(body)
+    if agent == "claude":
+        assert body["hookSpecificOutput"]["updatedToolOutput"] is not None
+    elif agent == "cursor":
+        assert isinstance(body["updated_mcp_tool_output"], dict)
+    else:
+        assert body["decision"] in ("block", "deny")
+        assert body["reason"].strip()
+
+
+@pytest.mark.parametrize("agent", RESULT)
+def test_nothing_to_redact_is_a_plain_allow(agent):
+    assert redact(event(agent, RESULT[agent]), hide) == Verdict.allow()
+    assert redact(event("claude", "PreToolUse-Bash"), str.upper) == Verdict.allow()
+
+
+def test_tags_and_binary_data_are_left_alone():
+    image = {"type": "image", "data": "aGk=", "mimeType": "image/png"}
+    blocks = [{"type": "text", "text": "a"}, image, {"type": "b", "data": "c"}]
+    parsed = event("codex", "PostToolUse-mcp", tool_response={"content": blocks})
+    assert redact(parsed, str.upper).mutated_output == {
+        "content": [{"type": "text", "text": "A"}, image, {"type": "B", "data": "C"}]
+    }
+    assert redact(event("claude", "PostToolUse-Read"), str.upper).mutated_output["type"] == "text"
+    for agent, name in [("claude", "PostToolUse-Read-image"), ("codex", "PostToolUse-view_image")]:
+        assert redact(event(agent, name), str.upper) == Verdict.allow()
+
+
+def test_a_function_that_returns_no_text_is_an_error():
+    with pytest.raises(TypeError, match="returned NoneType, not str"):
+        redact(event("codex", "PostToolUse-Bash"), lambda text: None)
+
+
+def test_a_string_is_fitted_to_claudes_shapes():
+    bash = {"stdout": "T", "stderr": "", "interrupted": False}
+    assert claude_output("PostToolUse-Bash", "T") == (bash, False)
+    read, _ = claude_output("PostToolUse-Read-image", "T")
+    assert (read["type"], read["file"]["content"]) == ("text", "T")
+    assert set(read["file"]) == {"filePath", "content", "numLines", "startLine", "totalLines"}
+
+
+def test_a_partial_or_retagged_result_is_mended_for_claude():
+    output, withheld = claude_output("PostToolUse-Read", {"type": "TEXT", "file": {"content": "T"}})
+    sizes = {"numLines": 2, "startLine": 1, "totalLines": 2}
+    assert output == {"type": "text", "file": {"filePath": "", "content": "T", **sizes}}
+    assert not withheld
+
+
+@pytest.mark.parametrize("misfit", [{"stdout": 1}, {"output": "T"}, ["T"], 5])
+def test_a_result_that_claude_would_ignore_is_withheld(misfit):
+    output, withheld = claude_output("PostToolUse-Bash", misfit)
+    assert withheld
+    assert "cannot carry that redaction" in output["stdout"]
+
+
+def test_a_list_that_is_not_blocks_goes_to_claude_as_text():
+    assert claude_output("PostToolUse-mcp__demo__echo", ["a"]) == ('["a"]', False)
+
+
+@pytest.mark.parametrize(
+    ("agent", "name", "result", "text"),
+    [
+        ("codex", "PostToolUse-Bash", "a SECRET\n", "a [gone]\n"),
+        ("codex", "PostToolUse-mcp", {"content": [{"type": "text", "text": "SECRET"}]}, "[gone]"),
+        (
+            "codex",
+            "PostToolUse-mcp",
+            {"content": [], "structuredContent": {"a": "SECRET"}},
+            '{"a":"[gone]"}',
+        ),
+        ("gemini", "AfterTool-glob", {"llmContent": "a SECRET", "returnDisplay": "b"}, "a [gone]"),
+        (
+            "gemini",
+            "AfterTool-mcp",
+            {"llmContent": [{"text": "a"}, {"text": "SECRET"}]},
+            "a\n[gone]",
+        ),
+        ("gemini", "AfterTool-glob", {"llmContent": "a", "error": {"message": "SECRET"}}, "[gone]"),
+    ],
+)
+def test_codex_and_gemini_get_the_text_that_the_model_would_have_read(agent, name, result, text):
+    parsed = event(agent, name, tool_response=result)
+    response = send(agent, parsed, redact(parsed, hide))
+    assert (response.stdout["reason"], response.exit_code, response.dropped) == (text, 0, ())
+
+
+def test_gemini_gets_context_inside_the_redacted_text():
+    verdict = Verdict.allow(mutated_output="T", additional_context="C")
+    response = send("gemini", event("gemini", "AfterTool-glob"), verdict)
+    assert response.stdout == {"decision": "deny", "reason": "T\n\nC"}

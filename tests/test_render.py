@@ -1,0 +1,266 @@
+"""What a host is sent. These expectations are written out, not recorded from the adapters."""
+
+import itertools
+import json
+from dataclasses import replace
+
+import pytest
+
+from acp_core import Decision, ToolCallEvent, Verdict, codex_adapter
+from tests.support import (
+    CASES,
+    PINNED,
+    PROJECT,
+    SHELL,
+    call,
+    event,
+    every_case,
+    every_host,
+    patch,
+    rewrite_in,
+    shell,
+)
+
+
+def specific(name, **fields):
+    return {"hookSpecificOutput": {"hookEventName": name, **fields}}
+
+
+PRE_DENY = specific("PreToolUse", permissionDecision="deny", permissionDecisionReason="WHY")
+REQUEST_DENY = specific("PermissionRequest", decision={"behavior": "deny", "message": "WHY"})
+BLOCK, DENY = {"decision": "block", "reason": "WHY"}, {"decision": "deny", "reason": "WHY"}
+CURSOR_DENY = {"permission": "deny", "user_message": "WHY", "agent_message": "WHY"}
+# The keys that Codex 0.177.3 takes inside hookSpecificOutput, and beside it and systemMessage.
+CODEX_KEYS = {
+    "PreToolUse": (
+        {"permissionDecision", "permissionDecisionReason", "updatedInput", "additionalContext"},
+        set(),
+    ),
+    "PermissionRequest": ({"decision"}, set()),
+    "PostToolUse": ({"additionalContext"}, {"decision", "reason"}),
+    "UserPromptSubmit": ({"additionalContext"}, {"decision", "reason"}),
+    "SessionStart": ({"additionalContext"}, set()),
+}
+
+
+def render(agent, name, verdict, **options):
+    return PINNED[agent].render(verdict, event(agent, name), **options)
+
+
+def verdicts(parsed):
+    """Every decision with every combination of the other fields."""
+    fields = {
+        "reason": " ",
+        "mutated_input": {**parsed.input, "added": 1},
+        "mutated_output": None,
+        "additional_context": "CONTEXT",
+        "user_message": "MESSAGE",
+    }
+    for decision, count in itertools.product(Decision, range(len(fields) + 1)):
+        for chosen in itertools.combinations(fields.items(), count):
+            yield Verdict(decision, **dict(chosen))
+
+
+@pytest.mark.parametrize(
+    ("agent", "name", "body"),
+    [
+        ("claude", "PreToolUse-Bash", PRE_DENY),
+        ("claude", "PermissionRequest-Bash", REQUEST_DENY),
+        ("claude", "UserPromptSubmit", BLOCK),
+        ("codex", "PreToolUse-Bash", PRE_DENY),
+        ("codex", "PermissionRequest-Bash", REQUEST_DENY),
+        ("codex", "PostToolUse-Bash", BLOCK),
+        ("codex", "UserPromptSubmit", BLOCK),
+        ("gemini", "BeforeTool-mcp", DENY),
+        ("gemini", "AfterTool-mcp", DENY),
+        ("gemini", "BeforeAgent", DENY),
+        ("amp", "delegate-shell", None),
+        ("cursor", "preToolUse-shell", CURSOR_DENY),
+        ("cursor", "beforeShellExecution-shell", CURSOR_DENY),
+        ("cursor", "beforeMCPExecution-mcp", CURSOR_DENY),
+        ("cursor", "beforeReadFile-read", {"permission": "deny", "user_message": "WHY"}),
+        ("cursor", "beforeSubmitPrompt", {"continue": False, "user_message": "WHY"}),
+    ],
+)
+def test_an_enforced_deny_is_the_body_the_reason_and_exit_2(agent, name, body):
+    response = render(agent, name, Verdict.deny("WHY"))
+    assert (response.stdout, response.stderr, response.exit_code) == (body, "WHY", 2)
+    assert response.enforced
+
+
+@every_host
+def test_an_allow_abstains(agent):
+    response = render(agent, SHELL[agent], Verdict.allow("fine"))
+    expected = {"amp": None, "cursor": {"permission": "allow"}}.get(agent, {})
+    assert (response.stdout, response.stderr, response.exit_code) == (expected, None, 0)
+
+
+@pytest.mark.parametrize(
+    ("agent", "name", "body"),
+    [
+        ("claude", "PreToolUse-Bash", specific("PreToolUse", permissionDecision="allow")),
+        *(
+            (agent, "PermissionRequest-Bash", specific("PermissionRequest", decision=allow))
+            for agent in ("claude", "codex")
+            for allow in [{"behavior": "allow"}]
+        ),
+        ("codex", "PreToolUse-Bash", {}),
+        ("gemini", "BeforeTool-glob", {}),
+    ],
+)
+def test_a_sole_gate_approves_where_the_host_has_such_a_reply(agent, name, body):
+    assert render(agent, name, Verdict.allow(), sole_gate=True).stdout == body
+
+
+@pytest.mark.parametrize("agent", ["claude", "codex"])
+def test_a_rewrite_on_a_permission_request_never_approves_the_original(agent):
+    verdict = Verdict.allow(mutated_input={"command": "other"})
+    response = render(agent, "PermissionRequest-Bash", verdict, sole_gate=True)
+    assert (response.stdout, response.dropped) == ({}, ("mutated_input",))
+
+
+@pytest.mark.parametrize(
+    ("verdict", "vetoable", "code"),
+    [(Verdict.ask(), True, 1), (Verdict.deny(), False, 1), (Verdict.allow(), False, 0)],
+)
+def test_amp_asks_about_what_it_cannot_block(verdict, vetoable, code):
+    parsed = replace(event("amp", "delegate-shell"), this_call_vetoable=vetoable)
+    assert PINNED["amp"].render(verdict, parsed).exit_code == code
+
+
+@pytest.mark.parametrize("verdict", [Verdict.deny("WHY"), Verdict.ask("WHY")])
+def test_an_unpinned_codex_gets_the_deny_at_exit_0(verdict):
+    response = codex_adapter.render(verdict, codex_adapter.parse(shell("codex", "ls")))
+    assert (response.stdout, response.exit_code, response.enforced) == (PRE_DENY, 0, False)
+
+
+@every_case
+def test_a_block_holds_nothing_that_would_void_it(agent, name):
+    parsed = event(agent, name)
+    for verdict in verdicts(parsed):
+        response = PINNED[agent].render(verdict, parsed)
+        assert response.exit_code != 2 or response.enforced
+        if response.enforced:
+            assert response.stderr.strip()
+            assert rewrite_in(response) is None
+        if response.enforced and agent != "amp":
+            inner = response.stdout.get("hookSpecificOutput", {})
+            assert response.stdout
+            assert not {None, "", " "} & {
+                value
+                for value in (*response.stdout.values(), *inner.values())
+                if not isinstance(value, dict | list)
+            }
+
+
+@every_case
+def test_a_message_for_the_person_is_never_put_where_the_model_reads(agent, name):
+    parsed = event(agent, name)
+    for verdict in verdicts(parsed):
+        response = PINNED[agent].render(verdict, parsed)
+        for_person = "user_message" if name == "beforeSubmitPrompt" else "systemMessage"
+        rest = {key: value for key, value in (response.stdout or {}).items() if key != for_person}
+        assert "MESSAGE" not in json.dumps([rest, response.stderr])
+
+
+@pytest.mark.parametrize("name", [name for agent, name in CASES if agent == "codex"])
+def test_codex_is_sent_only_keys_that_it_takes(name):
+    for adapter in (PINNED["codex"], codex_adapter):
+        parsed = adapter.parse(CASES["codex", name]["native"])
+        inside, beside = CODEX_KEYS.get(parsed.meta.native_event, (set(), set()))
+        for verdict in verdicts(parsed):
+            body = dict(adapter.render(verdict, parsed, sole_gate=True).stdout)
+            inner = dict(body.pop("hookSpecificOutput", {}))
+            assert not inner or inner.pop("hookEventName") == parsed.meta.native_event
+            assert set(inner) <= inside
+            assert set(body) <= {*beside, "systemMessage"}
+            assert ("updatedInput" in inner) == (inner.get("permissionDecision") == "allow")
+            assert inner.get("permissionDecision") != "ask"
+            assert "decision" not in body or body["reason"].strip()
+
+
+@every_host
+def test_a_reason_stays_text_in_a_terminal(agent):
+    response = render(agent, SHELL[agent], Verdict.deny("é\x1b[2J\x9b\ud800\r\n\tend"))
+    assert response.stderr == "é\\x1b[2J\\x9b\\ud800\n\tend"
+
+
+ONE_FILE = patch("*** Add File: a", "+x")
+UPDATE = patch("*** Update File: a", "@@", "-x", "+y")
+
+
+@pytest.mark.parametrize(
+    ("agent", "tool", "arguments", "changes", "expected"),
+    [
+        ("gemini", "write_file", {"file_path": "./a", "content": "x"}, {"content": "y"}, ...),
+        ("gemini", "glob", {"pattern": "*"}, {"path": "a"}, {"pattern": "*", "dir_path": "a"}),
+        ("codex", "view_image", {"path": "a"}, {"file_path": "/b"}, {"path": "/b"}),
+        ("codex", "Bash", {"command": ["ls", "-l"]}, {"timeout": 1}, ...),
+        ("claude", "Bash", {"command": "ls", "quiet": 1}, {"quiet": True}, ...),
+        (
+            "gemini",
+            "read_file",
+            {"file_path": "/a", "absolute_path": "/a"},
+            {"file_path": "/b"},
+            {"file_path": "/b", "absolute_path": "/b"},
+        ),
+        (
+            "gemini",
+            "read_many_files",
+            {"include": ["a"]},
+            {"file_path": "/b"},
+            {"include": ["/b"]},
+        ),
+        (
+            "gemini",
+            "web_fetch",
+            {"prompt": "Get http://a.test."},
+            {"url": "https://a.test"},
+            {"prompt": "Get https://a.test."},
+        ),
+        (
+            "codex",
+            "apply_patch",
+            {"command": ONE_FILE},
+            {"file_path": "b", "new_string": "1\n*** Add File: c"},
+            {"command": patch("*** Add File: b", "+1", "+*** Add File: c")},
+        ),
+        ("codex", "apply_patch", {"command": ONE_FILE}, {"command": UPDATE}, ...),
+        # These have no form that the host would take.
+        ("codex", "apply_patch", {"command": UPDATE}, {"new_string": "z"}, None),
+        ("codex", "apply_patch", {"command": ONE_FILE}, {"file_path": "b\n*** Add File: c"}, None),
+        ("codex", "apply_patch", {"command": ONE_FILE}, {"file_paths": [f"{PROJECT}/b"]}, None),
+        ("codex", "Bash", {"command": "ls"}, {"command": None}, None),
+        ("gemini", "save_memory", {"fact": "x"}, {"file_path": "/b"}, None),
+        ("cursor", "Write", {"file_path": "/a", "content": "x"}, {"content": "y"}, None),
+    ],
+)
+def test_a_rewrite_goes_back_in_the_hosts_own_keys(agent, tool, arguments, changes, expected):
+    expected = {**arguments, **changes} if expected is ... else expected
+    parsed = PINNED[agent].parse(call(agent, tool, arguments))
+    response = PINNED[agent].render(
+        Verdict.allow(mutated_input={**parsed.input, **changes}), parsed
+    )
+    assert json.dumps(rewrite_in(response)) == json.dumps(expected)
+    assert ("mutated_input" in response.dropped) == (expected is None)
+
+
+def test_a_key_that_the_judge_removes_is_removed():
+    verdict = Verdict.allow(mutated_input={"command": "ls"})
+    response = render("gemini", "BeforeTool-run_shell_command", verdict)
+    assert rewrite_in(response) == {"command": "ls"}
+
+
+@pytest.mark.parametrize(
+    ("agent", "name", "keys"),
+    [
+        ("codex", "PreToolUse-view_image", {"path"}),
+        ("codex", "PreToolUse-apply_patch", {"command"}),
+        ("gemini", "BeforeTool-web_fetch", {"prompt"}),
+        ("gemini", "BeforeTool-save_memory", {"fact"}),
+    ],
+)
+def test_an_event_that_came_over_the_wire_still_renders_in_the_hosts_keys(agent, name, keys):
+    parsed = ToolCallEvent.from_dict(CASES[agent, name]["event"])
+    response = PINNED[agent].render(Verdict.allow(mutated_input=parsed.input), parsed)
+    assert set(rewrite_in(response)) == keys
