@@ -68,12 +68,13 @@ def commands(folder: Path) -> list[Command]:
         return dict(case["native"])
 
     shell, write = fixture("claude", "PreToolUse-Bash"), fixture("claude", "PreToolUse-Write")
+    patch = fixture("codex", "PreToolUse-apply_patch")
     denied = {**shell, "tool_input": {"command": "rm -rf build"}}
     found = [
         Command("python -c pass", [sys.executable, "-c", "pass"], Path(os.devnull)),
         hook("allow a command", "claude", "command_guard.py", shell),
         hook("deny a command", "claude", "command_guard.py", denied, 2),
-        hook("allow a patch", "codex", "path_guard.py", fixture("codex", "PreToolUse-apply_patch")),
+        hook("allow a patch of 5 files", "codex", "path_guard.py", patch),
     ]
     for size in (1, 10):
         line = 'print("a line of {text}")\n'
@@ -83,12 +84,17 @@ def commands(folder: Path) -> list[Command]:
         output = {**fixture("claude", "PostToolUse-Bash"), "tool_response": result}
         found.append(hook(f"allow a write of {size} MB", "claude", "path_guard.py", big_write))
         found.append(hook(f"redact a result of {size} MB", "claude", "redactor.py", output))
+        added = f"+{line}" * 33
+        files = "".join(f"*** Add File: {index}.py\n{added}" for index in range(size * 1000))
+        big_patch = {**patch, "tool_input": {"command": f"*** Begin Patch\n{files}*** End Patch"}}
+        name = f"allow a patch of {size} MB, {size * 1000:,} files"
+        found.append(hook(name, "codex", "path_guard.py", big_patch))
     return found
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=100)
+    parser.add_argument("--rounds", type=int, default=60)
     rounds = parser.parse_args().rounds
     with tempfile.TemporaryDirectory() as folder:
         measured = commands(Path(folder))

@@ -1,6 +1,7 @@
 """The `acp-<agent>-hook` commands: each attribute of this module is the command of that host."""
 
-# Only what the interpreter has already loaded may be imported before sys.path is cleaned.
+# Only what is built in or already loaded may be imported before sys.path is cleaned.
+import gc
 import os
 import sys
 
@@ -28,9 +29,13 @@ def __getattr__(name: str) -> object:
 
     def command() -> None:
         drop_working_directory()
+        gc.disable()  # imports leave no garbage, and looking for it takes a millisecond
         from acp_adapters.registry import adapter_for
         from acp_core.runtime.entry import run_hook_entry
 
-        run_hook_entry(adapter_for(name.replace("_", "-")))
+        adapter = adapter_for(name.replace("_", "-"))
+        gc.freeze()
+        gc.enable()
+        run_hook_entry(adapter)
 
     return command

@@ -1,0 +1,147 @@
+"""The wheel, installed outside the checkout, and the examples in the docs."""
+
+import json
+import re
+import subprocess
+import sys
+import venv
+
+import pytest
+
+import acp_contract
+import acp_core
+from tests.hooks import invocation, run
+from tests.support import ROOT, every_host, shell
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+# A name may be added to this list, but never taken from it.
+RELEASED = """
+    ABSENT ADAPTERS AGENT_IDS CONTENT_FIELDS CONTROL_PLANE_SCHEMA MODELED_TOOLS SCHEMA_VERSION
+    TOOL_CALL_EVENT_SCHEMA TOOL_INPUT_KEYS UNRENDERED_ON_UNKNOWN VERDICT_SCHEMA Adapter CallClass
+    ConformanceError ContractError Coverage Decision EventKind EventMeta IntegrationMode
+    NativeResponse ToolCallEvent Verdict adapter_for amp_adapter assert_registry_consistent
+    claude_adapter codex_adapter create_codex_adapter cursor_adapter emit gemini_adapter judge_event
+    read_stdin redact render_escalated render_hook_response run_adapter_conformance run_hook_entry
+    schema_path
+"""
+
+
+def blocks(page, language):
+    text = (ROOT / page).read_text(encoding="utf-8")
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """A folder whose .venv holds the wheel and nothing else."""
+    folder = tmp_path_factory.mktemp("user")
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder]
+    subprocess.run(build, cwd=ROOT, check=True)
+    venv.create(folder / ".venv", symlinks=True)
+    pip = [sys.executable, "-m", "pip", "--python", folder / ".venv/bin/python", "install", "-q"]
+    subprocess.run([*pip, "--no-index", *folder.glob("*.whl")], check=True)
+    (folder / "examples").symlink_to(ROOT / "examples")
+    return folder
+
+
+def python(installed, code):
+    return subprocess.check_output([installed / ".venv/bin/python", "-I", "-c", code], text=True)
+
+
+def test_the_public_surface():
+    assert set(acp_core.__all__) == set(RELEASED.split()) >= set(acp_contract.__all__)
+    assert all(getattr(acp_core, name) is not None for name in acp_core.__all__)
+    assert not hasattr(acp_core, "other_adapter")
+
+
+@pytest.mark.parametrize(("package", "count"), [("acp_contract", 4), ("acp_core", 1)])
+def test_an_import_loads_nothing_else_of_ours(installed, package, count):
+    loaded = python(installed, f"import sys, {package}; print(*sys.modules)").split()
+    ours = [name.partition(".")[0] for name in loaded if name.startswith("acp_")]
+    assert ours == [package] * count
+
+
+def test_the_wheel_holds_the_published_files_and_the_type_markers(installed):
+    for file in (ROOT / "schema/control-plane/v1").iterdir():
+        path = python(installed, f"import acp_core; print(acp_core.schema_path({file.name!r}))")
+        assert path.startswith(str(installed))
+        assert (installed / path.strip()).read_bytes() == file.read_bytes()
+    assert len(list(installed.glob(".venv/lib/*/site-packages/acp_*/py.typed"))) == 3
+    with pytest.raises(ValueError, match=r"there are .*verdict\.schema\.json"):
+        acp_core.schema_path("../verdict")
+
+
+def test_the_readmes_first_command(installed):
+    line = blocks("README.md", "sh")[0].split(" && ")[-1]
+    done = subprocess.run(line, shell=True, cwd=installed, capture_output=True, text=True, env={})
+    assert done.returncode == 2
+    assert json.loads(done.stdout)["hookSpecificOutput"]["permissionDecision"] == "deny"
+
+
+def test_ci_runs_the_readmes_test_command():
+    assert blocks("README.md", "sh")[1] in (ROOT / ".ci/run").read_text()
+
+
+@every_host
+def test_the_readmes_guard_blocks_on_every_installed_command(installed, tmp_path, agent):
+    (tmp_path / "guard.py").write_text(blocks("README.md", "python")[0])
+    program = [installed / f".venv/bin/acp-{agent}-hook", "--judge", tmp_path / "guard.py"]
+    assert run(agent, shell(agent, "rm -rf x"), program=program).effect == "blocked"
+    assert run(agent, shell(agent, "ls"), program=program).effect == "runs"
+
+
+@pytest.mark.parametrize("agent", [agent for agent in acp_core.AGENT_IDS if agent != "amp"])
+def test_the_settings_entry_in_the_docs_works(installed, agent):
+    (entry,) = (text for text in blocks("docs/hosts.md", "json") if f"acp-{agent}-hook" in text)
+    (groups,) = json.loads(entry)["hooks"].values()
+    line = groups[0].get("hooks", groups)[0]["command"]
+    line = line.replace("/opt/acp/guard.py", "examples/command_guard.py")
+    line = line.replace("/opt/acp", ".venv")
+    for command, code in (("ls", 0), ("rm -rf x", 2)):
+        data, _ = invocation(agent, shell(agent, command))
+        done = subprocess.run(line, shell=True, input=data, cwd=installed, env={})
+        assert done.returncode == code
+
+
+def test_the_rewriter_in_the_docs(tmp_path):
+    (tmp_path / "guard.py").write_text(blocks("docs/guards.md", "python")[0])
+    body = run("gemini", shell("gemini", "npm install"), "--judge", tmp_path / "guard.py").body
+    assert body["hookSpecificOutput"]["tool_input"] == {"command": "npm ci"}
+
+
+def test_the_adapter_in_the_docs_conforms_and_is_a_hook(tmp_path, guard):
+    source = blocks("docs/adapters.md", "python")[0]
+    exec(source, names := {"__name__": "tiny"})
+    adapter = names["TinyAdapter"]()
+    rewrite = {"decision": "allow", "mutated_input": {}}
+    scenarios = {
+        "allow": ({"decision": "allow"}, {"exit_code": 0}),
+        "ask": ({"decision": "ask"}, {"exit_code": 1}),
+        "deny": ({"decision": "deny"}, {"exit_code": 2, "enforced": True}),
+        "rewrite": (rewrite, {"exit_code": 0, "dropped": ["mutated_input"]}),
+    }
+    render = {
+        name: {"verdict": verdict, "native": {"transport": "external_hook", "enforced": False} | r}
+        for name, (verdict, r) in scenarios.items()
+    }
+    native = {"run": "ls"}
+    case = {"name": "ls", "native": native, "event": adapter.parse(native).to_dict()}
+    acp_core.run_adapter_conformance(
+        adapter, {"agent": "tiny", "cases": [case | {"render": render}]}
+    )
+
+    (tmp_path / "tiny.py").write_text(source)
+    program = [sys.executable, tmp_path / "tiny.py", "--judge", guard("return Verdict.ask()")]
+    assert run("tiny", native, program=program).code == 2
+    assert run("tiny", b"garbage", "--fail-closed", program=program).code == 2
+    assert run("tiny", b"garbage", "--fail-closed", "--event=end", program=program).code == 0
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_in_the_docs_leads_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
