@@ -378,6 +378,7 @@ hosts:
       - >-
         When `replace` is given a relative path that does not exist, Gemini edits a file elsewhere
         in the workspace whose path ends the same way. The judge sees the path as given.
+      - Gemini itself refuses to write `.env` and `.env.local`, before any hook runs.
       - The targets of `read_many_files` can be glob patterns, which are not expanded.
       - "`@file` in a prompt is no tool call. The content of the file is part of the prompt."
       - A trusted project's `hooksConfig.enabled` switches off the user's hooks.
