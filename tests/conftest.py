@@ -2,17 +2,6 @@ import os
 import textwrap
 
 import pytest
-from hypothesis import HealthCheck, settings
-
-settings.register_profile(
-    "seeded",
-    derandomize=True,
-    database=None,
-    deadline=None,
-    max_examples=150,
-    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
-)
-settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)

@@ -2,7 +2,7 @@ import json
 import shlex
 
 import pytest
-from hypothesis import given
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
@@ -10,6 +10,16 @@ from acp_adapters.paths import resolve
 from acp_core import TOOL_CALL_EVENT_SCHEMA, TOOL_INPUT_KEYS, Decision, Verdict, render_escalated
 from acp_core.runtime.framing import Framer
 from tests.support import CASES, PINNED, call, every_case, every_host, patch, rewrite_in
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=150,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.load_profile("seeded")
 
 EVENTS = Draft202012Validator(TOOL_CALL_EVENT_SCHEMA)
 PIECES = ["/", "\\", "..", ".", "a", "C:", "%2e", "@", " ", "\0", "\t", "?", "é", "\ud800", "~"]

@@ -7,7 +7,6 @@ import os
 
 import acp_adapters
 import acp_contract
-import acp_core
 from acp_contract import ABSENT, ContractError, Decision, Verdict
 from acp_core.judges import JudgeError
 from acp_core.runtime.tally import Failure
@@ -21,7 +20,8 @@ if TYPE_CHECKING:
 _MAX_DETAIL = 1000
 _NOT_THE_GUARD = (
     "<",
-    *(package.__path__[0] + os.sep for package in (acp_core, acp_contract, acp_adapters)),
+    os.path.dirname(os.path.dirname(__file__)) + os.sep,
+    *(package.__path__[0] + os.sep for package in (acp_contract, acp_adapters)),
     *(os.path.join(os.path.dirname(os.__file__), name) for name in ("asyncio", "concurrent")),
 )
 
