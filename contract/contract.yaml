@@ -5,6 +5,11 @@ wire:
   name: control-plane
   version: 1
 
+# The packages for other languages.
+packages:
+  name: acp-contract
+  version: 0.1.0
+
 vocabularies:
   EventKind:
     description: The moment at which a hook runs.

@@ -1,6 +1,7 @@
 """Fixtures, and the adapters that read them."""
 
 import json
+import re
 from copy import deepcopy
 from pathlib import Path
 
@@ -18,6 +19,7 @@ CASES = {
     (file.parent.name, file.stem): {"name": file.stem, **json.loads(file.read_bytes())}
     for file in sorted(FIXTURES.glob("*/*.json"))
 }
+VECTORS = json.loads((ROOT / "schema/control-plane/v1/test-vectors.json").read_bytes())
 SHELL = {
     "claude": "PreToolUse-Bash",
     "codex": "PreToolUse-Bash",
@@ -69,6 +71,12 @@ def patch(*lines):
 
 def suite(agent):
     return {"agent": agent, "cases": [deepcopy(c) for (a, _), c in CASES.items() if a == agent]}
+
+
+def blocks(page, language):
+    """The code blocks of a docs page."""
+    text = (ROOT / page).read_text(encoding="utf-8")
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
 
 
 def rewrite_in(response):

@@ -1,10 +1,13 @@
+import io
 import json
 import shutil
 import subprocess
 import sys
+from contextlib import redirect_stderr, redirect_stdout
 
 import pytest
 
+from contract.generator.__main__ import main
 from contract.generator.load import InvalidContractError, load
 from contract.generator.render import render
 from tests.support import ROOT
@@ -27,8 +30,10 @@ def edit(checkout, old, new):
 
 
 def generate(checkout, *args):
-    command = [sys.executable, "-m", "contract.generator", "--root", checkout, *args]
-    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    out, err = io.StringIO(), io.StringIO()
+    with redirect_stdout(out), redirect_stderr(err):
+        code = main(["--root", str(checkout), *args])
+    return subprocess.CompletedProcess(args, code, out.getvalue(), err.getvalue())
 
 
 def changed(checkout):
@@ -55,10 +60,25 @@ def changed(checkout):
 def test_a_new_optional_field_reaches_every_output(checkout, before, schema, check, kind, value):
     field = f"      later: {{type: {kind}, optional: true, description: 'Says \"a | b\".'}}\n"
     edit(checkout, f"      {before}:\n", f"{field}      {before}:\n")
-    outputs = {"generated/acp_contract/_types.py", f"{V1}/{schema}.schema.json", "docs/contract.md"}
+    outputs = {
+        "docs/contract.md",
+        "generated/acp_contract/_types.py",
+        f"generated/acp_contract/pydantic/_{schema.replace('-', '_')}.py",
+        "generated/go/contract.go",
+        "generated/rust/src/lib.rs",
+        "generated/typescript/index.d.ts",
+        f"generated/typescript/schema/{schema}.schema.json",
+        *(f"{V1}/{name}.json" for name in (f"{schema}.schema", "openapi", "test-vectors")),
+    }
+    # Its first use outside Verdict brings Decision into the event's schema, and so its module.
+    if kind == "Decision" and schema != "verdict":
+        outputs.add("generated/acp_contract/pydantic/__init__.py")
     assert changed(checkout) == outputs
     assert generate(checkout, "--write").returncode == 0
-    assert all("later" in (checkout / path).read_text(encoding="utf-8") for path in outputs)
+    described = (path for path in outputs if not path.endswith("__init__.py"))
+    assert all(
+        "Says" in (checkout / path).read_text("utf-8") or "vectors" in path for path in described
+    )
 
     golden = json.loads((ROOT / "tests/fixtures/claude/Stop.json").read_bytes())["event"]
     data = check.format(value=repr(value))

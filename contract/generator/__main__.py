@@ -8,13 +8,15 @@ from pathlib import Path
 from contract.generator.load import InvalidContractError
 from contract.generator.render import NOTICE, render
 
+_BUILD_OUTPUT = {"__pycache__", "node_modules", "target", "Cargo.lock"}
+
 
 def _on_disk(root: Path) -> set[str]:
     """All that lies in the generator's own folders, and the docs pages that bear its notice."""
     files = [*root.glob("generated/**/*"), *root.glob("schema/**/*")]
     files += [page for page in root.glob("docs/**/*.md") if NOTICE.encode() in page.read_bytes()]
     paths = (file.relative_to(root) for file in files if file.is_file())
-    return {path.as_posix() for path in paths if "__pycache__" not in path.parts}
+    return {path.as_posix() for path in paths if _BUILD_OUTPUT.isdisjoint(path.parts)}
 
 
 def _diff(path: str, found: bytes | None, wanted: bytes | None) -> str:
@@ -23,11 +25,11 @@ def _diff(path: str, found: bytes | None, wanted: bytes | None) -> str:
     return f"{state}: {path}\n" + "".join(difflib.unified_diff(old, new, path, f"{path} (wanted)"))
 
 
-def main() -> int:
+def main(argv: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="nox -s gen --", description=__doc__)
     parser.add_argument("--write", action="store_true", help="update the files")
     parser.add_argument("--root", type=Path, default=Path(__file__).parents[2], help="the checkout")
-    options = parser.parse_args()
+    options = parser.parse_args(argv)
     try:
         outputs = render(options.root)
     except InvalidContractError as error:

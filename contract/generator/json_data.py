@@ -1,5 +1,6 @@
 """Prepare the JSON documents that the contract publishes."""
 
+import json
 from typing import Any
 
 from contract.generator.model import Condition, Contract, Field, Record
@@ -63,6 +64,17 @@ def _test(condition: Condition) -> Json:
     for name in reversed(outer):
         schema = {"type": "object", "properties": {name: schema}, "required": [name]}
     return schema
+
+
+def components(contract: Contract) -> Json:
+    """The published schemas as OpenAPI components."""
+    found: Json = {}
+    for record in contract.published:
+        schema = record_schema(contract, record)
+        definitions = schema.pop("$defs")
+        found |= {record.name: schema, **definitions}
+    moved: Json = json.loads(json.dumps(found).replace('"#/$defs/', '"#/components/schemas/'))
+    return moved
 
 
 def agents(contract: Contract) -> Json:

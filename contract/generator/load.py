@@ -43,7 +43,12 @@ def load(folder: Path) -> Contract:
 
     vocabularies = {name: Vocabulary(name, **entry) for name, entry in data["vocabularies"].items()}
     contract = Contract(
-        **data["wire"], vocabularies=vocabularies, records={}, tools=data["tools"], hosts={}
+        **data["wire"],
+        packages=data["packages"],
+        vocabularies=vocabularies,
+        records={},
+        tools=data["tools"],
+        hosts={},
     )
     for name, entry in data["types"].items():
         contract.records[name] = _record(contract, name, entry)
@@ -74,6 +79,10 @@ def _record(contract: Contract, name: str, entry: dict[str, Any]) -> Record:
     if "constructors" in entry:
         choices = [key for key, field in fields.items() if field.vocabulary]
         _one_of(f"{where}.constructors", entry["constructors"], choices)
+        if sum(not field.optional for field in fields.values()) != 1 or len(fields) < 2:
+            raise InvalidContractError(
+                f"{where}.constructors: there must be other fields, and all of them optional"
+            )
     return Record(
         name=name,
         description=entry["description"],

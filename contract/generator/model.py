@@ -58,11 +58,17 @@ class Record:
         found = [r for f in self.fields if f.record for r in (*f.record.nested, f.record)]
         return list({record.name: record for record in found}.values())
 
+    @property
+    def argument(self) -> Field:
+        """The field that constructors take by position: the first optional one."""
+        return next(field for field in self.fields if field.optional)
+
 
 @dataclass(frozen=True)
 class Contract:
     name: str
     version: int
+    packages: dict[str, str]
     vocabularies: dict[str, Vocabulary]
     records: dict[str, Record]
     tools: dict[str, dict[str, str]]
@@ -84,3 +90,14 @@ class Contract:
     @property
     def published(self) -> list[Record]:
         return [record for record in self.records.values() if record.schema]
+
+    @property
+    def wire_records(self) -> list[Record]:
+        """The records that a judge reads or writes, innermost first."""
+        found = [inner for record in self.published for inner in (*record.nested, record)]
+        return list({record.name: record for record in found}.values())
+
+    @property
+    def wire_vocabularies(self) -> list[Vocabulary]:
+        used = {field.type for record in self.wire_records for field in record.fields}
+        return [vocabulary for name, vocabulary in self.vocabularies.items() if name in used]

@@ -7,37 +7,44 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from contract.generator import json_data, python
+from contract.generator import json_data, languages, layout, pydantic_models, python, vectors
 from contract.generator.load import load
 from contract.generator.model import Contract
 
 NOTICE = "Generated from contract/contract.yaml by `nox -s gen -- --write`. Do not edit."
 
-_OUTPUTS = {
-    "python/__init__.py.j2": "generated/acp_contract/__init__.py",
-    "python/_vocabulary.py.j2": "generated/acp_contract/_vocabulary.py",
-    "python/_checks.py.j2": "generated/acp_contract/_checks.py",
-    "python/_types.py.j2": "generated/acp_contract/_types.py",
-    "python/_hosts.py.j2": "generated/acp_contract/_hosts.py",
-    "python/py.typed.j2": "generated/acp_contract/py.typed",
-    "schema/tool-input-keys.json.j2": "schema/{id}/tool-input-keys.json",
-    "schema/agents.json.j2": "schema/{id}/agents.json",
-    "docs/contract.md.j2": "docs/contract.md",
-    "docs/hosts.md.j2": "docs/hosts.md",
+# Each template in these folders gives the file of the same name, less `.j2`, in the other.
+_FOLDERS = {
+    "python": "generated/acp_contract",
+    "typescript": "generated/typescript",
+    "go": "generated/go",
+    "rust": "generated/rust",
+    "schema": "schema/{id}",
+    "docs": "docs",
 }
+# This one is rendered once for each published type.
+_SCHEMA_TEMPLATE = "record.schema.json.j2"
 
 
 def render(root: Path) -> dict[str, bytes]:
     """Every generated file, by its path below `root`."""
     contract = load(root / "contract")
     jinja = _environment(root, contract)
-    texts = {
-        path.format(id=contract.id): jinja.get_template(template).render()
-        for template, path in _OUTPUTS.items()
-    }
-    schema = jinja.get_template("schema/record.schema.json.j2")
+    texts = {}
+    for template in jinja.list_templates(extensions=["j2"]):
+        if template != _SCHEMA_TEMPLATE:
+            folder, _, name = template.removesuffix(".j2").partition("/")
+            path = f"{_FOLDERS[folder].format(id=contract.id)}/{name}"
+            texts[path] = jinja.get_template(template).render()
     for record in contract.published:
-        texts[f"schema/{contract.id}/{record.schema}.schema.json"] = schema.render(record=record)
+        name = f"{record.schema}.schema.json"
+        schema = jinja.get_template(_SCHEMA_TEMPLATE).render(record=record)
+        texts[f"schema/{contract.id}/{name}"] = schema
+        texts[f"generated/typescript/schema/{name}"] = schema
+        module = f"generated/acp_contract/pydantic/_{str(record.schema).replace('-', '_')}.py"
+        texts[module] = pydantic_models.models(
+            schema, header=NOTICE, refuse_unknown_keys=record.refuses_unknown_keys
+        )
     return {
         path: _formatted(text.encode()) if path.endswith(".py") else text.encode()
         for path, text in texts.items()
@@ -52,11 +59,12 @@ def _environment(root: Path, contract: Contract) -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    jinja.globals.update(contract=contract, notice=NOTICE, python=python, json_data=json_data)
+    jinja.globals.update(contract=contract, notice=NOTICE, vectors=vectors.vectors)
+    jinja.globals.update(python=python, languages=languages, json_data=json_data)
     # Jinja's own tojson is meant for HTML: it sorts keys and escapes apostrophes.
     jinja.filters["tojson"] = json.dumps
-    jinja.filters["code"] = lambda names: ", ".join(f"`{name}`" for name in names)
-    jinja.filters["cell"] = lambda text: " ".join(text.split()).replace("|", "\\|")
+    for name in ("cell", "code", "comment", "go_name", "jsdoc", "pascal", "pretty_json"):
+        jinja.filters[name] = getattr(layout, name)
     return jinja
 
 

@@ -1,0 +1,36 @@
+# Generated from contract/contract.yaml by `nox -s gen -- --write`. Do not edit.
+
+from __future__ import annotations
+
+from enum import StrEnum
+from typing import Any
+
+from pydantic import MISSING, BaseModel, ConfigDict
+
+
+class Decision(StrEnum):
+    """What a judge decides."""
+
+    ALLOW = "allow"
+    DENY = "deny"
+    ASK = "ask"
+
+
+class Verdict(BaseModel):
+    """A judge's answer to one event."""
+
+    model_config = ConfigDict(
+        extra="forbid",
+    )
+    decision: Decision
+    """What the judge decides."""
+    reason: str | MISSING = MISSING
+    """Why. The model reads the reason for a deny, and the person that for an ask."""
+    mutated_input: dict[str, Any] | MISSING = MISSING
+    """The whole new input of the tool, on `pre_tool`."""
+    mutated_output: Any | MISSING = MISSING
+    """What the model reads in place of the result, on `post_tool`. Null differs from absent."""
+    additional_context: str | MISSING = MISSING
+    """Text to put before the model."""
+    user_message: str | MISSING = MISSING
+    """Text for the person alone, never the model. Dropped where the host has no such channel."""

@@ -1,0 +1,252 @@
+// Generated from contract/contract.yaml by `nox -s gen -- --write`. Do not edit.
+
+//! The `control-plane/v1` types, with which one guardrail serves every coding agent.
+//!
+//! A field that is left out is `None`. Where null is itself a value, it is `Some(Value::Null)`.
+//! Unknown keys are ignored.
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+use std::io::{self, Write};
+
+use serde::{Deserialize, Deserializer, Serialize};
+pub use serde_json::{Map, Value};
+
+/// The version of the wire format.
+pub const SCHEMA_VERSION: u32 = 1;
+
+/// The name of the wire format.
+pub const CONTROL_PLANE_SCHEMA: &str = "control-plane/v1";
+
+/// For a modelled tool, the key of its input that always holds a string.
+#[must_use]
+pub fn tool_input_key(tool: &str) -> Option<&'static str> {
+    match tool {
+        "Bash" => Some("command"),
+        "Edit" | "Write" | "Read" => Some("file_path"),
+        "WebFetch" => Some("url"),
+        _ => None,
+    }
+}
+
+/// The moment at which a hook runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum EventKind {
+    /// A tool is about to run, or the host is about to ask permission for it.
+    PreTool,
+    /// A tool has run or failed, and the model has not yet read the result.
+    PostTool,
+    /// A prompt is about to go to the model.
+    PromptSubmit,
+    /// A session starts or resumes.
+    SessionStart,
+    /// Any other event. Its name and its fields are kept in `meta`.
+    Unknown,
+}
+
+/// What a judge decides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Decision {
+    /// No objection. The host's own permission prompts still apply.
+    Allow,
+    /// Block the call or the prompt, or withhold the result.
+    Deny,
+    /// Hold the call for a person. Where nobody can be asked, this is a deny.
+    Ask,
+}
+
+/// How a guard is attached to its host.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum IntegrationMode {
+    /// The host starts a process and obeys its reply.
+    ExternalHook,
+    /// The host calls a plugin and obeys its reply.
+    InProcess,
+    /// The host reports the event, and nothing says that it obeys.
+    ObserveOnly,
+}
+
+/// Where an event came from.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct EventMeta {
+    /// The id of the host, such as `claude`.
+    pub agent: String,
+    /// The host's name for the event, verbatim. Empty if the payload names none.
+    pub native_event: String,
+    /// How the guard is attached to the host.
+    pub integration_mode: IntegrationMode,
+    /// Whether the host has a permission gate of its own.
+    pub primary_gate_present: bool,
+    /// Every top-level field of the payload that the parse did not use, verbatim.
+    pub passthrough: Map<String, Value>,
+    /// The host's name for the tool. Present exactly when there is a tool.
+    #[serde(default, deserialize_with = "present")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub native_tool: Option<String>,
+    /// The host's id for the conversation.
+    #[serde(default, deserialize_with = "present")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub session_id: Option<String>,
+    /// Where this call runs: the tool's own directory argument, else the host's working directory,
+    /// else the workspace root.
+    #[serde(default, deserialize_with = "present")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cwd: Option<String>,
+    /// The host's permission mode, verbatim.
+    #[serde(default, deserialize_with = "present")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub permission_mode: Option<String>,
+    /// The file in which the host keeps the conversation.
+    #[serde(default, deserialize_with = "present")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub transcript_path: Option<String>,
+}
+
+/// One hook event, in the same shape for every host.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ToolCallEvent {
+    /// The version of the wire format.
+    pub schema_version: u32,
+    /// The moment at which the hook runs.
+    pub event: EventKind,
+    /// The canonical name of the tool, or the host's name for a tool that has none. Null when there
+    /// is no tool.
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub tool: Option<String>,
+    /// The arguments of the tool. A submitted prompt is `input.prompt`.
+    pub input: Map<String, Value>,
+    /// The result of the tool, in the host's shape. Null differs from absent.
+    #[serde(default, deserialize_with = "present")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub response: Option<Value>,
+    /// False means that a deny is only advice. On `post_tool`, true means that this result can be
+    /// withheld.
+    pub this_call_vetoable: bool,
+    /// Where the event came from.
+    pub meta: EventMeta,
+}
+
+/// A judge's answer to one event.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// What the judge decides.
+    pub decision: Decision,
+    /// Why. The model reads the reason for a deny, and the person that for an ask.
+    #[serde(default, deserialize_with = "present")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// The whole new input of the tool, on `pre_tool`.
+    #[serde(default, deserialize_with = "present")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mutated_input: Option<Map<String, Value>>,
+    /// What the model reads in place of the result, on `post_tool`. Null differs from absent.
+    #[serde(default, deserialize_with = "present")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mutated_output: Option<Value>,
+    /// Text to put before the model.
+    #[serde(default, deserialize_with = "present")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub additional_context: Option<String>,
+    /// Text for the person alone, never the model. Dropped where the host has no such channel.
+    #[serde(default, deserialize_with = "present")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub user_message: Option<String>,
+}
+
+impl Verdict {
+    fn new(decision: Decision) -> Self {
+        Self {
+            decision,
+            reason: None,
+            mutated_input: None,
+            mutated_output: None,
+            additional_context: None,
+            user_message: None,
+        }
+    }
+
+    /// No objection. The host's own permission prompts still apply.
+    #[must_use]
+    pub fn allow() -> Self {
+        Self::new(Decision::Allow)
+    }
+
+    /// Block the call or the prompt, or withhold the result.
+    #[must_use]
+    pub fn deny(reason: impl Into<String>) -> Self {
+        Self::new(Decision::Deny).with_reason(reason)
+    }
+
+    /// Hold the call for a person. Where nobody can be asked, this is a deny.
+    #[must_use]
+    pub fn ask(reason: impl Into<String>) -> Self {
+        Self::new(Decision::Ask).with_reason(reason)
+    }
+
+    /// Sets [`Self::reason`].
+    #[must_use]
+    pub fn with_reason(mut self, value: impl Into<String>) -> Self {
+        self.reason = Some(value.into());
+        self
+    }
+
+    /// Sets [`Self::mutated_input`].
+    #[must_use]
+    pub fn with_mutated_input(mut self, value: impl Into<Map<String, Value>>) -> Self {
+        self.mutated_input = Some(value.into());
+        self
+    }
+
+    /// Sets [`Self::mutated_output`].
+    #[must_use]
+    pub fn with_mutated_output(mut self, value: impl Into<Value>) -> Self {
+        self.mutated_output = Some(value.into());
+        self
+    }
+
+    /// Sets [`Self::additional_context`].
+    #[must_use]
+    pub fn with_additional_context(mut self, value: impl Into<String>) -> Self {
+        self.additional_context = Some(value.into());
+        self
+    }
+
+    /// Sets [`Self::user_message`].
+    #[must_use]
+    pub fn with_user_message(mut self, value: impl Into<String>) -> Self {
+        self.user_message = Some(value.into());
+        self
+    }
+}
+
+/// Reads a key that is there. Serde's own `Option` would take null for a key left out.
+fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(from: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(from).map(Some)
+}
+
+/// Reads one event from stdin, and writes the judge's verdict to stdout.
+///
+/// # Errors
+///
+/// If stdin holds no event, or a stream fails. Return the error from `main`: the hook then follows
+/// its fail mode.
+pub fn run_judge(judge: impl FnOnce(ToolCallEvent) -> Verdict) -> io::Result<()> {
+    let text = io::read_to_string(io::stdin())?;
+    let mut reader = serde_json::Deserializer::from_str(&text);
+    // The hook bounds the depth, above serde_json's own limit.
+    reader.disable_recursion_limit();
+    let event = ToolCallEvent::deserialize(&mut reader)?;
+    if event.schema_version != SCHEMA_VERSION {
+        let problem = format!("stdin is not a {CONTROL_PLANE_SCHEMA} event");
+        return Err(io::Error::new(io::ErrorKind::InvalidData, problem));
+    }
+    let verdict = serde_json::to_string(&judge(event))?;
+    writeln!(io::stdout(), "{verdict}")
+}
