@@ -6,10 +6,14 @@ import sysconfig
 from dataclasses import dataclass
 from pathlib import Path
 
+import pytest
+
 from tests.support import CODEX_VERSION
 
 # Far beyond any deadline that a test sets. It only keeps a hang from stalling the suite.
 PATIENCE = 60
+
+both_modes = pytest.mark.parametrize("mode", ["--fail-open", "--fail-closed"])
 
 
 @dataclass
@@ -44,8 +48,11 @@ class Run:
         return "asks" if word == "ask" else "runs" if abstains else "approved"
 
 
+SCRIPTS = Path(sysconfig.get_path("scripts"))
+
+
 def command(agent):
-    return str(Path(sysconfig.get_path("scripts"), f"acp-{agent}-hook"))
+    return str(SCRIPTS / f"acp-{agent}-hook")
 
 
 def invocation(agent, payload, env=None):
@@ -68,3 +75,14 @@ def run(agent, payload, *args, env=None, cwd=None, program=None):
         timeout=PATIENCE,
     )
     return Run(agent, done.returncode, done.stdout.decode("ascii"), done.stderr.decode())
+
+
+def assert_failure(result, mode, cause):
+    assert cause in result.stderr
+    assert "Traceback" not in result.stderr
+    if mode == "--fail-closed":
+        assert result.effect == "blocked"
+        assert result.agent == "amp" or json.dumps(cause)[1:-1] in result.stdout
+    else:
+        assert result.effect == ("asks" if result.agent == "amp" else "runs")
+        assert result.agent in ("amp", "cursor") or cause in result.body["systemMessage"]

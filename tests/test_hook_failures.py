@@ -4,10 +4,9 @@ import json
 
 import pytest
 
-from tests.hooks import run
+from tests.hooks import assert_failure, both_modes, run
 from tests.support import PROMPT, RESULT, SHELL, START, STOP, call, event, every_host, native, shell
 
-both_modes = pytest.mark.parametrize("mode", ["--fail-open", "--fail-closed"])
 SHORT = ("--hook-timeout-ms", 200)
 SEGFAULT = (
     "import ctypes, resource; resource.setrlimit(resource.RLIMIT_CORE, (0, 0)); ctypes.string_at(0)"
@@ -63,19 +62,8 @@ BAD_SETTINGS = {
     "missing file": (["--judge", "/no/guard.py"], {}, "/no/guard.py: No such file"),
     "missing module": (["--judge", "no.such:judge"], {}, "No module named 'no'"),
     "missing function": (["--judge", "json:judge"], {}, "json has no function named judge"),
-    "reserved spec": (["--judge", "policy"], {}, "this release runs only"),
+    "reserved spec": (["--judge", "policy"], {}, "this release has no such judge"),
 }
-
-
-def assert_failure(result, mode, cause):
-    assert cause in result.stderr
-    assert "Traceback" not in result.stderr
-    if mode == "--fail-closed":
-        assert result.effect == "blocked"
-        assert result.agent == "amp" or json.dumps(cause)[1:-1] in result.stdout
-    else:
-        assert result.effect == ("asks" if result.agent == "amp" else "runs")
-        assert result.agent in ("amp", "cursor") or cause in result.body["systemMessage"]
 
 
 @every_host

@@ -11,7 +11,7 @@ import pytest
 import acp_contract
 import acp_core
 from tests.hooks import invocation, run
-from tests.support import ROOT, every_host, shell
+from tests.support import ROOT, blocks, every_host, shell
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 # A name may be added to this list, but never taken from it.
@@ -26,20 +26,15 @@ RELEASED = """
 """
 
 
-def blocks(page, language):
-    text = (ROOT / page).read_text(encoding="utf-8")
-    return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
-
-
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
-    """A folder whose .venv holds the wheel and nothing else."""
+    """A folder whose .venv holds the wheel and nothing else: a hook needs no dependency."""
     folder = tmp_path_factory.mktemp("user")
     build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder]
     subprocess.run(build, cwd=ROOT, check=True)
     venv.create(folder / ".venv", symlinks=True)
     pip = [sys.executable, "-m", "pip", "--python", folder / ".venv/bin/python", "install", "-q"]
-    subprocess.run([*pip, "--no-index", *folder.glob("*.whl")], check=True)
+    subprocess.run([*pip, "--no-index", "--no-deps", *folder.glob("*.whl")], check=True)
     (folder / "examples").symlink_to(ROOT / "examples")
     return folder
 

@@ -39,3 +39,12 @@ def decoded(value: Any) -> Any:
     except (ValueError, RecursionError):
         return value
     return inner if isinstance(inner, dict | list) else value
+
+
+def encoded(value: object) -> str:
+    """JSON in ASCII, which no code page garbles. Lone surrogates go: Rust readers refuse them."""
+    text = json.dumps(value, allow_nan=False)
+    if "\\ud" not in text:
+        return text
+    units = json.dumps(value, ensure_ascii=False).encode("utf-16", "surrogatepass")
+    return json.dumps(json.loads(units.decode("utf-16", "replace")))

@@ -12,9 +12,13 @@ _ROOT = _PACKAGE if (_PACKAGE / "schema").is_dir() else _PACKAGE.parents[1]
 _FOLDER = _ROOT / "schema" / CONTROL_PLANE_SCHEMA
 
 
+def published() -> list[Path]:
+    return sorted(_FOLDER.iterdir())
+
+
 def schema_path(name: str) -> Path:
     """The installed file of a published document, such as `verdict.schema.json`."""
-    names = sorted(file.name for file in _FOLDER.iterdir())
+    names = [file.name for file in published()]
     if name not in names:
         raise ValueError(f"no published document {name!r}; there are {', '.join(names)}")
     return _FOLDER / name

@@ -2,23 +2,64 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
 
     from acp_contract import ToolCallEvent
 
     Judge = Callable[[ToolCallEvent], object]
+
+TOKEN_VARIABLE = "ACP_JUDGE_TOKEN"
 
 
 class JudgeError(Exception):
     """A judge cannot be used, for a reason that the message states in full."""
 
 
-def load_judge(spec: str) -> Judge:
+class ExternalJudge(ABC):
+    """A judge outside this process. It can say no and then fail, so it answers in steps."""
+
+    workers = 1
+    """How many events it can judge at once."""
+
+    @abstractmethod
+    def answers(self, event: ToolCallEvent) -> Iterator[object]:
+        """Each verdict as soon as it is known. A failure is raised."""
+
+
+def is_program(spec: object) -> bool:
+    return isinstance(spec, str) and spec.startswith("exec:")
+
+
+def _is_url(spec: str) -> bool:
+    return spec[:8].lower().startswith(("http://", "https://"))
+
+
+def label(spec: str) -> str:
+    """What to call a judge in a message. Arguments, a password and a query may be secret."""
+    if is_program(spec):
+        return "exec:" + "".join(spec[5:].split()[:1])
+    if _is_url(spec):
+        scheme, _, rest = spec.partition("://")
+        return f"{scheme}://" + rest.partition("?")[0].rpartition("@")[2].partition("/")[0]
+    return spec
+
+
+def load_judge(spec: str) -> Judge | ExternalJudge:
+    if is_program(spec):
+        from acp_core.judges.program import Program
+
+        return Program(spec[5:])
+    if _is_url(spec):
+        from acp_core.judges.service import Service
+
+        return Service(spec)
     # Kept back, so that these never come to mean a Python module of the same name.
-    if spec == "policy" or spec.startswith(("exec:", "acs:", "http://", "https://")):
-        raise JudgeError("this release runs only Python judges: guard.py[:name] or module[:name]")
+    if spec == "policy" or spec.startswith("acs:"):
+        raise JudgeError("this release has no such judge (see --help)")
     from acp_core.judges import python
 
     return python.load(spec)

@@ -8,7 +8,8 @@ from dataclasses import replace
 from time import monotonic
 
 from acp_adapters.reply import plain
-from acp_contract import Decision, IntegrationMode, NativeResponse
+from acp_contract import Decision, IntegrationMode, NativeResponse, Verdict
+from acp_core.judges import is_program
 from acp_core.runtime.commands import drop_working_directory
 from acp_core.runtime.judging import steps
 from acp_core.runtime.output import emit, write_all
@@ -47,16 +48,15 @@ def run_hook_entry(
     try:
         printed = _judge(call, judge, started + settings.timeout_ms / 1000)
         response = call.response(sole_gate)
-        # At any other exit code a host may hand stderr to the model.
-        if printed and response.exit_code == 0:
-            text = plain(printed.decode(errors="replace"))
-            response = replace(response, stderr=joined((response.stderr, text)))
+        # On a block, a host may hand stderr to the model.
+        if printed and response.exit_code < 2:
+            response = replace(response, stderr=joined((response.stderr, printed)))
         emit(response)
     except BaseException as error:
         emit(_last_resort(call, error))
 
 
-def _judge(call: HookCall, judge: Judge | None, deadline: float) -> bytes:
+def _judge(call: HookCall, judge: Judge | None, deadline: float) -> str:
     """Fill the call's tally, and return what the judges printed."""
     settings = call.settings
     # With a standard descriptor closed, one of our pipes would take its number.
@@ -75,7 +75,7 @@ def _judge(call: HookCall, judge: Judge | None, deadline: float) -> bytes:
     if not judges:
         call.tally.fail("no judge is set: pass --judge SPEC or set ACP_JUDGE")
     if not call.receive(lambda: read_stdin(settings.timeout_ms), os.environ, cwd) or not judges:
-        return b""
+        return ""
 
     if hasattr(os, "fork"):
         from acp_core.runtime.forked import supervise
@@ -85,10 +85,14 @@ def _judge(call: HookCall, judge: Judge | None, deadline: float) -> bytes:
         in_time, printed = supervise(steps(call.adapter, judges, call.event), call.tally, deadline)
     except Exception as error:
         call.tally.fail(f"the judges cannot be run: {type(error).__name__}: {error}")
-        return b""
+        return ""
     if not in_time:
         call.tally.fail(f"the judge timed out after {settings.timeout_ms} ms")
-    return printed
+    text = plain(printed.decode(errors="replace")).strip()
+    # A program has no traceback: its stderr is all that can tell the person what went wrong.
+    if text and call.tally.failures and any(map(is_program, judges)):
+        call.tally.extend([Verdict.allow(user_message=text)])
+    return text
 
 
 def _last_resort(call: HookCall, error: BaseException) -> NativeResponse:

@@ -47,16 +47,19 @@ def supervise(
 
     reported, printed, in_time = _collect(reports, prints, deadline)
     lines, done, _ = reported.partition(_DONE)
-    # A judge that finished may leave a helper running. One that did not is ended with its children.
-    for target in (child,) if done else (-child, child):
+    reached = [
+        Failure(step) if isinstance(step, str) else Verdict.from_dict(step)
+        for step in map(json.loads, lines.split(b"\n")[:-1])
+    ]
+    tally.extend(reached)
+    # A judge that answered may leave a helper running. One that failed is ended with its children.
+    answered = done and not any(isinstance(step, Failure) for step in reached)
+    for target in (child,) if answered else (-child, child):
         try:
             os.kill(target, signal.SIGKILL)
         except OSError:
             continue
     status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    for line in lines.split(b"\n")[:-1]:
-        step = json.loads(line)
-        tally.extend([Failure(step) if isinstance(step, str) else Verdict.from_dict(step)])
     if in_time and not done:
         how = f"exited with status {status}" if status >= 0 else f"was killed by signal {-status}"
         tally.fail(f"the judge's process {how} before it had answered")

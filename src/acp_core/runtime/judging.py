@@ -8,7 +8,7 @@ from acp_adapters.base import listed_targets
 from acp_adapters.registry import ADAPTERS
 from acp_adapters.values import copied, same
 from acp_contract import ABSENT, Decision, EventKind, Verdict
-from acp_core.judges import load_judge
+from acp_core.judges import ExternalJudge, label, load_judge
 from acp_core.runtime.answers import checked, failed
 from acp_core.runtime.tally import Tally
 
@@ -20,7 +20,11 @@ if TYPE_CHECKING:
     from acp_adapters.base import Adapter
     from acp_contract import ToolCallEvent
     from acp_core.judges import Judge
+    from acp_core.runtime.awaiting import Loop
     from acp_core.runtime.tally import Failure
+
+# Up to this many targets, a judge that could take several at once still sees them in order.
+_IN_ORDER = 16
 
 
 def judge_event(judge: Judge, event: ToolCallEvent) -> Verdict:
@@ -41,7 +45,8 @@ def steps(
     """Each verdict and failure as it comes. One failure does not hide a later deny."""
     current = event
     for entry in judges:
-        name = f"the judge {entry if isinstance(entry, str) else getattr(entry, '__name__', '')}"
+        name = label(entry) if isinstance(entry, str) else getattr(entry, "__name__", "")
+        name = f"the judge {name}".strip()
         try:
             judge = load_judge(entry) if isinstance(entry, str) else entry
         except KeyboardInterrupt:
@@ -49,61 +54,88 @@ def steps(
         except BaseException as error:
             yield from failed(f"{name} cannot be loaded", error, event)
             continue
-        for step in _judge_targets(name.strip(), judge, current, _targets(adapter, current)):
+        turn = _Turn(name, judge, current, adapter)
+        for step in turn.steps():
             yield step
-            if not isinstance(step, Verdict):
-                continue
-            if step.mutated_output is not ABSENT and event.event is EventKind.POST_TOOL:
-                current = replace(current, response=step.mutated_output)
-            if step.mutated_input is not None and event.event is EventKind.PRE_TOOL:
+            rewrite = step.mutated_input if isinstance(step, Verdict) else None
+            if rewrite is not None and event.event is EventKind.PRE_TOOL:
                 current = (
-                    adapter.rewritten(event, step.mutated_input)
-                    if adapter
-                    else replace(event, input=step.mutated_input)
+                    adapter.rewritten(event, rewrite) if adapter else replace(event, input=rewrite)
                 )
+        current = replace(current, response=turn.response)
 
 
-def _targets(adapter: Adapter | None, event: ToolCallEvent) -> list[dict[str, Any]]:
-    # The judge gets a copy. Were it to edit the original, its rewrite would look like no change.
-    event = replace(event, input=copied(event.input))
-    return adapter.targets(event) if adapter else listed_targets(event)
+class _Turn:
+    """One judge, going through the targets of one event."""
 
+    def __init__(
+        self, name: str, judge: Judge | ExternalJudge, event: ToolCallEvent, adapter: Adapter | None
+    ) -> None:
+        self._name, self._judge, self._event = name, judge, event
+        self._loop: Loop | None = None
+        self.response = event.response
+        """The tool's result, with the redactions so far."""
+        # The judge gets a copy. Were it to edit the original, its rewrite would look like none.
+        copy = replace(event, input=copied(event.input))
+        self._targets = adapter.targets(copy) if adapter else listed_targets(copy)
 
-def _judge_targets(
-    name: str, judge: Judge, event: ToolCallEvent, targets: list[dict[str, Any]]
-) -> Iterator[Verdict | Failure]:
-    response, loop = event.response, None
-    for target in targets:
-        try:
-            answer = judge(replace(event, input=dict(target), response=copied(response)))
-            if hasattr(answer, "__await__"):
-                from acp_core.runtime.awaiting import Loop
+    def steps(self) -> Iterator[Verdict | Failure]:
+        def start(index: int) -> Iterator[Verdict | Failure]:
+            return self._judge_one(self._targets[index], self.response)
 
-                loop = loop or Loop()
-                answer = loop.wait(answer)
-            verdict = checked(answer)
-        except KeyboardInterrupt:
-            raise
-        except BaseException as error:
-            yield from failed(f"{name} failed", error, event)
-            continue
-        if verdict.mutated_output is not ABSENT and event.event is EventKind.POST_TOOL:
-            response = verdict.mutated_output
-        yield verdict if len(targets) == 1 else _without_rewrite(verdict, event, target)
-    if loop:
-        loop.close()
+        count = len(self._targets)
+        if isinstance(self._judge, ExternalJudge) and self._judge.workers > 1 and count > _IN_ORDER:
+            from acp_core.runtime.parallel import in_parallel
 
+            ordered = in_parallel(start, count, self._judge.workers, lambda: self.response)
+        else:
+            ordered = (step for index in range(count) for step in start(index))
+        for step in ordered:
+            output = step.mutated_output if isinstance(step, Verdict) else ABSENT
+            redacts = output is not ABSENT and self._event.event is EventKind.POST_TOOL
+            if redacts and not same(output, self.response):
+                self.response = output
+            yield step
+        if self._loop:
+            self._loop.close()
 
-def _without_rewrite(verdict: Verdict, event: ToolCallEvent, target: dict[str, Any]) -> Verdict:
-    """One target's new input cannot be put back into a call that has several."""
-    if verdict.mutated_input is None:
-        return verdict
-    if same(verdict.mutated_input, target) or verdict.decision is Decision.DENY:
-        return replace(verdict, mutated_input=None)
-    if event.event is not EventKind.PRE_TOOL:
-        return verdict
-    reason = (
-        "A guardrail rewrote this call, and a call with several targets cannot be rewritten. "
-        "Make one call for each target."
-    )
-    return replace(verdict, decision=Decision.DENY, reason=reason, mutated_input=None)
+    def _judge_one(self, target: dict[str, Any], response: object) -> Iterator[Verdict | Failure]:
+        shown = replace(self._event, input=dict(target), response=copied(response))
+        answers = self._answers(shown)
+        while True:
+            try:
+                verdict = next(answers, None)
+            except KeyboardInterrupt:
+                raise
+            except BaseException as error:
+                yield from failed(f"{self._name} failed", error, self._event)
+                return
+            if verdict is None:
+                return
+            yield verdict if len(self._targets) == 1 else self._without_rewrite(verdict, target)
+
+    def _answers(self, event: ToolCallEvent) -> Iterator[Verdict]:
+        if isinstance(self._judge, ExternalJudge):
+            yield from map(checked, self._judge.answers(event))
+            return
+        answer = self._judge(event)
+        if hasattr(answer, "__await__"):
+            from acp_core.runtime.awaiting import Loop
+
+            self._loop = self._loop or Loop()
+            answer = self._loop.wait(answer)
+        yield checked(answer)
+
+    def _without_rewrite(self, verdict: Verdict, target: dict[str, Any]) -> Verdict:
+        """One target's new input cannot be put back into a call that has several."""
+        if verdict.mutated_input is None:
+            return verdict
+        if same(verdict.mutated_input, target) or verdict.decision is Decision.DENY:
+            return replace(verdict, mutated_input=None)
+        if self._event.event is not EventKind.PRE_TOOL:
+            return verdict
+        reason = (
+            "A guardrail rewrote this call, and a call with several targets cannot be rewritten. "
+            "Make one call for each target."
+        )
+        return replace(verdict, decision=Decision.DENY, reason=reason, mutated_input=None)

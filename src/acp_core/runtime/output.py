@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import json
 import os
 import select
+
+from acp_adapters.values import encoded
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ def emit(response: NativeResponse) -> NoReturn:
     The process ends by `os._exit`: nothing that is buffered in `sys.stdout` follows the reply, and
     no `atexit` handler can change the exit code.
     """
-    body = "" if response.stdout is None else _encode(response.stdout) + "\n"
+    body = "" if response.stdout is None else encoded(response.stdout) + "\n"
     text = response.stderr.rstrip("\n") + "\n" if response.stderr else ""
     for stream, content in (("stdout", body), ("stderr", text)):
         try:
@@ -30,15 +31,6 @@ def emit(response: NativeResponse) -> NoReturn:
         except OSError:
             continue  # the other stream and the exit code can still carry a deny
     os._exit(response.exit_code)
-
-
-def _encode(body: object) -> str:
-    """ASCII, which no code page garbles, and with no lone surrogate, which Codex refuses."""
-    text = json.dumps(body, allow_nan=False)
-    if "\\ud" not in text:
-        return text
-    units = json.dumps(body, ensure_ascii=False).encode("utf-16", "surrogatepass")
-    return json.dumps(json.loads(units.decode("utf-16", "replace")))
 
 
 def write_all(descriptor: int, data: bytes) -> None:

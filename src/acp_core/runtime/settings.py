@@ -30,8 +30,9 @@ usage: acp-AGENT-hook --judge SPEC [options] < payload.json
 
 Judge one hook event, and answer in the agent's own protocol.
 
-  --judge SPEC           guard.py, guard.py:name or package.module:name. Repeat it to
-                         run several in order. [ACP_JUDGE]
+  --judge SPEC           guard.py[:name], package.module[:name], exec:COMMAND or a URL
+                         (its bearer token is ACP_JUDGE_TOKEN). Repeat it to run
+                         several in order. [ACP_JUDGE]
   --fail-closed          block when the guard fails [ACP_FAIL_CLOSED=1]
   --fail-open            let the call run when the guard fails (the default)
   --hook-timeout-ms N    the deadline for the whole call, {DEFAULT_TIMEOUT_MS} by default

@@ -1,0 +1,20 @@
+"""`acp schema`."""
+
+import click
+
+
+@click.command()
+@click.argument("name", required=False)
+@click.option("--path", "as_path", is_flag=True, help="Print where the file is, not what it holds.")
+def schema(name: str | None, as_path: bool) -> None:
+    """Print a published document, or with no NAME list them."""
+    from acp_core.schemas import published
+
+    files = {file.name.partition(".")[0]: file for file in published()}
+    if name is None:
+        click.echo("\n".join(str(file) if as_path else key for key, file in files.items()))
+        return
+    known = {**files, "event": files["tool-call-event"], **{f.name: f for f in files.values()}}
+    if name not in known:
+        raise click.BadParameter(f"{name!r} is not one of {', '.join(files)}", param_hint="NAME")
+    click.echo(known[name] if as_path else known[name].read_bytes(), nl=as_path)

@@ -1,0 +1,123 @@
+"""`exec:COMMAND`: one process for each event, with the event on stdin and a verdict on stdout."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import signal
+import subprocess
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from threading import Thread
+
+from acp_adapters.values import encoded
+from acp_core.judges import TOKEN_VARIABLE, ExternalJudge, JudgeError, replies
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import IO
+
+    from acp_contract import ToolCallEvent
+
+_TICK_SECONDS = 0.25
+_SHOWN_BYTES = 1000
+
+
+class Program(ExternalJudge):
+    """The program's stderr is the judge's own, which the hook collects. The hook also ends it."""
+
+    workers = min(max(os.cpu_count() or 1, 2), 8)
+
+    def __init__(self, command: str) -> None:
+        try:
+            self._argv = shlex.split(command)
+        except ValueError as error:
+            raise JudgeError(f"the command cannot be split into words: {error}") from None
+        if not self._argv:
+            raise JudgeError("exec: needs a command")
+        self._argv[0] = os.path.expanduser(self._argv[0])
+        self._environment = {k: v for k, v in os.environ.items() if k != TOKEN_VARIABLE}
+        # A relative entry would let a project supply the program, or the interpreter of a script.
+        folders = [folder for folder in os.get_exec_path() if os.path.isabs(folder)]
+        self._environment["PATH"] = os.pathsep.join(folders) or os.defpath
+        self._hook = os.getppid()
+
+    def answers(self, event: ToolCallEvent) -> Iterator[object]:
+        data = encoded(event.to_dict()).encode() + b"\n"
+        try:
+            process = subprocess.Popen(
+                self._argv, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=self._environment
+            )
+        except OSError as error:
+            raise JudgeError(f"{self._argv[0]} cannot be started: {error.strerror}") from None
+        chunks: SimpleQueue[bytes] = SimpleQueue()
+        Thread(target=_feed, args=(process.stdin, data), daemon=True).start()
+        Thread(target=_drain, args=(process.stdout, chunks), daemon=True).start()
+
+        output, objected = bytearray(), False
+        for chunk in self._output(process, chunks):
+            output += chunk
+            if not objected and chunk.rstrip().endswith(b"}"):
+                for objection in replies.early_objection(output):
+                    objected = True
+                    yield objection
+        if len(output) > replies.MAX_BYTES:
+            process.kill()
+        while process.returncode is None:
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(_TICK_SECONDS)
+            self._follow_the_hook()
+        status = process.returncode
+        problem = None
+        if len(output) > replies.MAX_BYTES:
+            problem = replies.TOO_LARGE
+        elif status:
+            how = (
+                f"exited with status {status}" if status > 0 else f"was killed by signal {-status}"
+            )
+            problem = f"it {how}"
+        try:
+            yield from replies.answers(output, problem)
+        except JudgeError:
+            # For the person. The cause itself may go to the model, so it quotes nothing.
+            if output.strip():
+                os.write(2, b"Its stdout began: " + output[:_SHOWN_BYTES].rstrip() + b"\n")
+            raise
+
+    def _output(
+        self, process: subprocess.Popen[bytes], chunks: SimpleQueue[bytes]
+    ) -> Iterator[bytes]:
+        """Until stdout closes, or stays quiet after the exit: a helper may be holding it open."""
+        exited = False
+        while True:
+            try:
+                chunk = chunks.get(timeout=_TICK_SECONDS)
+            except Empty:
+                if exited:
+                    return
+                exited = process.poll() is not None
+                self._follow_the_hook()
+                continue
+            if not chunk:
+                return
+            yield chunk
+
+    def _follow_the_hook(self) -> None:
+        """If the host has killed the hook, nobody else is left to end the program."""
+        if hasattr(os, "killpg") and os.getppid() != self._hook and os.getpgrp() == os.getpid():
+            os.killpg(0, signal.SIGKILL)
+
+
+def _feed(stdin: IO[bytes], data: bytes) -> None:
+    with suppress(OSError), stdin:  # a program need not read its input
+        stdin.write(data)
+
+
+def _drain(stdout: IO[bytes], chunks: SimpleQueue[bytes]) -> None:
+    size = 0
+    with stdout:
+        while size <= replies.MAX_BYTES and (chunk := os.read(stdout.fileno(), 1 << 16)):
+            size += len(chunk)
+            chunks.put(chunk)
+    chunks.put(b"")

@@ -1,0 +1,137 @@
+"""`https://...`: POST each event to a policy service, and read its verdict."""
+
+from __future__ import annotations
+
+import os
+import socket
+import ssl
+from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+from acp_adapters.results import map_text
+from acp_adapters.values import encoded
+from acp_contract import Decision, Verdict
+from acp_core.judges import TOKEN_VARIABLE, ExternalJudge, JudgeError, replies
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from acp_contract import ToolCallEvent
+
+_NOT_LOOPBACK = "plain http is for loopback only; use https"
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return False
+
+
+class _LoopbackConnection(HTTPConnection):
+    def connect(self) -> None:
+        super().connect()
+        # A resolver is free to send "localhost" elsewhere.
+        if not _is_loopback(self.sock.getpeername()[0]):
+            self.close()
+            raise JudgeError(_NOT_LOOPBACK)
+
+
+class Service(ExternalJudge):
+    """One connection serves every target. The hook's deadline is its only timeout."""
+
+    def __init__(self, url: str) -> None:
+        try:
+            parts = urlsplit(url)
+            host, port = parts.hostname, parts.port
+        except ValueError:
+            raise JudgeError("the host or the port of the URL is malformed") from None
+        if not host or not all("!" <= char <= "~" for char in url):
+            raise JudgeError("the URL needs a host, and only ASCII characters with no spaces")
+        if "@" in parts.netloc:
+            raise JudgeError(f"the URL holds credentials; put a token in {TOKEN_VARIABLE} instead")
+        self._target = (parts.path or "/") + (f"?{parts.query}" if parts.query else "")
+        self._headers = {"Content-Type": "application/json", "Accept": "application/json"}
+        self._token = os.environ.get(TOKEN_VARIABLE, "").strip()
+        if not all("!" <= char <= "~" for char in self._token):
+            raise JudgeError(f"{TOKEN_VARIABLE} holds a space or a character outside ASCII")
+        if self._token:
+            self._headers["Authorization"] = f"Bearer {self._token}"
+
+        self._connection: HTTPConnection
+        if parts.scheme == "https":
+            context = ssl.create_default_context()
+            self._connection = HTTPSConnection(host, port or 443, context=context)
+        elif host == "localhost" or _is_loopback(host):
+            self._connection = _LoopbackConnection(host, port or 80)
+        else:
+            raise JudgeError(_NOT_LOOPBACK)
+
+    def answers(self, event: ToolCallEvent) -> Iterator[object]:
+        try:
+            with self._post(encoded(event.to_dict()).encode()) as response:
+                data, problem = self._read(response)
+        except (OSError, HTTPException) as error:
+            self._connection.close()
+            # An HTTPException quotes whatever the other end sent.
+            detail = f": {error}" if not isinstance(error, HTTPException) else ""
+            raise JudgeError(f"the request failed: {type(error).__name__}{detail}") from None
+        for answer in replies.answers(data, problem):
+            yield self._without_token(answer)
+
+    def _post(self, body: bytes) -> HTTPResponse:
+        connection = self._connection
+        reused = connection.sock is not None
+        try:
+            connection.request("POST", self._target, body, self._headers)
+            if hasattr(socket, "TCP_QUICKACK"):
+                # A server that writes headers and body apart would wait 40 ms for each target.
+                connection.sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
+            return connection.getresponse()
+        except (ConnectionError, ssl.SSLEOFError):
+            if not reused:
+                raise
+        connection.close()  # a server may drop a kept connection at any time
+        return self._post(body)
+
+    def _read(self, response: HTTPResponse) -> tuple[bytes, str | None]:
+        announced = response.length
+        if (announced or 0) > replies.MAX_BYTES:
+            data, problem = b"", replies.TOO_LARGE
+        elif len(data := response.read(replies.MAX_BYTES + 1)) > replies.MAX_BYTES:
+            problem = replies.TOO_LARGE
+        elif announced is not None and len(data) < announced:
+            problem = "its reply was cut short"
+        else:
+            return data, self._status_problem(response.status)
+        self._connection.close()
+        return data, problem
+
+    def _status_problem(self, status: int) -> str | None:
+        if status == 200:
+            return None
+        hint = ""
+        if 300 <= status < 400:
+            hint = ", and redirects are not followed"
+        elif status in (401, 403):
+            hint = f"; check {TOKEN_VARIABLE}" if self._token else f"; {TOKEN_VARIABLE} is not set"
+        return f"it answered with HTTP status {status}{hint}"
+
+    def _without_token(self, answer: object) -> object:
+        """A service may echo its request, and what it says goes on to the model and the person."""
+        if not self._token or not isinstance(answer, dict):
+            return answer
+
+        def hide(text: str) -> str:
+            return text.replace(self._token, "[token]")
+
+        # A short token could be part of "allow" or of "reason".
+        kept = Verdict.__dataclass_fields__
+        return {
+            key if key in kept else hide(key): value
+            if key == "decision" and value in list(Decision)
+            else map_text(value, hide, lambda parent, name: True)
+            for key, value in answer.items()
+        }
