@@ -1,4 +1,4 @@
-"""Plain `nox` runs every check. Each session installs its pinned group from pyproject.toml."""
+"""Plain `nox` runs every check that needs only Python. The tools are pinned in pyproject.toml."""
 
 import nox
 
@@ -46,7 +46,15 @@ def schema(session: nox.Session) -> None:
 def tests(session: nox.Session) -> None:
     """Run the test suite. Arguments after `--` go to pytest."""
     _install(session, "tests", "--editable=.")
-    session.run("pytest", "-q", *(session.posargs or ["-n", "auto", "--ignore=tests/schema"]))
+    others = ("--ignore=tests/schema", "--ignore=tests/languages")
+    session.run("pytest", "-q", *others, *(session.posargs or ["-n", "auto"]))
+
+
+@nox.session(default=False)
+def languages(session: nox.Session) -> None:
+    """Check the generated packages and their examples. It needs Node, Go, Rust and jq."""
+    _install(session, "languages", "--editable=.")
+    session.run("pytest", "-q", "tests/languages", *session.posargs)
 
 
 @nox.session(default=False)

@@ -18,6 +18,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 MEGABYTE = 1_000_000
+ENVIRONMENT = {name: os.environ[name] for name in ("PATH", "ACP_JUDGE_TOKEN") if name in os.environ}
 
 
 @dataclass
@@ -35,7 +36,7 @@ class Command:
             (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
         ]
         started = time.perf_counter()
-        process = os.posix_spawn(self.argv[0], self.argv, {}, file_actions=files)
+        process = os.posix_spawn(self.argv[0], self.argv, ENVIRONMENT, file_actions=files)
         status = os.waitstatus_to_exitcode(os.waitpid(process, 0)[1])
         self.seconds.append(time.perf_counter() - started)
         if status != self.exit_code:
@@ -55,12 +56,13 @@ class Command:
         return int(peak) * (1 if sys.platform == "darwin" else 1024) / MEGABYTE
 
 
-def commands(folder: Path) -> list[Command]:
+def commands(folder: Path, judges: list[str]) -> list[Command]:
     def hook(name: str, agent: str, guard: str, payload: object, exit_code: int = 0) -> Command:
-        file = folder / f"{name}.json"
+        file = folder / f"{len(list(folder.iterdir()))}.json"
+        spec = guard if guard in judges else str(ROOT / "examples" / guard)
         file.write_text(json.dumps(payload))
         script = Path(sysconfig.get_path("scripts"), f"acp-{agent}-hook")
-        argv = [str(script), "--judge", str(ROOT / "examples" / guard), "--fail-closed"]
+        argv = [str(script), "--judge", spec, "--fail-closed"]
         return Command(name, [*argv, "--codex-version", "0.177.3"], file, exit_code)
 
     def fixture(agent: str, name: str) -> dict[str, object]:
@@ -70,35 +72,45 @@ def commands(folder: Path) -> list[Command]:
     shell, write = fixture("claude", "PreToolUse-Bash"), fixture("claude", "PreToolUse-Write")
     patch = fixture("codex", "PreToolUse-apply_patch")
     denied = {**shell, "tool_input": {"command": "rm -rf build"}}
-    found = [
-        Command("python -c pass", [sys.executable, "-c", "pass"], Path(os.devnull)),
+    line = 'print("a line of {text}")\n'
+
+    def patch_of(count: int) -> dict[str, object]:
+        """About 1 KB for each file."""
+        added = f"+{line}" * 33
+        files = "".join(f"*** Add File: {index}.py\n{added}" for index in range(count))
+        return {**patch, "tool_input": {"command": f"*** Begin Patch\n{files}*** End Patch"}}
+
+    found = [Command("python -c pass", [sys.executable, "-c", "pass"], Path(os.devnull))]
+    for judge in judges:
+        found.append(hook(f"`{judge}`, a command", "claude", judge, shell))
+        found.append(hook(f"`{judge}`, a patch of 200 files", "codex", judge, patch_of(200)))
+    if judges:
+        return found
+    found += [
         hook("allow a command", "claude", "command_guard.py", shell),
         hook("deny a command", "claude", "command_guard.py", denied, 2),
         hook("allow a patch of 5 files", "codex", "path_guard.py", patch),
     ]
     for size in (1, 10):
-        line = 'print("a line of {text}")\n'
         text = line * (size * MEGABYTE // (len(json.dumps(line)) - 2))
         big_write = {**write, "tool_input": {"file_path": "big.py", "content": text}}
         result = {"stdout": f"{text}AKIA{'A' * 16}", "stderr": "", "interrupted": False}
         output = {**fixture("claude", "PostToolUse-Bash"), "tool_response": result}
         found.append(hook(f"allow a write of {size} MB", "claude", "path_guard.py", big_write))
         found.append(hook(f"redact a result of {size} MB", "claude", "redactor.py", output))
-        added = f"+{line}" * 33
-        files = "".join(f"*** Add File: {index}.py\n{added}" for index in range(size * 1000))
-        big_patch = {**patch, "tool_input": {"command": f"*** Begin Patch\n{files}*** End Patch"}}
         name = f"allow a patch of {size} MB, {size * 1000:,} files"
-        found.append(hook(name, "codex", "path_guard.py", big_patch))
+        found.append(hook(name, "codex", "path_guard.py", patch_of(size * 1000)))
     return found
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=60)
-    rounds = parser.parse_args().rounds
+    parser.add_argument("--rounds", type=int, default=40)
+    parser.add_argument("--judge", action="append", default=[], help="time this SPEC instead")
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        measured = commands(Path(folder))
-        for _ in range(rounds):
+        measured = commands(Path(folder), options.judge)
+        for _ in range(options.rounds):
             for command in measured:
                 command.run()
         floor = statistics.median(measured[0].seconds)
