@@ -1,6 +1,7 @@
 // Generated from contract/contract.yaml by `nox -s gen -- --write`. Do not edit.
 
-import { json } from "node:stream/consumers";
+// Not streams, which take longer to load: every event pays for a process start.
+import { readFileSync, writeFileSync } from "node:fs";
 
 /** @import { Judge, ToolCallEvent, Verdict } from "./index.d.ts" */
 
@@ -52,11 +53,12 @@ export function ask(reason) {
 
 /** @param {Judge} judge */
 export async function runJudge(judge) {
-  const event = /** @type {ToolCallEvent | null} */ (await json(process.stdin));
+  /** @type {ToolCallEvent | null} */
+  const event = JSON.parse(readFileSync(0, "utf8"));
   if (event?.schema_version !== SCHEMA_VERSION) {
     throw new Error(`stdin is not a ${CONTROL_PLANE_SCHEMA} event`);
   }
   // stdout is for the verdict alone.
   console.log = console.info = console.debug = console.error;
-  process.stdout.write(`${JSON.stringify(await judge(event))}\n`);
+  writeFileSync(1, `${JSON.stringify(await judge(event))}\n`);
 }

@@ -26,9 +26,9 @@ class _UnreadableError(click.ClickException):
     help="What the file should hold. By default its keys decide.",
 )
 def validate(file: BinaryIO, kind: str | None) -> None:
-    """Check one event or verdict in FILE (- for stdin) against its schema.
+    """Check an event or a verdict against its schema.
 
-    Exits 0 if it is valid, 1 if it is not, and 2 if it cannot be checked.
+    FILE may be - for stdin. Exits 0 if it is valid, 1 if it is not, and 2 if it cannot be checked.
     """
     from acp_core.schemas import TOOL_CALL_EVENT_SCHEMA, VERDICT_SCHEMA
 

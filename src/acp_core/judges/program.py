@@ -27,7 +27,7 @@ _SHOWN_BYTES = 1000
 class Program(ExternalJudge):
     """The program's stderr is the judge's own, which the hook collects. The hook also ends it."""
 
-    workers = min(max(os.cpu_count() or 1, 2), 8)
+    workers = min(2 * (os.cpu_count() or 1), 8)
 
     def __init__(self, command: str) -> None:
         try:
