@@ -263,7 +263,15 @@ hosts:
       NotebookEdit: {tool: Edit, keys: {file_path: [notebook_path], new_string: [new_source]}}
       WebFetch: {tool: WebFetch}
     settings:
-      path: ~/.claude/settings.json
+      program: claude
+      user: [$CLAUDE_CONFIG_DIR/settings.json, ~/.claude/settings.json]
+      project: .claude/settings.json
+      project_variable: CLAUDE_PROJECT_DIR
+      managed:
+        linux: /etc/claude-code/managed-settings.json
+        darwin: /Library/Application Support/ClaudeCode/managed-settings.json
+        win32: C:/Program Files/ClaudeCode/managed-settings.json
+      register: [PreToolUse, PostToolUse, PostToolUseFailure, UserPromptSubmit, SessionStart]
       example: |
         {"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "timeout": 30, "onFailure": "block",
           "command": "/opt/acp/bin/acp-claude-hook --judge /opt/acp/guard.py --fail-closed --event PreToolUse"}]}]}}
@@ -319,7 +327,14 @@ hosts:
       view_image: {tool: Read, keys: {file_path: [path]}}
       web_search: {tool: WebSearch}
     settings:
-      path: ~/.codex/hooks.json
+      program: codex
+      user: [$CODEX_HOME/hooks.json, ~/.codex/hooks.json]
+      project: .codex/hooks.json
+      managed:
+        linux: /etc/codex/requirements.toml
+        darwin: /etc/codex/requirements.toml
+        win32: C:/ProgramData/OpenAI/Codex/requirements.toml
+      register: [PreToolUse, PostToolUse, UserPromptSubmit, SessionStart]
       example: |
         {"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "timeout": 30, "onFailure": "block",
           "command": "/opt/acp/bin/acp-codex-hook --judge /opt/acp/guard.py --fail-closed --event PreToolUse --codex-version 0.177.3"}]}]}}
@@ -369,7 +384,15 @@ hosts:
       search_file_content: {tool: Grep, keys: {path: [dir_path]}}
       google_web_search: {tool: WebSearch}
     settings:
-      path: ~/.gemini/settings.json
+      program: gemini
+      user: [$GEMINI_CLI_HOME/.gemini/settings.json, ~/.gemini/settings.json]
+      project: .gemini/settings.json
+      project_variable: GEMINI_PROJECT_DIR
+      managed:
+        linux: /etc/gemini-cli/settings.json
+        darwin: /Library/Application Support/GeminiCli/settings.json
+        win32: C:/ProgramData/gemini-cli/settings.json
+      register: [BeforeTool, AfterTool, BeforeAgent, SessionStart]
       example: |
         {"hooks": {"BeforeTool": [{"hooks": [{"type": "command", "timeout": 30000,
           "command": "/opt/acp/bin/acp-gemini-hook --judge /opt/acp/guard.py --fail-closed --event BeforeTool"}]}]}}
@@ -411,7 +434,14 @@ hosts:
       glob: {tool: Glob, keys: {pattern: [filePattern]}}
       web_search: {tool: WebSearch}
     settings:
-      path: ~/.config/amp/settings.json
+      program: amp
+      user: [$AMP_SETTINGS_FILE, $XDG_CONFIG_HOME/amp/settings.json, ~/.config/amp/settings.json]
+      project: .amp/settings.json
+      managed:
+        linux: /etc/ampcode/managed-settings.json
+        darwin: /Library/Application Support/ampcode/managed-settings.json
+        win32: C:/ProgramData/ampcode/managed-settings.json
+      register: [delegate]
       example: |
         {"amp.permissions": [{"tool": "*", "action": "delegate", "to": "/opt/acp/bin/acp-amp-hook"}]}
       notes: >-
@@ -455,7 +485,22 @@ hosts:
       Delete: {tool: Edit, keys: {file_path: [file_path, path, target_file]}}
       Grep: {tool: Grep, keys: {path: [file_path]}}
     settings:
-      path: ~/.cursor/hooks.json
+      program: cursor-agent
+      user: [~/.cursor/hooks.json]
+      project: .cursor/hooks.json
+      project_variable: CURSOR_PROJECT_DIR
+      managed:
+        linux: /etc/cursor/hooks.json
+        darwin: /Library/Application Support/Cursor/hooks.json
+        win32: C:/ProgramData/Cursor/hooks.json
+      register:
+        - preToolUse
+        - beforeMCPExecution
+        - beforeReadFile
+        - postToolUse
+        - postToolUseFailure
+        - beforeSubmitPrompt
+        - sessionStart
       example: |
         {"version": 1, "hooks": {"preToolUse": [{"timeout": 30, "failClosed": true,
           "command": "/opt/acp/bin/acp-cursor-hook --judge /opt/acp/guard.py --fail-closed --event preToolUse"}]}}

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from acp_contract import NativeResponse, ToolCallEvent, Verdict
 
 
-def _order(version: str) -> tuple[int, ...]:
+def version_order(version: str) -> tuple[int, ...]:
     """A sort key for `0.135.0`, `0.135.0-alpha.1` or the output of `codex --version`."""
     text = version.strip().removeprefix("codex-cli").strip().removeprefix("v")
     release, _, preview = text.partition("+")[0].partition("-")
@@ -35,7 +35,9 @@ class CodexAdapter(EnvelopeAdapter, agent="codex"):
 
     def __init__(self, version: str | None = None) -> None:
         self._pinned = version is not None
-        self._enforces = version is not None and _order(version) >= _order(ENFORCES_FROM["codex"])
+        self._enforces = version is not None and version_order(version) >= version_order(
+            ENFORCES_FROM["codex"]
+        )
 
     def for_version(self, version: str) -> Adapter:
         return self if self._pinned else CodexAdapter(version)

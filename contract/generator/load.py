@@ -153,6 +153,8 @@ def _host(
                 raise InvalidContractError(
                     f"{where}.events.{kind}.names: {native!r} is already a {kinds[native]} event"
                 )
+    for native in entry["settings"]["register"]:
+        _one_of(f"{where}.settings.register", native, kinds)
     events = {
         kind: {"vetoable": False, "carries": [], **event} for kind, event in entry["events"].items()
     }

@@ -1,12 +1,46 @@
 """The `acp` command."""
 
+from typing import Any
+
 import click
 
+from acp_core.cli.doctor import doctor
+from acp_core.cli.init import init
+from acp_core.cli.install import install, uninstall
+from acp_core.cli.output import UserError, print_json
 from acp_core.cli.schema import schema
+from acp_core.cli.trial import trial
 from acp_core.cli.validate import validate
+from acp_core.install import SetupError
 
 
-@click.group(commands=[schema, validate], context_settings={"help_option_names": ["-h", "--help"]})
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        """What the user can put right gets a message, also as JSON, and no traceback."""
+        as_json = "--json" in ctx.args
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except click.ClickException as error:
+            failure = error
+        except SetupError as error:
+            failure = UserError(str(error))
+        except OSError as error:
+            failure = UserError(f"{error.filename or 'the working directory'}: {error.strerror}")
+        if as_json:
+            print_json({"error": failure.format_message()})
+        raise failure
+
+
+@click.group(
+    cls=_Commands,
+    commands=[trial, init, install, doctor, uninstall, schema, validate],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="agent-control-plane-core")
 def main() -> None:
     """One guardrail, enforced in every coding agent."""

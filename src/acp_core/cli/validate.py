@@ -8,13 +8,10 @@ import click
 
 from acp_adapters.reply import plain
 from acp_adapters.values import refuse_constant
+from acp_core.cli.output import UserError, json_option, print_json, say
 from acp_core.runtime.framing import MAX_BYTES
 
 _SHOWN = 60
-
-
-class _UnreadableError(click.ClickException):
-    exit_code = 2
 
 
 @click.command()
@@ -25,7 +22,8 @@ class _UnreadableError(click.ClickException):
     type=click.Choice(["event", "verdict"]),
     help="What the file should hold. By default its keys decide.",
 )
-def validate(file: BinaryIO, kind: str | None) -> None:
+@json_option
+def validate(file: BinaryIO, kind: str | None, as_json: bool) -> None:
     """Check an event or a verdict against its schema.
 
     FILE may be - for stdin. Exits 0 if it is valid, 1 if it is not, and 2 if it cannot be checked.
@@ -36,7 +34,7 @@ def validate(file: BinaryIO, kind: str | None) -> None:
     schemas = {"event": TOOL_CALL_EVENT_SCHEMA, "verdict": VERDICT_SCHEMA}
     data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
-        raise _UnreadableError(f"{name} is larger than {MAX_BYTES // 2**20} MiB")
+        raise UserError(f"{name} is larger than {MAX_BYTES // 2**20} MiB")
     try:
         value = json.loads(data, parse_constant=refuse_constant)
         kind = kind or _kind(name, value, schemas)
@@ -44,9 +42,11 @@ def validate(file: BinaryIO, kind: str | None) -> None:
     except ValueError as error:
         mistakes = [f"not one JSON value: {error}" if data.strip() else "the file is empty"]
     except RecursionError:
-        raise _UnreadableError(f"{name} is nested too deeply") from None
-    for line in mistakes or [f"a valid {kind}"]:
-        click.echo(f"{name}: {line}".encode(errors="backslashreplace"))
+        raise UserError(f"{name} is nested too deeply") from None
+    if as_json:
+        print_json({"valid": not mistakes, "type": kind, "mistakes": mistakes})
+    else:
+        say("\n".join(f"{name}: {line}" for line in mistakes or [f"a valid {kind}"]))
     raise SystemExit(1 if mistakes else 0)
 
 
@@ -54,7 +54,7 @@ def _kind(name: str, value: object, schemas: dict[str, dict[str, Any]]) -> str:
     keys = value.keys() if isinstance(value, dict) else {}.keys()
     shared = {kind: len(keys & schema["properties"].keys()) for kind, schema in schemas.items()}
     if isinstance(value, dict) and len(set(shared.values())) == 1:
-        raise _UnreadableError(
+        raise UserError(
             f"the keys of {name} are those of neither an event nor a verdict: say which with "
             "--type. An agent's own payload is neither."
         )

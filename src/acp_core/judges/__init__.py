@@ -34,7 +34,7 @@ def is_program(spec: object) -> bool:
     return isinstance(spec, str) and spec.startswith("exec:")
 
 
-def _is_url(spec: str) -> bool:
+def is_url(spec: str) -> bool:
     return spec[:8].lower().startswith(("http://", "https://"))
 
 
@@ -42,21 +42,24 @@ def label(spec: str) -> str:
     """What to call a judge in a message. Arguments, a password and a query may be secret."""
     if is_program(spec):
         return "exec:" + "".join(spec[5:].split()[:1])
-    if _is_url(spec):
+    if is_url(spec):
         scheme, _, rest = spec.partition("://")
         return f"{scheme}://" + rest.partition("?")[0].rpartition("@")[2].partition("/")[0]
     return spec
 
 
-def load_judge(spec: str) -> Judge | ExternalJudge:
+def load_judge(
+    spec: str, *, installed: bool = False, ca_file: str | None = None
+) -> Judge | ExternalJudge:
+    """An `installed` judge must not depend on variables that a project or an agent can set."""
     if is_program(spec):
         from acp_core.judges.program import Program
 
-        return Program(spec[5:])
-    if _is_url(spec):
+        return Program(spec[5:], installed=installed)
+    if is_url(spec):
         from acp_core.judges.service import Service
 
-        return Service(spec)
+        return Service(spec, installed=installed, ca_file=ca_file)
     # Kept back, so that these never come to mean a Python module of the same name.
     if spec == "policy" or spec.startswith("acs:"):
         raise JudgeError("this release has no such judge (see --help)")

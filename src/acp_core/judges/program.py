@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _TICK_SECONDS = 0.25
 _SHOWN_BYTES = 1000
+_HARMLESS = ("PATH", "LANG", "LC_ALL", "TZ", "TMPDIR", "TEMP", "USER", "SYSTEMROOT")
 
 
 class Program(ExternalJudge):
@@ -29,7 +30,7 @@ class Program(ExternalJudge):
 
     workers = min(2 * (os.cpu_count() or 1), 8)
 
-    def __init__(self, command: str) -> None:
+    def __init__(self, command: str, *, installed: bool = False) -> None:
         try:
             self._argv = shlex.split(command)
         except ValueError as error:
@@ -41,7 +42,21 @@ class Program(ExternalJudge):
         # A relative entry would let a project supply the program, or the interpreter of a script.
         folders = [folder for folder in os.get_exec_path() if os.path.isabs(folder)]
         self._environment["PATH"] = os.pathsep.join(folders) or os.defpath
+        if installed:
+            self._seal()
         self._hook = os.getppid()
+
+    def _seal(self) -> None:
+        """Every runtime has a variable that loads code, such as NODE_OPTIONS, so few are kept."""
+        kept = {k: v for k, v in self._environment.items() if k.upper() in _HARMLESS}
+        if os.name == "posix":
+            import pwd
+
+            with suppress(KeyError):
+                kept["HOME"] = pwd.getpwuid(os.getuid()).pw_dir  # jq loads ~/.jq
+            if os.path.isabs(self._argv[0]):
+                kept["PATH"] = f"{os.path.dirname(self._argv[0])}:/usr/local/bin:/usr/bin:/bin"
+        self._environment = kept
 
     def answers(self, event: ToolCallEvent) -> Iterator[object]:
         data = encoded(event.to_dict()).encode() + b"\n"

@@ -45,11 +45,18 @@ class _Neighbours:
 _NEIGHBOURS = _Neighbours()
 
 
-def load(spec: str) -> Judge:
+def split(spec: str) -> tuple[str, str, bool]:
+    """The file or module of a spec, the name of its function, and whether it is a file."""
     source, _, name = spec.rpartition(":")
     if not source or not name.isidentifier():
         source, name = spec, "judge"
-    if source.endswith(".py") or not all(part.isidentifier() for part in source.split(".")):
+    is_module = not source.endswith(".py") and all(map(str.isidentifier, source.split(".")))
+    return source, name, not is_module
+
+
+def load(spec: str) -> Judge:
+    source, name, is_file = split(spec)
+    if is_file:
         module = _run_file(os.path.realpath(os.path.expanduser(source)))
     else:
         module = __import__(source, fromlist=[name])

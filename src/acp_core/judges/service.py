@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from acp_contract import ToolCallEvent
 
 _NOT_LOOPBACK = "plain http is for loopback only; use https"
+_TLS_VARIABLES = ("SSL_CERT_FILE", "SSL_CERT_DIR", "SSLKEYLOGFILE")
 
 
 def _is_loopback(host: str) -> bool:
@@ -42,7 +43,7 @@ class _LoopbackConnection(HTTPConnection):
 class Service(ExternalJudge):
     """One connection serves every target. The hook's deadline is its only timeout."""
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, *, installed: bool = False, ca_file: str | None = None) -> None:
         try:
             parts = urlsplit(url)
             host, port = parts.hostname, parts.port
@@ -62,7 +63,12 @@ class Service(ExternalJudge):
 
         self._connection: HTTPConnection
         if parts.scheme == "https":
-            context = ssl.create_default_context()
+            for variable in _TLS_VARIABLES if installed else ():
+                os.environ.pop(variable, None)
+            try:
+                context = ssl.create_default_context(cafile=ca_file)
+            except OSError as error:
+                raise JudgeError(f"--ca-file {ca_file}: {error}") from None
             self._connection = HTTPSConnection(host, port or 443, context=context)
         elif host == "localhost" or _is_loopback(host):
             self._connection = _LoopbackConnection(host, port or 80)

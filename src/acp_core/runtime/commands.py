@@ -23,19 +23,19 @@ def drop_working_directory() -> None:
     sys.path[:] = sorted(kept, key=lambda entry: entry == cwd)
 
 
+def run(agent: str) -> None:
+    drop_working_directory()
+    gc.disable()  # imports leave no garbage, and looking for it takes a millisecond
+    from acp_adapters.registry import adapter_for
+    from acp_core.runtime.entry import run_hook_entry
+
+    adapter = adapter_for(agent)
+    gc.freeze()
+    gc.enable()
+    run_hook_entry(adapter)
+
+
 def __getattr__(name: str) -> object:
     if name.startswith("_"):
         raise AttributeError(name)
-
-    def command() -> None:
-        drop_working_directory()
-        gc.disable()  # imports leave no garbage, and looking for it takes a millisecond
-        from acp_adapters.registry import adapter_for
-        from acp_core.runtime.entry import run_hook_entry
-
-        adapter = adapter_for(name.replace("_", "-"))
-        gc.freeze()
-        gc.enable()
-        run_hook_entry(adapter)
-
-    return command
+    return lambda: run(name.replace("_", "-"))

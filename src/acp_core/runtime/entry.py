@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import os
 import sys
+from contextlib import suppress
 from dataclasses import replace
 from time import monotonic
 
 from acp_adapters.reply import plain
+from acp_adapters.values import encoded
 from acp_contract import Decision, IntegrationMode, NativeResponse, Verdict
-from acp_core.judges import is_program
+from acp_core.judges import is_program, load_judge
+from acp_core.runtime import canary
 from acp_core.runtime.commands import drop_working_directory
 from acp_core.runtime.judging import steps
 from acp_core.runtime.output import emit, write_all
-from acp_core.runtime.response import HookCall
+from acp_core.runtime.response import FAILED, HookCall
 from acp_core.runtime.settings import HELP, Settings
 from acp_core.runtime.stdin import read_stdin
 from acp_core.runtime.tally import joined
@@ -24,7 +27,7 @@ if TYPE_CHECKING:
     from typing import NoReturn
 
     from acp_adapters.base import Adapter
-    from acp_core.judges import Judge
+    from acp_core.judges import ExternalJudge, Judge
 
 
 def run_hook_entry(
@@ -48,6 +51,8 @@ def run_hook_entry(
     try:
         printed = _judge(call, judge, started + settings.timeout_ms / 1000)
         response = call.response(sole_gate)
+        if settings.report:
+            _report(call, settings.report)
         # On a block, a host may hand stderr to the model.
         if printed and response.exit_code < 2:
             response = replace(response, stderr=joined((response.stderr, printed)))
@@ -81,8 +86,20 @@ def _judge(call: HookCall, judge: Judge | None, deadline: float) -> str:
         from acp_core.runtime.forked import supervise
     else:
         from acp_core.runtime.threaded import supervise
+
+    def load(spec: str) -> Judge | ExternalJudge:
+        loaded = load_judge(spec, installed=settings.installed, ca_file=settings.ca_file)
+        return (lambda event: Verdict.allow()) if canary.only_loads(call.event) else loaded
+
+    if session := canary.session_of(call.event):
+        call.tally.extend([Verdict.deny(canary.answer(session))])
     try:
-        in_time, printed = supervise(steps(call.adapter, judges, call.event), call.tally, deadline)
+        if settings.project:
+            from acp_core.runtime import project
+
+            project.enter(settings.project, call.adapter.AGENT)
+        work = steps(call.adapter, judges, call.event, load)
+        in_time, printed = supervise(work, call.tally, deadline)
     except Exception as error:
         call.tally.fail(f"the judges cannot be run: {type(error).__name__}: {error}")
         return ""
@@ -95,11 +112,18 @@ def _judge(call: HookCall, judge: Judge | None, deadline: float) -> str:
     return text
 
 
+def _report(call: HookCall, path: str) -> None:
+    said = {"verdict": call.tally.verdict().to_dict(), "failure": call.tally.cause() or None}
+    # The answer to the host matters more than a report that cannot be written.
+    with suppress(OSError), open(path, "w", encoding="ascii") as file:
+        file.write(encoded({**said, "event": call.event.to_dict()}))
+
+
 def _last_resort(call: HookCall, error: BaseException) -> NativeResponse:
     """The adapter itself is broken, so only the exit codes that all hosts share are left."""
     verdict = call.tally.verdict()
     blocks = call.settings.fail_closed or verdict.decision is not Decision.ALLOW
-    cause = f"The guardrail failed: {type(error).__name__}: {error}"
+    cause = f"{FAILED}{type(error).__name__}: {error}"
     return NativeResponse(
         transport=IntegrationMode.EXTERNAL_HOOK,
         exit_code=2 if blocks else 1,

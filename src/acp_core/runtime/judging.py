@@ -14,7 +14,7 @@ from acp_core.runtime.tally import Tally
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Callable, Iterator, Sequence
     from typing import Any
 
     from acp_adapters.base import Adapter
@@ -40,7 +40,10 @@ def judge_event(judge: Judge, event: ToolCallEvent) -> Verdict:
 
 
 def steps(
-    adapter: Adapter | None, judges: Sequence[Judge | str], event: ToolCallEvent
+    adapter: Adapter | None,
+    judges: Sequence[Judge | str],
+    event: ToolCallEvent,
+    load: Callable[[str], Judge | ExternalJudge] = load_judge,
 ) -> Iterator[Verdict | Failure]:
     """Each verdict and failure as it comes. One failure does not hide a later deny."""
     current = event
@@ -48,7 +51,7 @@ def steps(
         name = label(entry) if isinstance(entry, str) else getattr(entry, "__name__", "")
         name = f"the judge {name}".strip()
         try:
-            judge = load_judge(entry) if isinstance(entry, str) else entry
+            judge = load(entry) if isinstance(entry, str) else entry
         except KeyboardInterrupt:
             raise
         except BaseException as error:

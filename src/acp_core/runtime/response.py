@@ -22,6 +22,12 @@ if TYPE_CHECKING:
     from acp_contract import NativeResponse, ToolCallEvent
     from acp_core.judges import Judge
 
+FAILED = "The guardrail failed: "
+REPAIR = (
+    "\nThe user can check this hook with `acp doctor`, repair it with `acp install`, "
+    "or remove it with `acp uninstall`."
+)
+
 
 def render_hook_response(
     adapter: Adapter,
@@ -123,7 +129,7 @@ class HookCall:
     def _failure(self, verdict: Verdict) -> NativeResponse:
         """After a failure nothing is approved, and no ask is released."""
         adapter, event = self.adapter, self.event
-        cause = f"The guardrail failed: {self.tally.cause()}"
+        cause = FAILED + self.tally.cause() + (REPAIR if self.settings.installed else "")
         if self.settings.fail_closed and (event.event in BLOCKABLE or names_no_event(event)):
             reason = verdict.reason if verdict.decision is Decision.DENY else None
             verdict = replace(verdict, decision=Decision.DENY, reason=reason or cause)

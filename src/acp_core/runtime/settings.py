@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
 DEFAULT_TIMEOUT_MS = 10_000
-_MAX_TIMEOUT_MS = 3_600_000
+MAX_TIMEOUT_MS = 3_600_000
 _BOOLEANS = {
     **dict.fromkeys(("1", "true", "yes", "on"), True),
     **dict.fromkeys(("0", "false", "no", "off"), False),
@@ -22,6 +22,9 @@ _VALUED_FLAGS = (
     "--event",
     "--ask-fallback",
     "--hook-timeout-ms",
+    "--ca-file",
+    "--project",
+    "--report",
     *(f"--{agent}-version" for agent in ENFORCES_FROM),
 )
 
@@ -41,6 +44,11 @@ Judge one hook event, and answer in the agent's own protocol.
                          can be asked [ACP_ASK_FALLBACK]
   --event NAME           the event that this entry is registered for, in case the
                          payload names none or cannot be read [ACP_EVENT]
+  --installed            take no setting from the environment, and keep most of it
+                         from a program judge
+  --ca-file FILE         the certificates that a URL judge is verified against
+  --project FILE         judge in the project that holds FILE, a relative path
+  --report FILE          also write what the judges said to FILE, for acp try
 """ + "".join(
     f"  --{agent}-version V".ljust(25)
     + f"promise blocks if V is {version} or later [ACP_{agent.upper()}_VERSION]\n"
@@ -52,14 +60,18 @@ class Settings:
     """A flag beats its variable, and an empty variable counts as unset."""
 
     def __init__(self, argv: Sequence[str], environ: Mapping[str, str]) -> None:
-        self.environ = environ
         self.problems: list[str] = []
         self.wants_help = False
         self._flags: dict[str, list[str]] = {}
         self._read_flags(list(argv))
+        self.installed = "--installed" in self._flags
+        self._environ = {} if self.installed else environ
 
+        self.ca_file, self.project, self.report = (
+            self._flags.get(flag, [None])[-1] for flag in ("--ca-file", "--project", "--report")
+        )
         self.judge_flags = self._flags.get("--judge", [])
-        self.default_judge = environ.get("ACP_JUDGE")
+        self.default_judge = self._environ.get("ACP_JUDGE")
         self.event = self._get("--event")[1]
         self.versions = {agent: self._get(f"--{agent}-version") for agent in ENFORCES_FROM}
         # Whoever mistyped this one meant to fail closed.
@@ -72,6 +84,8 @@ class Settings:
             flag, equals, value = words.pop(0).partition("=")
             if flag in ("--help", "-h"):
                 self.wants_help = True
+            elif flag == "--installed" and not equals:
+                self._flags[flag] = []
             elif flag == "--fail-closed" or (flag == "--fail-open" and not equals):
                 value = value if equals else str(flag == "--fail-closed")
                 self._flags["--fail-closed"] = [value]
@@ -89,7 +103,7 @@ class Settings:
         if flag in self._flags:
             return flag, self._flags[flag][-1]
         variable = "ACP_" + flag[2:].upper().replace("-", "_")
-        return variable, self.environ.get(variable) or None
+        return variable, self._environ.get(variable) or None
 
     def _choice(self, flag: str, choices: dict[str, bool], *, if_bad: bool = False) -> bool:
         name, value = self._get(flag)
@@ -105,7 +119,7 @@ class Settings:
         if value is None:
             return DEFAULT_TIMEOUT_MS
         digits = value.strip()
-        if digits.isdecimal() and len(digits) < 20 and 0 < int(digits) <= _MAX_TIMEOUT_MS:
+        if digits.isdecimal() and len(digits) < 20 and 0 < int(digits) <= MAX_TIMEOUT_MS:
             return int(digits)
-        self.problems.append(f"{name} is {value!r}, not a whole number from 1 to {_MAX_TIMEOUT_MS}")
+        self.problems.append(f"{name} is {value!r}, not a whole number from 1 to {MAX_TIMEOUT_MS}")
         return DEFAULT_TIMEOUT_MS

@@ -1,0 +1,175 @@
+"""`acp install` and `acp uninstall`."""
+
+import os
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from acp_core.cli import options
+from acp_core.cli.output import UserError, json_option, print_json, say, table
+
+if TYPE_CHECKING:
+    from acp_core.install.installer import Result
+    from acp_core.install.places import Machine
+
+_scope = click.option(
+    "--scope",
+    type=click.Choice(["user", "project", "managed"]),
+    default="user",
+    show_default=True,
+    help="Whose settings. Managed ones need --root.",
+)
+_platform = click.option(
+    "--platform",
+    type=click.Choice(["linux", "darwin", "win32"]),
+    help="With --scope managed: the system that the files are for.",
+)
+_dry_run = click.option("--dry-run", is_flag=True, help="Print the diff, and change nothing.")
+
+
+@click.command()
+@options.judges
+@options.agents
+@_scope
+@options.root
+@_platform
+@click.option("--python", metavar="PATH", help="With --scope managed: its interpreter there.")
+@options.fail_mode
+@options.timeout
+@click.option(
+    "--ask-fallback",
+    type=click.Choice(["deny", "allow"]),
+    default="deny",
+    show_default=True,
+    help="What an ask becomes where nobody can be asked.",
+)
+@_dry_run
+@json_option
+def install(
+    judges: tuple[str, ...],
+    agents: tuple[str, ...],
+    scope: str,
+    root: Path | None,
+    platform: str | None,
+    python: str | None,
+    fail_closed: bool,
+    timeout_ms: int,
+    ask_fallback: str,
+    dry_run: bool,
+    as_json: bool,
+) -> None:
+    """Put a guard into the agents' settings.
+
+    With no --agent, it takes those that it finds, except Amp. Exits 1 if a file had to be left
+    untouched, and 2 if nothing was tried.
+    """
+    from acp_adapters.registry import AGENT_IDS
+    from acp_core.install import installer
+    from acp_core.install.hosts import host_for
+    from acp_core.install.setup import Setup
+    from acp_core.testing.specs import anchored
+
+    machine = _machine(scope, root, platform)
+    if python and scope != "managed":
+        raise click.UsageError("--python goes with --scope managed.")
+    found = [agent for agent in AGENT_IDS if scope == "managed" or machine.has(agent)]
+    skipped = [] if agents else [agent for agent in found if host_for(agent).only_when_named]
+    chosen = list(dict.fromkeys(agents)) or [agent for agent in found if agent not in skipped]
+    warnings = [f"{host_for(a).name} is installed only when named: --agent {a}" for a in skipped]
+    if not chosen:
+        raise UserError(" ".join(["No agent was found. Name one with --agent.", *warnings]))
+
+    here = [anchored(judge) for judge in judges]
+    written = [judge.spec for judge in here]
+    if scope == "project":
+        written = [anchored(judge, machine.project).spec for judge in judges]
+    elif machine.root != Path("/"):  # a guard that is packaged too will lie below / on its machine
+        written = [spec.replace(f"{machine.root.as_posix()}/", "/") for spec in written]
+    uses_tls = scope != "project" and any(judge.lower().startswith("https://") for judge in judges)
+    ca_file = os.environ.get("SSL_CERT_FILE") if uses_tls else None
+    setup = Setup(
+        judges=tuple(written),
+        fail_closed=fail_closed,
+        timeout_ms=timeout_ms,
+        release_asks=ask_fallback == "allow",
+        ca_file=ca_file and os.path.abspath(ca_file),
+        python=python or sys.executable,
+        windows=machine.platform == "win32",
+    )
+    installer.check_judges(setup, here, chosen[0])
+    warnings += installer.exposure_warnings(machine, here, scope)
+    results = [installer.install(setup, machine.place(a, scope), dry_run=dry_run) for a in chosen]
+    _report(results, warnings, dry_run, as_json, "Check it with: acp doctor")
+
+
+@click.command()
+@options.agents
+@_scope
+@options.root
+@_platform
+@_dry_run
+@json_option
+def uninstall(
+    agents: tuple[str, ...],
+    scope: str,
+    root: Path | None,
+    platform: str | None,
+    dry_run: bool,
+    as_json: bool,
+) -> None:
+    """Take out what acp install put in.
+
+    Exits 1 if a file had to be left untouched.
+    """
+    from acp_adapters.registry import AGENT_IDS
+    from acp_core.install import installer
+
+    machine = _machine(scope, root, platform)
+    places = [machine.place(agent, scope) for agent in dict.fromkeys(agents or AGENT_IDS)]
+    results = [installer.uninstall(place, dry_run=dry_run) for place in places]
+    results = [r for r in results if agents or r.status != "unchanged" or r.notices]
+    _report(results, [], dry_run, as_json, "" if results else f"No {scope} hook is installed.")
+
+
+def _machine(scope: str, root: Path | None, platform: str | None) -> "Machine":
+    from acp_core.install.places import Machine
+
+    if (scope == "managed") != (root is not None):
+        raise click.UsageError("--scope managed and --root go together. For this machine: --root /")
+    if platform and scope != "managed":
+        raise click.UsageError("--platform goes with --scope managed.")
+    machine = Machine(Path(os.path.abspath(root or "/")), platform or sys.platform)
+    if scope == "project" and machine.project == Path.home():
+        raise UserError("this is your home folder, whose settings are the user's: go to a project")
+    return machine
+
+
+def _report(
+    results: list["Result"], warnings: list[str], dry_run: bool, as_json: bool, last: str
+) -> None:
+    failed = any(result.error for result in results)
+    if as_json:
+        print_json(
+            {"dry_run": dry_run, "results": list(map(asdict, results)), "warnings": warnings}
+        )
+        raise SystemExit(int(failed))
+    if dry_run and not sys.stdout.isatty():
+        click.echo("".join(result.diff for result in results).encode(errors="replace"), nl=False)
+    elif dry_run:
+        say("".join(result.diff for result in results))
+    elif results:
+        table(("Agent", "Hook", "File"), [(r.agent, r.status, r.file) for r in results])
+    # With --dry-run, stdout is the diff alone.
+    for warning in (*warnings, *(f"{r.agent}: {text}" for r in results for text in r.notices)):
+        say(warning, "warning", err=dry_run)
+    for result in results:
+        if result.error:
+            say(result.error, "error", err=True)
+        elif result.backup:
+            say(f"{result.agent}: {result.backup}", "backup")
+    if dry_run or last:
+        say("Nothing was changed." if dry_run else last, err=dry_run)
+    raise SystemExit(int(failed))

@@ -1,0 +1,40 @@
+"""Options that several commands take."""
+
+from pathlib import Path
+
+import click
+
+from acp_contract._hosts import DECLARATIONS
+from acp_core.runtime.settings import DEFAULT_TIMEOUT_MS, MAX_TIMEOUT_MS
+
+judges = click.option(
+    "--judge",
+    "judges",
+    metavar="SPEC",
+    multiple=True,
+    required=True,
+    help="guard.py[:name], package.module[:name], exec:COMMAND or a URL. Repeat it for several.",
+)
+agents = click.option(
+    "--agent", "agents", type=click.Choice(list(DECLARATIONS)), multiple=True, help="Repeatable."
+)
+fail_mode = click.option(
+    "--fail-closed/--fail-open",
+    default=True,
+    show_default=True,
+    help="Whether a guard that fails blocks tool calls.",
+)
+timeout = click.option(
+    "--hook-timeout-ms",
+    "timeout_ms",
+    type=click.IntRange(1, MAX_TIMEOUT_MS),
+    metavar="N",
+    default=DEFAULT_TIMEOUT_MS,
+    show_default=True,
+    help="The guard's deadline.",
+)
+root = click.option(
+    "--root",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder that stands for / in the paths of managed settings.",
+)

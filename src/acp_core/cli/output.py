@@ -1,0 +1,57 @@
+"""Output for a terminal, a pipe or a script. Text from an agent or a file stays text."""
+
+import json
+import sys
+from collections.abc import Sequence
+
+import click
+
+from acp_adapters.reply import plain
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
+
+_STYLES = {
+    **dict.fromkeys(("blocked", "withheld", "deny", "failed", "error", "problem"), "red"),
+    **dict.fromkeys(("asks", "ask", "unguarded", "warning"), "yellow"),
+    **dict.fromkeys(("rewritten", "rewrite", "redacted", "redact", "fix", "note"), "cyan"),
+    **dict.fromkeys(("runs", "allow", "installed", "updated", "removed", "ok"), "green"),
+}
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(value, indent=2))
+
+
+def say(text: str, label: str = "", *, err: bool = False) -> None:
+    """One message. click drops the colour in a pipe."""
+    head = click.style(f"{label}: ", fg=_STYLES.get(label), bold=True) if label else ""
+    encoding = (sys.stderr if err else sys.stdout).encoding or "utf-8"
+    click.echo(head + plain(text).encode(encoding, "backslashreplace").decode(encoding), err=err)
+
+
+def table(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    """In a pipe, one line for each row, with a tab between cells."""
+    cells = [[" ".join(plain(cell).split()) for cell in row] for row in rows]
+    if not sys.stdout.isatty():
+        for row in (headers, *cells):
+            say("\t".join(row))
+        return
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    columns = (Column(header, overflow="fold") for header in headers)
+    grid = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for row in cells:
+        grid.add_row(*(Text(cell, _STYLES.get(cell.partition(":")[0], "")) for cell in row))
+    Console(highlight=False).print(grid)
+
+
+class UserError(click.ClickException):
+    """Something that the user can put right. Nothing was done."""
+
+    exit_code = 2
+
+    def __init__(self, message: str) -> None:
+        super().__init__(plain(message))

@@ -1,0 +1,31 @@
+"""Run this with pytest. The guard sees each action as every agent sends it. None is executed."""
+
+from pathlib import Path
+
+from acp_core.testing import Guard
+
+guard = Guard(Path(__file__).with_name("guard.py"))
+
+
+def test_ordinary_work_is_allowed() -> None:
+    guard.shell("ls -l").assert_allowed()
+    guard.write("notes.txt", "hello").assert_allowed()
+
+
+def test_a_recursive_delete_is_blocked() -> None:
+    guard.shell("rm -rf build").assert_blocked("Delete the files by name")
+
+
+def test_a_push_needs_a_person() -> None:
+    guard.shell("git push").assert_asked()
+
+
+def test_env_files_are_off_limits() -> None:
+    guard.read(".env").assert_blocked()
+    guard.write(".env", "KEY=1").assert_blocked()
+
+
+def test_a_key_does_not_reach_the_model() -> None:
+    key = "AKIA" + "A" * 16
+    # These two cannot change what a command printed.
+    guard.shell("env", output=f"KEY={key}").assert_redacted(key, except_on=["amp", "cursor"])

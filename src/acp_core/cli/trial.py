@@ -1,0 +1,91 @@
+"""`acp try`."""
+
+import json
+from typing import TYPE_CHECKING, BinaryIO
+
+import click
+
+from acp_core.cli import options
+from acp_core.cli.output import UserError, json_option, print_json, table
+
+if TYPE_CHECKING:
+    from acp_core.testing import Outcome
+
+_SHOWN = 200
+
+
+@click.command("try")
+@options.judges
+@click.option("--shell", metavar="CMD", help="Run a command.")
+@click.option("--read", metavar="PATH", help="Read a file.")
+@click.option("--write", metavar="PATH", help="Write a file.")
+@click.option("--fetch", metavar="URL", help="Fetch a page.")
+@click.option("--prompt", metavar="TEXT", help="Submit a prompt.")
+@click.option("--payload", type=click.File("rb"), help="What an agent sent to a hook; - for stdin.")
+@click.option("--content", metavar="TEXT", help="With --write: the text to write.")
+@click.option(
+    "--output", metavar="TEXT", help="With --shell, --read or --fetch: judge this result."
+)
+@options.agents
+@options.fail_mode
+@options.timeout
+@json_option
+def trial(
+    judges: tuple[str, ...],
+    payload: BinaryIO | None,
+    content: str | None,
+    output: str | None,
+    agents: tuple[str, ...],
+    fail_closed: bool,
+    timeout_ms: int,
+    as_json: bool,
+    **actions: str | None,
+) -> None:
+    """Show what each agent would do about one action.
+
+    The guard really runs. The action does not. Exits 1 if the guard failed.
+    """
+    from acp_adapters.registry import AGENT_IDS
+    from acp_core.runtime.framing import MAX_BYTES, decode
+    from acp_core.testing import Guard
+    from acp_core.testing.payloads import try_payload
+
+    given = {kind: target for kind, target in actions.items() if target is not None}
+    if len(given) + (payload is not None) != 1:
+        raise click.UsageError(
+            "Give one of --shell, --read, --write, --fetch, --prompt, --payload."
+        )
+    if content is not None and "write" not in given:
+        raise click.UsageError("--content goes with --write.")
+    if output is not None and not given.keys() & {"shell", "read", "fetch"}:
+        raise click.UsageError("--output goes with --shell, --read or --fetch.")
+    guard = Guard(
+        *judges, agents=agents or AGENT_IDS, fail_closed=fail_closed, timeout_ms=timeout_ms
+    )
+    if payload is not None:
+        try:
+            outcomes = try_payload(guard, decode(payload.read(MAX_BYTES + 1)))
+        except ValueError as error:
+            raise UserError(f"--payload: {error}") from None
+    else:
+        ((kind, target),) = given.items()
+        more = {k: v for k, v in (("content", content), ("output", output)) if v is not None}
+        outcomes = getattr(guard, kind)(target, **more)
+
+    if as_json:
+        print_json([outcome.to_dict() for outcome in outcomes.values()])
+    else:
+        rows = [(o.agent, _said(o), o.effect, o.why) for o in outcomes.values()]
+        table(("Agent", "The judge said", "The action", "Why"), rows)
+    raise SystemExit(1 if any(outcome.failure for outcome in outcomes.values()) else 0)
+
+
+def _said(outcome: "Outcome") -> str:
+    detail = outcome.verdict.reason if outcome.verdict else None
+    if outcome.verdict and outcome.said == "rewrite":
+        detail = json.dumps(outcome.verdict.mutated_input, ensure_ascii=False)
+    elif outcome.effect == "redacted":
+        detail = outcome.text
+    if detail and len(detail) > _SHOWN:
+        detail = detail[:_SHOWN] + "..."
+    return f"{outcome.said}: {detail}" if detail else outcome.said

@@ -1,0 +1,164 @@
+"""`acp doctor`: run each entry as its host would, and look for what keeps the host from it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from acp_contract._hosts import GUESTS
+from acp_core.install import SetupError, canaries, editing, files
+from acp_core.install.findings import Finding
+from acp_core.install.hosts import host_for
+from acp_core.install.hosts.base import Entry, Host
+from acp_core.install.jsonc import Document
+from acp_core.install.places import Machine, Place
+
+_REINSTALL = "Run `acp install` again."
+# The interpreter starts before our deadline does.
+_START_MS = 1000
+_FAULTS = {
+    "cannot-start": ("does not start", f"Reinstall the package if it is gone. {_REINSTALL}"),
+    "guard-fails": (
+        "starts, but its guard fails",
+        f"Mend the guard, or name another. {_REINSTALL}",
+    ),
+    "timeout": ("does not answer in time", "Look for a shell profile or a guard that waits."),
+    "not-blocked": ("answers in a form that does not block", _REINSTALL),
+    "stray-output": (
+        "has other text on stdout, which voids an ask, a rewrite or a redaction",
+        "Make your shell's profile, and any file in BASH_ENV, silent when not interactive.",
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Checked:
+    """The entries of one file, and how many of them answered their canary."""
+
+    agent: str
+    scope: str
+    file: str
+    entries: int
+    answered: int
+
+
+@dataclass
+class Report:
+    checked: list[Checked] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    notes: list[Finding] = field(default_factory=list)
+
+
+def examine(machine: Machine, agents: list[str], *, named: bool) -> Report:
+    """A host with no entry is a finding if it was `named`, or if no host has one."""
+    report, found = Report(), list[Finding]()
+    for agent in agents:
+        host, before = host_for(agent), len(report.checked)
+        found += _examine_host(machine, host, report.checked)
+        if len(report.checked) == before and (named or machine.has(agent)):
+            code, fix = "not-installed" if named else "note", f"Run `acp install --agent {agent}`."
+            found.append(host.finding(code, f"{host.name} has no hook of ours.", fix))
+    if not report.checked and not named:
+        found.append(Finding("", "not-installed", "No hook is installed.", "Run `acp install`."))
+    guarded = {each.agent for each in report.checked}
+    for agent in guarded & GUESTS.keys():
+        host, other = host_for(agent), host_for(GUESTS[agent]["host"])
+        if host.loads_other_settings and other.agent in guarded:
+            problem = (
+                f"{host.name} also loads the hooks of {other.name}, so it judges a call twice."
+            )
+            found.append(host.finding("note", problem))
+    for finding in dict.fromkeys(found):
+        (report.notes if finding.code == "note" else report.findings).append(finding)
+    return report
+
+
+def _examine_host(machine: Machine, host: Host, checked: list[Checked]) -> Iterator[Finding]:
+    user, managed = (machine.place(host.agent, scope) for scope in ("user", "managed"))
+    everywhere: list[Entry] = []
+    for place in map(host.locate, (user, *machine.project_places(host.agent), managed)):
+        try:
+            data = files.read(place.file) or b""
+            entries = host.entries(editing.parsed(place, data), place)
+        except SetupError as error:
+            yield host.finding(
+                "dropped", f"{place.file} cannot be read: {error}.", "Mend the file."
+            )
+            continue
+        if not entries:
+            continue
+        yield from file_findings(host, place, data)
+        yield from _entry_findings(host, place, entries)
+        faults = [_prove(machine, host, entry) for entry in entries]
+        yield from filter(None, faults)
+        checked.append(
+            Checked(host.agent, place.scope, str(place.file), len(entries), faults.count(None))
+        )
+        everywhere += entries
+    if everywhere:
+        yield from _duplicates(host, everywhere)
+        yield from host.switches(machine, everywhere)
+
+
+def file_findings(host: Host, place: Place, data: bytes) -> Iterator[Finding]:
+    """What in a file can make the host drop the hooks in it."""
+    if place.file.suffix == ".toml":
+        return
+    document = Document(data)
+    for extension in sorted(document.extensions - host.tolerates):
+        problem = f"{place.file} has {extension}, so {host.name} will not load it."
+        yield host.finding("dropped", problem, "Save it as strict JSON in plain UTF-8.")
+    for path, mistake in host.mistakes(document.value):
+        where = f"{place.file}, line {document.line(path)}: {'.'.join(map(str, path))}"
+        problem = f"{where} {mistake}, or {host.name} may drop every hook in the file."
+        yield host.finding("dropped", problem, "Mend that value.")
+
+
+def _entry_findings(host: Host, place: Place, entries: list[Entry]) -> Iterator[Finding]:
+    missing = [event for event in host.events if event not in {entry.event for entry in entries}]
+    if missing:
+        code = "note" if all(entry.by_hand for entry in entries) else "incomplete"
+        yield host.finding(code, f"{place.file} has no entry for {', '.join(missing)}.", _REINSTALL)
+    for entry in entries:
+        if entry.matcher and not entry.by_hand:
+            problem = f"The {entry.event} entry in {place.file} has a matcher, so it misses calls."
+            yield host.finding("incomplete", problem, _REINSTALL)
+        theirs, deadline = host.timeout_ms(entry), entry.settings.timeout_ms
+        if theirs < deadline + _START_MS:
+            unit = "milliseconds" if host.timeout_unit_ms == 1 else "seconds"
+            problem = (
+                f"A timeout in {place.file} is {theirs / 1000:g} s, and the hook may take "
+                f"{deadline / 1000:g} s. {host.name} would give up first."
+            )
+            yield host.finding("timeout", problem, f"{_REINSTALL} The unit there is {unit}.")
+
+
+def _prove(machine: Machine, host: Host, entry: Entry) -> Finding | None:
+    kind = host.events.get(entry.event)
+    if kind is None:
+        return host.finding("note", f"The {entry.event} entry in {entry.place.file} is not tried.")
+    place = entry.place
+    cwd = place.project or machine.cwd
+    seconds = entry.settings.timeout_ms / 1000 + 20
+    fault = canaries.send(
+        host.agent, entry.event, kind, host.invocation(entry), str(cwd), seconds, load_only=False
+    )
+    if fault is None:
+        return None
+    what, fix = _FAULTS[fault[0]]
+    return host.finding(fault[0], f"The hook in {place.file} {what}: {fault[1]}", fix)
+
+
+def _duplicates(host: Host, entries: list[Entry]) -> Iterator[Finding]:
+    def judges(entry: Entry) -> tuple[str, ...]:
+        top = f"{entry.place.project or '.'}/"
+        return tuple(spec.replace("./", top) for spec in entry.settings.judge_flags)
+
+    in_file = Counter((e.place, e.event) for e in entries if not e.by_hand)
+    alike = Counter((e.event, judges(e)) for e in entries if not e.matcher)
+    for (place, _), count in in_file.items():
+        if count > 1:
+            yield host.finding("duplicate", f"{place.file} has an entry twice.", _REINSTALL)
+    if max(in_file.values(), default=1) == 1 and max(alike.values(), default=1) > 1:
+        where = " and ".join(dict.fromkeys(str(entry.place.file) for entry in entries))
+        fix = "Remove one, with `acp uninstall --scope SCOPE` if `acp install` wrote it."
+        yield host.finding("duplicate", f"The same guard is registered twice, in {where}.", fix)

@@ -1,0 +1,112 @@
+"""The bytes of a settings file with our entries in it, or without them."""
+
+import json
+import re
+import tomllib
+from typing import Any
+
+from acp_core.install import SetupError, lines
+from acp_core.install.hosts.base import Entry, Host, dig
+from acp_core.install.jsonc import Document, JsonPath, decode
+from acp_core.install.places import Place
+
+Wanted = dict[str, dict[str, Any]]
+"""The fields of the entry for each event."""
+
+_BEGIN, _END = f"# {lines.MARK}: begin", f"# {lines.MARK}: end"
+_BLOCK = re.compile(rf"(?:\r?\n)?{_BEGIN}\r?\n.*?{_END}\r?\n?".encode(), re.DOTALL)
+
+
+def parsed(place: Place, data: bytes) -> dict[str, Any]:
+    if place.file.suffix != ".toml":
+        return Document(data).value
+    try:
+        return tomllib.loads(decode(data).removeprefix("\ufeff"))
+    except tomllib.TOMLDecodeError as error:
+        raise SetupError(str(error)) from None
+
+
+def ours(host: Host, place: Place, value: dict[str, Any]) -> list[Entry]:
+    return [entry for entry in host.entries(value, place) if not entry.by_hand]
+
+
+def with_entries(host: Host, place: Place, data: bytes, wanted: Wanted) -> bytes:
+    """One entry for each event. One that is there keeps its position, which Codex trusts."""
+    if place.file.suffix == ".toml":
+        return _with_block(host, place, data, wanted)
+    document = Document(data)
+    while True:
+        kept: dict[str, Entry] = {}
+        entries = ours(host, place, document.value)
+        for entry in entries:
+            if entry.event in wanted and host.keeps_position(entry, document.value):
+                kept.setdefault(entry.event, entry)
+        extra = [entry for entry in entries if entry is not kept.get(entry.event)]
+        if not extra:
+            break
+        _remove(document, extra[-1].path, {})
+    for key, value in host.base_keys.items():
+        if key not in document.value:
+            document.add((), key, value)
+    for event, fields in wanted.items():
+        if event not in kept:
+            document.append(host.list_path(event), host.wrapped(fields))
+        elif kept[event].fields != fields:
+            document.replace(kept[event].path, fields)
+    return document.data
+
+
+def without_entries(host: Host, place: Place, data: bytes, original: bytes | None) -> bytes:
+    """`original` itself, if the user has changed nothing since. Otherwise their changes stay."""
+    if place.file.suffix == ".toml":
+        return _with_block(host, place, data, {})
+    had = Document(original or b"").value
+    wanted = {entry.event: entry.fields for entry in ours(host, place, Document(data).value)}
+
+    def stripped(text: bytes) -> bytes:
+        document = Document(text)
+        while entries := ours(host, place, document.value):
+            _remove(document, entries[-1].path, had)
+        if original is not None and "hooks" not in document.value:
+            for key in host.base_keys.keys() & document.value.keys() - had.keys():
+                document.remove((key,))
+        return document.data
+
+    result = stripped(data)
+    if original is not None and result == stripped(with_entries(host, place, original, wanted)):
+        return original
+    return result
+
+
+def _remove(document: Document, path: JsonPath, had: dict[str, Any]) -> None:
+    """Remove an entry, with the containers that hold nothing else and are not in `had`."""
+    while len(path) > 1:
+        parent = dig(document.value, *path[:-1])
+        is_group = isinstance(path[-2], int)
+        users = (
+            all(isinstance(step, str) for step in path[:-1]) and dig(had, *path[:-1]) is not None
+        )
+        if users or (len(parent) > 1 and not is_group):
+            break
+        path = path[:-1]
+    document.remove(path)
+
+
+def _with_block(host: Host, place: Place, data: bytes, wanted: Wanted) -> bytes:
+    """TOML lets an array of tables grow at the end of the file, so no other byte has to move."""
+    parsed(place, data)
+    rows = []
+    for event, fields in wanted.items():
+        rows += [f"[[hooks.{event}]]", f"[[hooks.{event}.hooks]]"]
+        rows += [
+            f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in fields.items()
+        ]
+    rest = _BLOCK.sub(b"", data)
+    if ours(host, place, parsed(place, rest)):
+        raise SetupError(f"it has {lines.MARK} entries outside their marked block; delete them")
+    newline = "\r\n" if b"\r\n" in data else "\n"
+    block = newline.join([*([""] if rest else []), _BEGIN, *rows, _END, ""]).encode()
+    # In place, since what the administrator wrote below the block must not move above it.
+    result = _BLOCK.sub(lambda _: block, data, 1) if rest != data else data + block
+    parsed(place, result if wanted else rest)
+    return result if wanted else rest

@@ -1,0 +1,126 @@
+"""Changing a settings file: atomically, through its symbolic links, and with a backup."""
+
+import difflib
+import hashlib
+import os
+import stat
+import tempfile
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from acp_core.install import SetupError
+
+_MAX_BYTES = 8 * 2**20
+
+
+def read(path: Path) -> bytes | None:
+    """None if there is no such file."""
+    try:
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise SetupError("not a regular file")
+        with path.open("rb") as file:
+            data = file.read(_MAX_BYTES + 1)
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise SetupError(str(error.strerror)) from None
+    if len(data) > _MAX_BYTES:
+        raise SetupError(f"larger than {_MAX_BYTES // 2**20} MiB")
+    return data
+
+
+@dataclass(frozen=True)
+class Change:
+    """None stands for a file that does not exist."""
+
+    path: Path
+    before: bytes | None
+    after: bytes | None
+    new_mode: int = 0o644
+
+    def diff(self) -> str:
+        old, new = (
+            [line.decode(errors="replace") for line in (data or b"").splitlines(True)]
+            for data in (self.before, self.after)
+        )
+        old_name = "/dev/null" if self.before is None else str(self.path)
+        new_name = "/dev/null" if self.after is None else str(self.path)
+        return "".join(
+            line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
+            for line in difflib.unified_diff(old, new, old_name, new_name)
+        )
+
+    def apply(self) -> None:
+        real = self.path.resolve()
+        if read(real) != self.before:
+            raise SetupError("it changed while it was being edited; run the command again")
+        if self.after is None:
+            real.unlink()
+        elif self.before is None:
+            _write(real, self.after, self.new_mode)
+        elif os.access(real, os.W_OK):
+            status = real.stat()
+            mode = stat.S_IMODE(status.st_mode) | (self.new_mode & 0o111)
+            _write(real, self.after, mode, status)
+        else:
+            raise SetupError("it is read-only")
+
+
+def _write(path: Path, data: bytes, mode: int, owner: os.stat_result | None = None) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    descriptor, temporary = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    try:
+        with open(descriptor, "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(descriptor)
+        if owner and hasattr(os, "chown"):
+            with suppress(PermissionError):
+                os.chown(temporary, owner.st_uid, owner.st_gid)
+        os.chmod(temporary, mode)
+        os.replace(temporary, path)
+    finally:
+        Path(temporary).unlink(missing_ok=True)
+
+
+class Backup:
+    """What a file held. It lies under ACP_HOME, out of any repository, since settings hold secrets.
+
+    `previous` is the file before our last change, and `original` before our entries went in. If
+    there was no file, `absent` holds how many folders above it were missing too.
+    """
+
+    def __init__(self, path: Path) -> None:
+        from platformdirs import user_data_dir
+
+        self._path = path.resolve()
+        home = Path(os.environ.get("ACP_HOME") or user_data_dir("acp", appauthor=False))
+        digest = hashlib.sha256(os.fsencode(self._path)).hexdigest()[:16]
+        self.folder = home.expanduser().absolute() / "backups" / f"{digest}-{self._path.name}"
+
+    def original(self) -> bytes | None:
+        """Empty for a file that did not exist. None if nothing is known."""
+        return b"" if self.was_absent() else read(self.folder / "original")
+
+    def was_absent(self) -> bool:
+        return (self.folder / "absent").exists()
+
+    def save(self, before: bytes | None, *, is_original: bool) -> None:
+        missing = sum(not folder.exists() for folder in self._path.parents)
+        for folder in (self.folder.parents[1], self.folder.parent, self.folder):
+            folder.mkdir(0o700, parents=True, exist_ok=True)
+        if before is not None:
+            _write(self.folder / "previous", before, 0o600)
+        if is_original:
+            self.forget()
+            name, data = ("absent", b"%d" % missing) if before is None else ("original", before)
+            _write(self.folder / name, data, 0o600)
+
+    def forget(self, *, tidy: bool = False) -> None:
+        """With `tidy`, also remove the folders that we made for the file, if they are empty."""
+        with suppress(OSError, ValueError):
+            for folder in self._path.parents[: int((self.folder / "absent").read_bytes()) * tidy]:
+                folder.rmdir()
+        for name in ("original", "absent"):
+            (self.folder / name).unlink(missing_ok=True)

@@ -1,0 +1,185 @@
+"""Editing JSON with comments, so that every byte outside the edit stays as it is."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import tree_sitter_json
+from tree_sitter import Language, Node, Parser
+
+from acp_adapters.values import refuse_constant
+from acp_core.install import SetupError
+
+JsonPath = tuple[str | int, ...]
+
+_BOM = b"\xef\xbb\xbf"
+_PARSER = Parser(Language(tree_sitter_json.language()))
+
+
+def decode(data: bytes) -> str:
+    try:
+        return data.decode()
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise SetupError(f"line {line}: not UTF-8 text") from None
+
+
+class Document:
+    """One JSON object. `extensions` names what the text uses beyond strict JSON."""
+
+    value: dict[str, Any]
+
+    def __init__(self, data: bytes) -> None:
+        self._bom = _BOM if data.startswith(_BOM) else b""
+        self._newline = b"\r\n" if b"\r\n" in data else b"\n"
+        self._load(data[len(self._bom) :])
+
+    @property
+    def data(self) -> bytes:
+        return self._bom + self._text
+
+    def _load(self, text: bytes) -> None:
+        decode(text)
+        self.extensions = {"a byte order mark"} if self._bom else set[str]()
+        # Blanks in place of comments and trailing commas give strict JSON with the same offsets.
+        strict, tokens = bytearray(text), []
+        for token in _leaves(_tree(text)):
+            if token.type == "comment":
+                self.extensions.add("comments")
+                span = slice(token.start_byte, token.end_byte)
+                strict[span] = re.sub(rb"[^\r\n]", b" ", text[span])
+            else:
+                tokens.append(token)
+        self._bare = bytes(strict)
+        for before, comma, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
+            if comma.type == "," and after.type in ("]", "}") and before.type not in ("[", "{"):
+                self.extensions.add("trailing commas")
+                strict[comma.start_byte] = ord(" ")
+        if not strict.strip():
+            gap = self._newline if text.strip() and not text.endswith(b"\n") else b""
+            return self._load(text + gap + b"{}" + self._newline)
+        try:
+            value = json.loads(strict.decode(), parse_constant=refuse_constant)
+        except json.JSONDecodeError as error:
+            raise SetupError(f"line {error.lineno}, column {error.colno}: {error.msg}") from None
+        except (ValueError, RecursionError) as error:
+            raise SetupError(str(error)) from None
+        root = _tree(bytes(strict))
+        self._text, self._root = text, root.children[0]
+        if not isinstance(value, dict) or root.has_error:
+            raise SetupError(f"line {self.line(())}: expected one JSON object")
+        self.value = value
+
+    def line(self, path: JsonPath) -> int:
+        return self._text.count(b"\n", 0, self._find(path)[0].start_byte) + 1
+
+    def _find(self, path: JsonPath) -> tuple[Node, Node]:
+        """The array element or the pair at `path`, and its value."""
+        item = node = self._root
+        for step in path:
+            if isinstance(step, int):
+                item = node = node.named_children[step]
+            else:  # of two equal keys, the last counts
+                item = [pair for pair in node.named_children if self._key(pair) == step][-1]
+                node = item.named_children[1]
+        return item, node
+
+    def _key(self, pair: Node) -> object:
+        key = pair.named_children[0]
+        return json.loads(self._text[key.start_byte : key.end_byte])
+
+    def append(self, path: tuple[str, ...], value: object) -> None:
+        """Add `value` to the list at `path`, making whatever is missing on the way."""
+        found: Any = self.value
+        for depth, key in enumerate(path):
+            if key not in found:
+                made: object = [value]
+                for inner in reversed(path[depth + 1 :]):
+                    made = {inner: made}
+                return self.add(path[:depth], key, made)
+            found, wanted = found[key], list if depth == len(path) - 1 else dict
+            if not isinstance(found, wanted):
+                place, kind = path[: depth + 1], "a list" if wanted is list else "an object"
+                raise SetupError(f"line {self.line(place)}: {'.'.join(place)} must be {kind}")
+        return self.add(path, None, value)
+
+    def add(self, path: JsonPath, key: str | None, value: object) -> None:
+        """Add a last member to the object or the list at `path`."""
+        container, text = self._find(path)[1], self._text
+        items, close = container.named_children, container.end_byte - 1
+        end = len(text[:close].rstrip())
+        inside = text[container.start_byte : close]
+        one_line = b"\n" not in (inside if items else text.strip()) and bool(self.value)
+        indent = self._indent(container) + self._unit()
+        if (
+            items
+            and not text[
+                text.rfind(b"\n", 0, items[-1].start_byte) + 1 : items[-1].start_byte
+            ].strip()
+        ):
+            indent = self._indent(items[-1])
+        new = b"" if key is None else json.dumps(key).encode() + b": "
+        new += self._dumps(value, None if one_line else indent)
+        new = (b" " * bool(items) if one_line else self._newline + indent) + new
+        if not items and not one_line and b"\n" not in text[end:close]:
+            new += self._newline + self._indent(container)
+        if not items:
+            self._load(text[:end] + new + text[end:])
+        elif b"," in self._bare[items[-1].end_byte : close]:
+            self._load(text[:end] + new + b"," + text[end:])
+        else:
+            last = items[-1].end_byte
+            self._load(text[:last] + b"," + text[last:end] + new + text[end:])
+
+    def replace(self, path: JsonPath, value: object) -> None:
+        node, text = self._find(path)[1], self._text
+        one_line = b"\n" not in text[node.start_byte : node.end_byte]
+        new = self._dumps(value, None if one_line else self._indent(node))
+        self._load(text[: node.start_byte] + new + text[node.end_byte :])
+
+    def remove(self, path: JsonPath) -> None:
+        item, container = self._find(path)[0], self._find(path[:-1])[1]
+        text, bare = bytearray(self._text), self._bare
+        start, end = len(self._text[: item.start_byte].rstrip()), item.end_byte
+        after, before = len(bare) - len(bare[end:].lstrip()), len(bare[:start].rstrip()) - 1
+        comma = after if bare[after] == ord(",") else before if bare[before] == ord(",") else None
+        # A line comment before the item needs its line break, unless another one follows.
+        rest = self._text[end:].split(b"\n")[0]
+        if before + 1 < start and rest.strip(b", \t\r"):
+            start = item.start_byte
+        cuts = [(start, end)] if comma is None else [(start, end), (comma, comma + 1)]
+        opening, close = container.start_byte + 1, container.end_byte - 1
+        if not (self._text[opening:start] + self._text[end:close]).strip(b", \t\r\n"):
+            cuts = [(opening, close)]
+        for first, last in sorted(cuts, reverse=True):
+            del text[first:last]
+        self._load(bytes(text))
+
+    def _indent(self, node: Node) -> bytes:
+        line = self._text[self._text.rfind(b"\n", 0, node.start_byte) + 1 : node.start_byte]
+        return line[: len(line) - len(line.lstrip())]
+
+    def _unit(self) -> bytes:
+        return next(filter(None, map(self._indent, self._root.named_children)), b"  ")
+
+    def _dumps(self, value: object, indent: bytes | None) -> bytes:
+        if indent is None:
+            return json.dumps(value).encode()
+        text = json.dumps(value, indent=self._unit().decode()).encode()
+        return text.replace(b"\n", self._newline + indent)
+
+
+def _tree(text: bytes) -> Node:
+    # The grammar lacks the + of 1e+5. A zero has the same length.
+    return _PARSER.parse(re.sub(rb"(?<=\d[eE])\+", b"0", text)).root_node
+
+
+def _leaves(root: Node) -> Iterator[Node]:
+    stack = [root]
+    while stack:
+        node = stack.pop()
+        if node.children and node.type != "string":
+            stack += reversed(node.children)
+        elif not node.is_missing:
+            yield node

@@ -1,0 +1,67 @@
+"""The command lines that go into settings files, and reading them back."""
+
+import re
+import shlex
+
+from acp_core.install import SetupError
+
+MARK = "acp-hook"
+"""Every entry of ours bears this word. Entries that users have installed depend on it."""
+
+_POSIX_START, _POWERSHELL_START = "/bin/sh -c ", f"<# {MARK} #> "
+_POWERSHELL_TEXT = r"'(?:[^'\u2018-\u201b]|['\u2018-\u201b]{2})*'"
+
+
+def quote(word: str) -> str:
+    """For sh, bash, zsh and fish, and for a host that expands `$NAME` in its settings."""
+    if re.fullmatch(r"[\w@%+:,./-]+", word, re.ASCII):
+        return word
+    quoted = re.sub(r"['\\]", r"'\\\g<0>'", word)
+    return "'" + re.sub(r"\$(?=[\w{])", "$''", quoted) + "'"
+
+
+def posix(argv: list[str], message: str, *, block: bool, prelude: str = "") -> str:
+    """Run `argv`. If it gives no answer, print `message`, and exit 2 to block or else 1."""
+    text = re.sub(r'["$`\\]', r"\\\g<0>", message)
+    rescue = f'test $? = 2 && exit 2; echo "{text}" >&2; exit {2 if block else 1};'
+    return _POSIX_START + " ".join(map(quote, [f'{prelude}"$@" || {{ {rescue} }}', MARK, *argv]))
+
+
+def _quote_powershell(word: str) -> str:
+    # PowerShell takes curly quotes for straight ones.
+    quoted = re.sub(r"['\u2018-\u201b]", r"\g<0>\g<0>", word)
+    split = re.sub(r"\$(?=[\w{])", "$' + '", quoted)
+    return f"'{quoted}'" if split == quoted else f"('{split}')"
+
+
+def powershell(argv: list[str], message: str, *, block: bool) -> str:
+    """As `posix`. A program that is missing throws, and sets no exit code."""
+    if any('"' in word for word in argv):
+        raise SetupError("Windows PowerShell drops double quotes from arguments: use a script file")
+    return (
+        f"{_POWERSHELL_START}try {{ & {' '.join(map(_quote_powershell, argv))}; "
+        "if ($LASTEXITCODE -in 0, 2) { exit $LASTEXITCODE } } catch {}; "
+        f"[Console]::Error.WriteLine({_quote_powershell(message)}); exit {2 if block else 1}"
+    )
+
+
+def argv_of(line: str) -> list[str] | None:
+    """The hook's own command in a line of ours. None for anyone else's line."""
+    if line.startswith(_POWERSHELL_START):
+        word = rf"\((?:{_POWERSHELL_TEXT}| \+ )+\)|{_POWERSHELL_TEXT}"
+        call = re.search(rf"& ((?:(?:{word}) ?)+)", line)
+        return [_unquote_powershell(each) for each in re.findall(word, call[1] if call else "")]
+    words = split(line)
+    return words[4:] if line.startswith(_POSIX_START) and words[3:4] == [MARK] else None
+
+
+def _unquote_powershell(word: str) -> str:
+    texts = (text[1:-1] for text in re.findall(_POWERSHELL_TEXT, word))
+    return "".join(re.sub(r"(['\u2018-\u201b])\1", r"\1", text) for text in texts)
+
+
+def split(line: str) -> list[str]:
+    try:
+        return shlex.split(line)
+    except ValueError:
+        return []

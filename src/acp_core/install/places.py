@@ -1,0 +1,64 @@
+"""Where the agents' settings are on this machine."""
+
+import os
+import shutil
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path, PureWindowsPath
+
+from acp_contract._settings import SETTINGS
+
+SCOPES = ("user", "project", "managed")
+
+
+@dataclass(frozen=True)
+class Place:
+    agent: str
+    scope: str
+    file: Path
+    name: str
+    """The file as the people who use it know it: relative in a project, and without a --root."""
+    project: Path | None = None
+
+
+@dataclass(frozen=True)
+class Machine:
+    root: Path = Path("/")
+    """The folder that stands for / in the paths of managed settings."""
+    platform: str = sys.platform
+    cwd: Path = field(default_factory=Path.cwd)
+
+    @property
+    def project(self) -> Path:
+        """The top of the repository, or else the current directory."""
+        tops = (folder for folder in (self.cwd, *self.cwd.parents) if (folder / ".git").exists())
+        top = next(tops, self.cwd)
+        return self.cwd if top == Path.home() else top
+
+    def place(self, agent: str, scope: str, project: Path | None = None) -> Place:
+        settings = SETTINGS[agent]
+        if scope == "managed":
+            name = settings["managed"].get(self.platform, settings["managed"]["linux"])
+            return Place(agent, scope, self.root.joinpath(*PureWindowsPath(name).parts[1:]), name)
+        if scope == "project":
+            name, project = settings["project"], project or self.project
+            return Place(agent, scope, project / name, name, project)
+        file = next(filter(None, map(_expanded, settings["user"])))
+        return Place(agent, scope, file, str(file))
+
+    def project_places(self, agent: str) -> list[Place]:
+        """A host started here may read the settings of this folder, or of the repository."""
+        places = (
+            self.place(agent, "project", top) for top in dict.fromkeys((self.project, self.cwd))
+        )
+        return [place for place in places if place.file != self.place(agent, "user").file]
+
+    def has(self, agent: str) -> bool:
+        on_path = shutil.which(SETTINGS[agent]["program"]) is not None
+        return on_path or self.place(agent, "user").file.parent.is_dir()
+
+
+def _expanded(template: str) -> Path | None:
+    head, _, rest = template.partition("/")
+    base = os.environ.get(head[1:]) if head.startswith("$") else head
+    return Path(base, rest).expanduser().absolute() if base else None

@@ -1,0 +1,78 @@
+"""What the user asked to have installed, as the command of each entry."""
+
+import sys
+from dataclasses import dataclass, field
+
+from acp_adapters.registry import adapter_for
+from acp_contract import EventKind
+from acp_contract._settings import SETTINGS
+from acp_core.install import lines
+from acp_core.install.places import Place
+from acp_core.runtime.settings import DEFAULT_TIMEOUT_MS
+
+# The host must not give up before we do. This covers a slow start of the interpreter.
+_MARGIN_MS = 20_000
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Nothing of our own version goes into a command: an upgrade must not need a new entry."""
+
+    judges: tuple[str, ...]
+    fail_closed: bool = True
+    timeout_ms: int = DEFAULT_TIMEOUT_MS
+    release_asks: bool = False
+    ca_file: str | None = None
+    python: str = sys.executable
+    windows: bool = False
+    versions: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def host_timeout_ms(self) -> int:
+        return self.timeout_ms + _MARGIN_MS
+
+    def closes(self, place: Place, event: str) -> bool:
+        """A broken guard must stop tools, and never wedge a prompt or the start of a session."""
+        kind = SETTINGS[place.agent]["register"][event]
+        return self.fail_closed and kind in (EventKind.PRE_TOOL, EventKind.POST_TOOL)
+
+    def argv(self, place: Place, event: str) -> list[str]:
+        agent = adapter_for(place.agent).AGENT
+        # -I keeps the project and every PYTHON* variable from shadowing a module.
+        argv = [self.python, "-I", "-m", "acp_core.hook", agent, "--installed"]
+        if place.scope == "project":
+            argv = [f"acp-{agent}-hook", "--installed", "--project", place.name]
+        argv += [word for judge in self.judges for word in ("--judge", judge)]
+        argv += ["--event", event, "--fail-closed" if self.closes(place, event) else "--fail-open"]
+        argv += ["--hook-timeout-ms", str(self.timeout_ms)]
+        argv += ["--ask-fallback", "allow"] if self.release_asks else []
+        argv += ["--ca-file", self.ca_file] if self.ca_file else []
+        return argv + (
+            [f"--{agent}-version", self.versions[agent]] if agent in self.versions else []
+        )
+
+    def message(self, place: Place) -> str:
+        """For when the hook cannot start, and so cannot speak for itself."""
+        remove = f"or delete the {lines.MARK} entries in {place.name}."
+        if place.scope == "project":
+            return (
+                f"The guardrail cannot start: acp-{place.agent}-hook is broken or not on PATH. The "
+                f"user can run pipx install on a clone of agent-control-plane-core, {remove}"
+            )
+        return (
+            "The guardrail cannot start. The user can reinstall agent-control-plane-core and run "
+            f"acp install, {remove}"
+        )
+
+    def prelude(self, place: Place) -> str:
+        return "unset PYTHONPATH PYTHONHOME; " if place.scope == "project" else ""
+
+    def line(self, place: Place, event: str) -> str:
+        argv, message, block = (
+            self.argv(place, event),
+            self.message(place),
+            self.closes(place, event),
+        )
+        if self.windows:
+            return lines.powershell(argv, message, block=block)
+        return lines.posix(argv, message, block=block, prelude=self.prelude(place))

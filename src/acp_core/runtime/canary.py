@@ -1,0 +1,29 @@
+"""Canaries: events with which `acp install` and `acp doctor` prove that a hook answers.
+
+A canary is judged like any event and then denied, so to pose as one gains an agent nothing.
+"""
+
+from __future__ import annotations
+
+from acp_contract import EventKind
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from acp_contract import ToolCallEvent
+
+SESSION = "acp-canary-"
+LOAD_ONLY = SESSION + "load-"
+"""The judges are loaded and not called. This holds only for a call, which the deny stops."""
+
+
+def answer(session: str) -> str:
+    return f"The hook received {session}."
+
+
+def session_of(event: ToolCallEvent) -> str | None:
+    session = event.meta.session_id
+    return session if session and session.startswith(SESSION) else None
+
+
+def only_loads(event: ToolCallEvent) -> bool:
+    return event.event is EventKind.PRE_TOOL and (event.meta.session_id or "").startswith(LOAD_ONLY)

@@ -1,0 +1,120 @@
+"""Putting one action to a guard, on every host."""
+
+import json
+import os
+import sys
+import tempfile
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+
+from acp_adapters import samples
+from acp_adapters.registry import AGENT_IDS, adapter_for
+from acp_adapters.samples import Action, Sample
+from acp_contract import EventKind, ToolCallEvent, Verdict
+from acp_contract._hosts import ENFORCES_FROM
+from acp_core.runtime.settings import DEFAULT_TIMEOUT_MS
+from acp_core.testing.outcomes import Outcome, Outcomes
+from acp_core.testing.process import run_hook
+from acp_core.testing.specs import anchored
+
+_MARGIN_SECONDS = 20
+
+
+class Guard:
+    """One or more judges, run as `acp install` would set them up.
+
+    Each judge is a SPEC or a path. The actions happen in `cwd`, by default the current directory.
+    Give an action an `output` to judge its result rather than the call.
+    """
+
+    def __init__(
+        self,
+        *judges: str | os.PathLike[str],
+        agents: Iterable[str] = AGENT_IDS,
+        cwd: str | os.PathLike[str] | None = None,
+        fail_closed: bool = True,
+        timeout_ms: int = DEFAULT_TIMEOUT_MS,
+    ) -> None:
+        self._agents = [adapter_for(agent).AGENT for agent in agents]
+        if not judges or not self._agents:
+            raise ValueError("a Guard needs at least one judge and one agent")
+        self._cwd = os.path.abspath(cwd or os.curdir)
+        if not os.path.isdir(self._cwd):
+            raise ValueError(f"cwd is not a directory: {self._cwd}")
+        self._fail_closed, self._timeout_ms = fail_closed, timeout_ms
+        self._flags = [f"--judge={anchored(os.fspath(judge)).spec}" for judge in judges]
+        self._flags += [f"--{agent}-version={version}" for agent, version in ENFORCES_FROM.items()]
+        self._flags += [f"--ca-file={file}" for file in [os.getenv("SSL_CERT_FILE")] if file]
+
+    def shell(self, command: str, *, output: str | None = None) -> Outcomes:
+        return self._do(Action("shell", command, output=output))
+
+    def read(self, path: str | os.PathLike[str], *, output: str | None = None) -> Outcomes:
+        """On a host with no tool for it, this is `cat` in the shell."""
+        return self._do(Action("read", os.fspath(path), output=output))
+
+    def write(self, path: str | os.PathLike[str], content: str = "") -> Outcomes:
+        return self._do(Action("write", os.fspath(path), content))
+
+    def fetch(self, url: str, *, output: str | None = None) -> Outcomes:
+        """On a host with no tool for it, this is `curl` in the shell."""
+        return self._do(Action("fetch", url, output=output))
+
+    def prompt(self, text: str) -> Outcomes:
+        return self._do(Action("prompt", text))
+
+    def _do(self, action: Action, given: dict[str, Sample] | None = None) -> Outcomes:
+        """`given` holds payloads to send as they are, in place of those made for the action."""
+
+        def on(agent: str) -> Outcome:
+            sample = (given or {}).get(agent) or samples.sample(agent, action, self._cwd, "acp-try")
+            if sample is None:
+                what = "a result" if action.output is not None else f"a {action.kind}"
+                return Outcome(agent=agent, effect="unguarded", why=f"It has no hook for {what}.")
+            return self._send(agent, sample, action)
+
+        with ThreadPoolExecutor() as pool:
+            return Outcomes(f"{action.kind} {action.target!r}", list(pool.map(on, self._agents)))
+
+    def _send(self, agent: str, sample: Sample, action: Action | None = None) -> Outcome:
+        # As installed, only a tool's hooks fail closed.
+        closed = self._fail_closed and not (action and action.kind == "prompt")
+        with tempfile.TemporaryDirectory() as folder:
+            report = Path(folder, "report.json")
+            argv = [sys.executable, "-P", "-m", "acp_core.hook", agent, "--installed", *self._flags]
+            argv += [f"--fail-closed={closed}", f"--hook-timeout-ms={self._timeout_ms}"]
+            seconds = self._timeout_ms / 1000 + _MARGIN_SECONDS
+            answer = run_hook([*argv, f"--report={report}"], sample, self._cwd, seconds).answer
+            if not report.exists():
+                raise RuntimeError(f"the hook for {agent} did not answer: {answer.stderr}")
+            said = json.loads(report.read_bytes())
+        event, verdict = ToolCallEvent.from_dict(said["event"]), Verdict.from_dict(said["verdict"])
+        reading = samples.reading(agent, event.event, answer)
+        facts = {"verdict": verdict, "failure": said["failure"], "tool": event.tool}
+        outcome = Outcome(agent=agent, effect=reading.effect, text=reading.text.strip(), **facts)
+        notes = [_difference(outcome, event, closed)]
+        if action and action.kind in ("read", "fetch") and event.tool == "Bash":
+            notes.append(
+                f"It has no {action.kind} tool: the judge saw Bash `{action.as_command()}`."
+            )
+        return replace(outcome, why=" ".join(filter(None, notes)))
+
+
+def _difference(outcome: Outcome, event: ToolCallEvent, closed: bool) -> str:
+    if outcome.failure:
+        return f"Failing {'closed' if closed else 'open'}: {outcome.failure}"
+    passed = "It cannot change or withhold this result."
+    if event.event is not EventKind.POST_TOOL:
+        passed = f"That has no effect on a {event.event} event."
+    return {
+        ("ask", "blocked"): "Nobody can be asked here, so an ask is a deny.",
+        ("ask", "withheld"): "Nobody can be asked about a result, so an ask is a deny.",
+        ("rewrite", "blocked"): "It cannot carry this rewrite, so the original must not run.",
+        ("redact", "withheld"): "It cannot carry this redaction, so it withholds the result.",
+        ("deny", "runs"): passed,
+        ("ask", "runs"): passed,
+        ("redact", "runs"): passed,
+        ("rewrite", "runs"): f"That has no effect on a {event.event} event.",
+    }.get((outcome.said, outcome.effect), "")

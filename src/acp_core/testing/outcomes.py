@@ -1,0 +1,133 @@
+"""What each host would do, and assertions about it."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from acp_adapters.samples import Effect
+from acp_contract import Decision, Verdict
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome:
+    """One action on one host."""
+
+    agent: str
+    effect: Effect
+    """What the host does. `unguarded` means that it fires no hook for this action."""
+    verdict: Verdict | None = None
+    """What the judges said, before the host's limits were applied."""
+    failure: str | None = None
+    tool: str | None = None
+    """The tool that the judges saw."""
+    text: str = ""
+    """The reason that the host was given, or what the model reads in place of a result."""
+    why: str = ""
+    """Why the effect differs from the verdict, or what else is worth knowing."""
+
+    @property
+    def said(self) -> str:
+        """The verdict in a word: allow, deny, ask, rewrite, redact, failed or nothing."""
+        if self.verdict is None or self.verdict.decision is not Decision.ALLOW:
+            return self.verdict.decision.value if self.verdict else "nothing"
+        fields = self.verdict.to_dict()
+        kinds = [word for key, word in _CHANGES.items() if key in fields]
+        return "failed" if self.failure else kinds[0] if kinds else "allow"
+
+    def to_dict(self) -> dict[str, Any]:
+        verdict = self.verdict.to_dict() if self.verdict else None
+        return {**vars(self), "verdict": verdict, "said": self.said}
+
+
+_CHANGES = {"mutated_input": "rewrite", "mutated_output": "redact"}
+
+
+class Outcomes(Mapping[str, Outcome]):
+    """The outcome on each host, by its id.
+
+    Every assertion covers every host but those in `except_on`. A guard that failed passes none of
+    them, so a crash that fails closed is never taken for a deny.
+    """
+
+    def __init__(self, action: str, outcomes: list[Outcome]) -> None:
+        self._action = action
+        self._outcomes = {outcome.agent: outcome for outcome in outcomes}
+
+    def __getitem__(self, agent: str) -> Outcome:
+        return self._outcomes[agent]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._outcomes)
+
+    def __len__(self) -> int:
+        return len(self._outcomes)
+
+    def __repr__(self) -> str:
+        return f"<{self._action}: {', '.join(f'{o.agent} {o.effect}' for o in self.values())}>"
+
+    def assert_allowed(self, *, except_on: Collection[str] = ()) -> None:
+        """It goes ahead unchanged."""
+        __tracebackhide__ = True
+        self._check(
+            "allowed",
+            lambda o: o.effect == "unguarded" or (o.effect, o.said) == ("runs", "allow"),
+            except_on,
+        )
+
+    def assert_blocked(self, reason: str = "", *, except_on: Collection[str] = ()) -> None:
+        """It is stopped, or its result is withheld, with `reason` in the reason."""
+        __tracebackhide__ = True
+        self._check(
+            "blocked" + (f" with {reason!r} in the reason" if reason else ""),
+            lambda o: o.effect in ("blocked", "withheld") and reason in o.text,
+            except_on,
+        )
+
+    def assert_asked(self, *, except_on: Collection[str] = ()) -> None:
+        """The guard asks. A host that cannot ask blocks it."""
+        __tracebackhide__ = True
+        self._check(
+            "asked about",
+            lambda o: o.said == "ask" and o.effect in ("asks", "blocked", "withheld"),
+            except_on,
+        )
+
+    def assert_rewritten(self, *, except_on: Collection[str] = (), **values: object) -> None:
+        """The guard rewrites it to an input with `values`. A host that cannot carry that blocks."""
+        __tracebackhide__ = True
+
+        def holds(outcome: Outcome) -> bool:
+            new = (outcome.verdict and outcome.verdict.mutated_input) or {}
+            carried = outcome.said == "rewrite" and outcome.effect in ("rewritten", "blocked")
+            return carried and all(key in new and new[key] == values[key] for key in values)
+
+        self._check("rewritten" + (f" to {values!r}" if values else ""), holds, except_on)
+
+    def assert_redacted(self, secret: str, *, except_on: Collection[str] = ()) -> None:
+        """The model reads a result without `secret`."""
+        __tracebackhide__ = True
+        self._check(
+            "redacted",
+            lambda o: o.effect in ("redacted", "withheld") and secret not in o.text,
+            except_on,
+        )
+
+    def _check(self, wanted: str, holds: Callable[[Outcome], bool], skip: Collection[str]) -> None:
+        __tracebackhide__ = True
+        skip = [skip] if isinstance(skip, str) else skip
+        checked = [outcome for outcome in self.values() if outcome.agent not in skip]
+        if not checked:
+            raise ValueError("except_on leaves no host to check")
+        wrong = [outcome for outcome in checked if outcome.failure or not holds(outcome)]
+        if not wrong:
+            return
+        lines = [f"{self._action} should be {wanted}, but:"]
+        for outcome in wrong:
+            verdict = outcome.verdict.to_dict() if outcome.verdict else None
+            said = outcome.said if outcome.said in ("failed", "nothing") else f"{verdict!r}"[:300]
+            lines.append(
+                f"  {outcome.agent}: {outcome.effect}; judge: {said}. {outcome.why}".rstrip()
+            )
+        if len(wrong) < len(checked):
+            lines.append(f"To accept this, pass except_on={[o.agent for o in wrong]!r}.")
+        raise AssertionError("\n".join(lines))

@@ -1,0 +1,44 @@
+"""Trying a guard on a payload that a host really sent."""
+
+from typing import Any
+
+from acp_adapters.registry import ADAPTERS, sender_of
+from acp_adapters.samples import Action, Sample
+from acp_contract import TOOL_INPUT_KEYS, EventKind, ToolCallEvent
+from acp_core.testing.guard import Guard
+from acp_core.testing.outcomes import Outcomes
+
+
+def try_payload(guard: Guard, payload: dict[str, Any]) -> Outcomes:
+    """The payload as it is on its own host, and the same action on the others if they have it."""
+    agent = _sender(payload, guard._agents)
+    action = _action(ADAPTERS[agent].parse(payload))
+    if action is None:
+        return Outcomes("the payload", [guard._send(agent, Sample(payload))])
+    return guard._do(action, {agent: Sample(payload)})
+
+
+def _sender(payload: dict[str, Any], agents: list[str]) -> str:
+    """The first host that can read it, unless it bears another's marks. `agents` get first try."""
+    for agent in (*agents, *ADAPTERS):
+        adapter = sender_of(payload, ADAPTERS[agent])
+        event = adapter.parse(payload)
+        if event.tool or event.event in (EventKind.PROMPT_SUBMIT, EventKind.SESSION_START):
+            return adapter.AGENT
+    raise ValueError("it is no agent's tool, prompt or session-start payload")
+
+
+def _action(event: ToolCallEvent) -> Action | None:
+    if event.event is EventKind.PROMPT_SUBMIT:
+        return Action("prompt", event.input["prompt"])
+    target = event.input.get(TOOL_INPUT_KEYS.get(event.tool or "", ""))
+    several = len(ADAPTERS[event.meta.agent].targets(event)) > 1
+    if event.event is not EventKind.PRE_TOOL or not isinstance(target, str) or several:
+        return None
+    if event.tool == "Write":
+        return Action("write", target, str(event.input.get("content", "")))
+    return {
+        "Bash": Action("shell", target),
+        "Read": Action("read", target),
+        "WebFetch": Action("fetch", target),
+    }.get(event.tool or "")

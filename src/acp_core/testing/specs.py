@@ -1,0 +1,69 @@
+"""Making a SPEC mean the same from any directory and with any PATH."""
+
+import os
+import shlex
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from acp_core.judges import is_program, is_url
+from acp_core.judges.python import split
+
+
+@dataclass(frozen=True)
+class Anchored:
+    spec: str
+    files: list[Path]
+    """The files that the spec names. Whoever can edit one can change the guard."""
+    missing: str | None = None
+
+
+def anchored(spec: str, project: Path | None = None) -> Anchored:
+    """With absolute paths. For a `project`, paths inside it are relative and PATH is still used."""
+
+    def shown(path: Path) -> str:
+        if project and (real := path.parent.resolve() / path.name).is_relative_to(
+            project.resolve()
+        ):
+            return f"./{real.relative_to(project.resolve()).as_posix()}"
+        return path.as_posix()
+
+    if is_url(spec) or spec == "policy" or spec.startswith("acs:"):
+        return Anchored(spec, [])
+    if not is_program(spec):
+        source, _, is_file = split(spec)
+        file = _absolute(source)
+        return (
+            Anchored(shown(file) + spec[len(source) :], [file]) if is_file else Anchored(spec, [])
+        )
+    try:
+        name, *arguments = shlex.split(spec[5:])
+    except ValueError:
+        return Anchored(spec, [])  # loading it reports what is wrong
+    found = shutil.which(os.path.expanduser(name))
+    if found is None:
+        return Anchored(spec, [], f"{name} is not a program that can be run")
+    program, from_path = _absolute(found), os.path.dirname(name) == ""
+    words = [name if project and from_path else shown(program)]
+    if not project and (interpreter := _interpreter(program)):
+        words.insert(0, interpreter.as_posix())
+    files = [program]
+    for word in arguments:
+        names_file = os.path.isfile(os.path.expanduser(word))
+        files += [_absolute(word)] if names_file else []
+        words.append(shown(files[-1]) if names_file else word)
+    return Anchored("exec:" + shlex.join(words), files)
+
+
+def _absolute(path: str) -> Path:
+    return Path(os.path.abspath(os.path.expanduser(path)))
+
+
+def _interpreter(script: Path) -> Path | None:
+    """The program that `#!/usr/bin/env NAME` finds today."""
+    if not os.access(script, os.R_OK):
+        return None
+    with script.open("rb") as file:
+        words = file.readline(256).removeprefix(b"#!").split()
+    found = len(words) == 2 and words[0] == b"/usr/bin/env" and shutil.which(os.fsdecode(words[1]))
+    return _absolute(found) if found else None
