@@ -16,6 +16,9 @@ import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from acp_core.install.places import Machine
+from acp_core.install.setup import Setup
+
 ROOT = Path(__file__).parents[1]
 MEGABYTE = 1_000_000
 ENVIRONMENT = {name: os.environ[name] for name in ("PATH", "ACP_JUDGE_TOKEN") if name in os.environ}
@@ -86,7 +89,11 @@ def commands(folder: Path, judges: list[str]) -> list[Command]:
         found.append(hook(f"`{judge}`, a patch of 200 files", "codex", judge, patch_of(200)))
     if judges:
         return found
+    setup = Setup((str(ROOT / "examples/command_guard.py"),))
+    installed = hook("allow a command, as `acp install` writes it", "claude", "", shell)
+    installed.argv = ["/bin/sh", "-c", setup.line(Machine().place("claude", "user"), "PreToolUse")]
     found += [
+        installed,
         hook("allow a command", "claude", "command_guard.py", shell),
         hook("deny a command", "claude", "command_guard.py", denied, 2),
         hook("allow a patch of 5 files", "codex", "path_guard.py", patch),

@@ -10,6 +10,7 @@ import pytest
 
 import acp_contract
 import acp_core
+import acp_core.testing
 from tests.hooks import invocation, run
 from tests.support import ROOT, blocks, every_host, shell
 
@@ -47,6 +48,7 @@ def test_the_public_surface():
     assert set(acp_core.__all__) == set(RELEASED.split()) >= set(acp_contract.__all__)
     assert all(getattr(acp_core, name) is not None for name in acp_core.__all__)
     assert not hasattr(acp_core, "other_adapter")
+    assert acp_core.testing.__all__ == ["Guard", "Outcome", "Outcomes"]
 
 
 @pytest.mark.parametrize(("package", "count"), [("acp_contract", 4), ("acp_core", 1)])
@@ -66,8 +68,9 @@ def test_the_wheel_holds_the_published_files_and_the_type_markers(installed):
         acp_core.schema_path("../verdict")
 
 
-def test_the_readmes_first_command(installed):
-    line = blocks("README.md", "sh")[0].split(" && ")[-1]
+def test_an_example_guard_on_a_real_payload(installed):
+    line = ".venv/bin/acp-claude-hook --judge examples/command_guard.py"
+    line += " < examples/payloads/claude-rm.json"
     done = subprocess.run(line, shell=True, cwd=installed, capture_output=True, text=True, env={})
     assert done.returncode == 2
     assert json.loads(done.stdout)["hookSpecificOutput"]["permissionDecision"] == "deny"

@@ -129,7 +129,8 @@ def uninstall(
 
     machine = _machine(scope, root, platform)
     places = [machine.place(agent, scope) for agent in dict.fromkeys(agents or AGENT_IDS)]
-    results = [installer.uninstall(place, dry_run=dry_run) for place in places]
+    # Last first, so that a folder which two files share is empty when its maker comes to it.
+    results = [installer.uninstall(place, dry_run=dry_run) for place in places[::-1]][::-1]
     results = [r for r in results if agents or r.status != "unchanged" or r.notices]
     _report(results, [], dry_run, as_json, "" if results else f"No {scope} hook is installed.")
 

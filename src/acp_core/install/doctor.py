@@ -75,7 +75,8 @@ def examine(machine: Machine, agents: list[str], *, named: bool) -> Report:
 def _examine_host(machine: Machine, host: Host, checked: list[Checked]) -> Iterator[Finding]:
     user, managed = (machine.place(host.agent, scope) for scope in ("user", "managed"))
     everywhere: list[Entry] = []
-    for place in map(host.locate, (user, *machine.project_places(host.agent), managed)):
+    places = map(host.locate, (user, *machine.project_places(host.agent), managed))
+    for place in filter(editing.mentions_us, places):
         try:
             data = files.read(place.file) or b""
             entries = host.entries(editing.parsed(place, data), place)

@@ -5,7 +5,7 @@ import re
 import tomllib
 from typing import Any
 
-from acp_core.install import SetupError, lines
+from acp_core.install import SetupError, files, lines
 from acp_core.install.hosts.base import Entry, Host, dig
 from acp_core.install.jsonc import Document, JsonPath, decode
 from acp_core.install.places import Place
@@ -24,6 +24,15 @@ def parsed(place: Place, data: bytes) -> dict[str, Any]:
         return tomllib.loads(decode(data).removeprefix("\ufeff"))
     except tomllib.TOMLDecodeError as error:
         raise SetupError(str(error)) from None
+
+
+def mentions_us(place: Place) -> bool:
+    """Whether a file is any business of ours. One that cannot be opened may be."""
+    try:
+        data = (files.read(place.file) or b"").replace(b"\0", b"")
+    except SetupError:
+        return True
+    return re.search(rb"acp-([\w-]+-)?hook|acp_core\.hook", data) is not None
 
 
 def ours(host: Host, place: Place, value: dict[str, Any]) -> list[Entry]:

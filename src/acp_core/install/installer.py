@@ -102,6 +102,8 @@ def install(setup: Setup, place: Place, *, dry_run: bool) -> Result:
 def uninstall(place: Place, *, dry_run: bool) -> Result:
     host = host_for(place.agent)
     place = host.locate(place)
+    if not editing.mentions_us(place):
+        return Result(place.agent, str(place.file))
 
     def plan(result: Result, before: bytes | None, entries: list[Entry]) -> list[Change]:
         result.status = "removed"

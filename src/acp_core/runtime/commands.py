@@ -16,7 +16,8 @@ def drop_working_directory() -> None:
         cwd = os.getcwd()
     except OSError:
         cwd = None
-    listed = os.environ.get("PYTHONPATH", os.sep).split(os.pathsep)
+    value = "" if sys.flags.ignore_environment else os.environ.get("PYTHONPATH")
+    listed = value.split(os.pathsep) if value else []
     relative = [entry for entry in listed if not os.path.isabs(entry)] if cwd else []
     following = {os.path.abspath(entry) for entry in relative}
     kept = [entry for entry in sys.path if os.path.isabs(entry) and entry not in following]

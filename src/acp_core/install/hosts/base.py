@@ -90,12 +90,12 @@ class Host:
         return lines.argv_of(command) if isinstance(command, str) else None
 
     def entries(self, value: dict[str, Any], place: Place) -> list[Entry]:
-        found = []
+        found, commands = [], (f"acp-{self.agent}-hook", "acp_core.hook")
         for event, path, fields, matcher in self.listed(value):
             if not isinstance(fields, dict):
                 continue
             argv, words = self.argv_of(fields, place), lines.split(str(fields.get("command")))
-            by_hand = argv is None and any(w.endswith(f"acp-{self.agent}-hook") for w in words)
+            by_hand = argv is None and any(w.endswith(commands) for w in words)
             if argv is not None or by_hand:
                 matcher = None if matcher in ("", "*", ".*") else matcher
                 found.append(Entry(place, event, path, fields, argv or words, by_hand, matcher))

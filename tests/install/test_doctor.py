@@ -1,0 +1,292 @@
+"""Each fault is caused, and seen reported."""
+
+import json
+import shutil
+
+import pytest
+
+from tests.hooks import SCRIPTS
+from tests.install.conftest import GUARD
+from tests.support import every_host
+
+PRE = {"gemini": "BeforeTool", "cursor": "preToolUse"}
+
+
+@pytest.fixture(autouse=True)
+def _gemini_trusts_the_project(box):
+    box.write(box.home / ".gemini/trustedFolders.json", {str(box.project): "TRUST_FOLDER"})
+
+
+def found(box, *args):
+    return [(finding["code"], finding["problem"]) for finding in box.doctor(*args)["findings"]]
+
+
+def assert_only(box, code, text):
+    findings = found(box)
+    assert {each for each, _ in findings} == {code}, findings
+    assert any(text in problem for _, problem in findings), findings
+
+
+def pre_tool(agent, value):
+    hooks = value["hooks"][PRE.get(agent, "PreToolUse")]
+    return hooks[0] if agent == "cursor" else hooks[0]["hooks"][0]
+
+
+@every_host
+@pytest.mark.parametrize("scope", ["user", "project", "managed"])
+def test_a_working_chain_answers_every_canary(box, agent, scope):
+    (box.bin / f"acp-{agent}-hook").symlink_to(SCRIPTS / f"acp-{agent}-hook")
+    box.write(box.home / ".codex/config.toml", f'projects."{box.project}".trust_level = "trusted"')
+    box.install(agent, "--scope", scope, *(["--root", box.root] if scope == "managed" else []))
+    if (agent, scope) == ("amp", "managed"):  # its rule names the launcher as it will lie below /
+        file = box.file(agent, scope)
+        file.write_text(file.read_text().replace('"/etc', f'"{box.root}/etc'))
+    report = box.doctor()
+    assert report["findings"] == []
+    (checked,) = report["checked"]
+    assert (checked["scope"], checked["answered"]) == (scope, checked["entries"])
+
+
+def test_no_hook_at_all_or_none_for_a_named_agent(box):
+    assert_only(box, "not-installed", "No hook is installed")
+    box.install("claude")
+    assert found(box) == []
+    assert found(box, "--agent", "gemini") == [("not-installed", "Gemini CLI has no hook of ours.")]
+
+
+@every_host
+def test_a_missing_interpreter(box, agent):
+    environment = box.environment()
+    box.install(agent)
+    shutil.rmtree(environment)
+    assert_only(box, "cannot-start", f"{environment}/bin/python")
+    assert len(found(box)) == 1
+
+
+@every_host
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [(None, "No such file"), ("import nope", "No module named"), ("judge = print", "NoneType")],
+)
+def test_a_guard_that_is_missing_or_broken(box, agent, source, cause):
+    box.install(agent)
+    box.write(box.guard, source) if source else box.guard.unlink()
+    assert_only(box, "guard-fails", cause)
+
+
+def test_a_guard_that_denies_everything_or_prints_is_no_fault(box):
+    box.write(box.guard, "print('hi'); judge = lambda event: {'decision': 'deny'}")
+    box.install("claude")
+    assert found(box) == []
+
+
+def test_an_entry_that_only_looks_like_ours(box):
+    box.install("claude")
+    line = """/bin/sh -c 'echo {}' acp-hook python --judge x"""
+    box.edit("claude", lambda value: pre_tool("claude", value).update(command=line))
+    assert_only(box, "cannot-start", "it printed no answer")
+
+
+def test_amps_launcher_is_missing_or_not_executable(box):
+    box.install("amp")
+    launcher = box.file("amp").with_name("acp-hook")
+    launcher.chmod(0o644)
+    assert_only(box, "cannot-start", "Permission denied")
+    box.install("amp")
+    assert found(box) == []
+    launcher.unlink()
+    assert_only(box, "cannot-start", "No such file")
+
+
+def test_stray_output_from_a_shell_profile(box):
+    box.install("gemini")
+    box.monkeypatch.setenv("BASH_ENV", str(box.write(box.home / ".profile", "echo Welcome")))
+    assert_only(box, "stray-output", "'Welcome'")
+
+
+@pytest.mark.parametrize(
+    ("hook", "code"),
+    [
+        ({"trustStatus": "untrusted"}, "untrusted"),
+        ({"trustStatus": "modified"}, "untrusted"),
+        ({"enabled": False}, "switched-off"),
+        ({"command": "another"}, "dropped"),
+    ],
+)
+def test_what_codex_itself_says_of_the_hook(box, hook, code):
+    box.install("codex")
+    box.codex(**hook)
+    assert_only(box, code, str(box.file("codex")))
+
+
+def test_codexs_trust_is_read_from_its_config_when_it_cannot_be_asked(box):
+    box.install("codex")
+    (box.bin / "codex").unlink()
+    assert_only(box, "untrusted", "untrusted hooks")
+    events = ("pre_tool_use", "post_tool_use", "user_prompt_submit", "session_start")
+    rows = (f'[hooks.state."{box.file("codex")}:{e}:0:0"]\ntrusted_hash = "x"' for e in events)
+    box.write(box.home / ".codex/config.toml", "\n".join(rows))
+    report = box.doctor("--agent", "codex")
+    assert (report["findings"], "could not be asked" in report["notes"][0]["problem"]) == ([], True)
+
+
+def test_a_project_that_codex_does_not_trust(box):
+    (box.bin / "acp-codex-hook").symlink_to(SCRIPTS / "acp-codex-hook")
+    box.install("codex", "--scope=project")
+    assert_only(box, "untrusted", str(box.project))
+
+
+@pytest.mark.parametrize(
+    ("rules", "trusted"),
+    [
+        ({}, False),
+        ({"{top}": "TRUST_FOLDER"}, True),
+        ({"{top}/home": "TRUST_PARENT"}, True),
+        ({"{top}/proj": "TRUST_FOLDER"}, False),
+        ({"{top}": "TRUST_FOLDER", "{top}/project": "DO_NOT_TRUST"}, False),
+    ],
+)
+def test_a_folder_that_gemini_does_not_trust(box, rules, trusted):
+    box.install("gemini")
+    box.write(
+        box.project / ".gemini/settings.json", {"security": {"folderTrust": {"enabled": False}}}
+    )
+    rules = {path.format(top=box.top): rule for path, rule in rules.items()}
+    box.write(box.home / ".gemini/trustedFolders.json", rules)
+    assert [code for code, _ in found(box)] == ([] if trusted else ["untrusted"])
+
+
+@pytest.mark.parametrize(
+    ("agent", "file", "content"),
+    [
+        ("claude", "project/.claude/settings.json", {"disableAllHooks": True}),
+        ("claude", "project/.claude/settings.local.json", {"disableAllHooks": True}),
+        ("claude", "root/etc/claude-code/managed-settings.json", {"allowManagedHooksOnly": True}),
+        ("codex", "home/.codex/config.toml", "[features]\nhooks = false"),
+        ("codex", "project/.codex/config.toml", "[features]\nhooks = false"),
+        ("codex", "root/etc/codex/requirements.toml", "allow_managed_hooks_only = true"),
+        ("gemini", "project/.gemini/settings.json", {"hooksConfig": {"enabled": False}}),
+    ],
+)
+def test_another_file_switches_hooks_off(box, agent, file, content):
+    box.install(agent)
+    assert_only(box, "switched-off", str(box.write(box.top / file, content)))
+
+
+@pytest.mark.parametrize(
+    ("agent", "change"),
+    [
+        ("claude", lambda v: v.update(disableAllHooks=True)),
+        (
+            "gemini",
+            lambda v: v.update(hooksConfig={"disabled": [pre_tool("gemini", v)["command"]]}),
+        ),
+        ("amp", lambda v: v["amp.permissions"].insert(0, {"tool": "*", "action": "allow"})),
+        ("amp", lambda v: v.update({"amp.dangerouslyAllowAll": True})),
+    ],
+)
+def test_the_same_file_switches_hooks_off(box, agent, change):
+    box.install(agent)
+    box.edit(agent, change)
+    assert_only(box, "switched-off", str(box.file(agent)))
+
+
+def stop_hook(**fields):
+    return lambda v: v["hooks"].update(Stop=[{"hooks": [{"type": "command", **fields}]}])
+
+
+@pytest.mark.parametrize(
+    ("agent", "change", "text"),
+    [
+        ("claude", stop_hook(command="x", timeout="5"), "hooks.Stop.0.hooks.0.timeout must be"),
+        ("claude", lambda v: v.update(permissions={"allow": "Bash"}), "permissions.allow must be"),
+        ("claude", lambda v: v.update(permissions={"defaultMode": "x"}), "must be one of"),
+        ("codex", stop_hook(), "hooks.Stop.0.hooks.0 needs a command"),
+        ("codex", stop_hook(command="x", timeout=1.5), "must be a whole number"),
+        ("codex", lambda v: v.update({"$schema": "x"}), "$schema is not a key"),
+        ("cursor", lambda v: v["hooks"].update(stop=[{"hooks": []}]), "needs a command"),
+        ("amp", lambda v: v["amp.permissions"].insert(0, {"tool": "x"}), "needs an action"),
+    ],
+)
+def test_a_bad_value_elsewhere_in_the_file(box, agent, change, text):
+    box.install(agent)
+    box.edit(agent, change)
+    assert_only(box, "dropped", text)
+    assert ", line " in found(box)[0][1]
+    assert text in box.install(agent).stdout
+
+
+@pytest.mark.parametrize(
+    ("agent", "start", "text"),
+    [
+        ("claude", b"// note\n", "has comments"),
+        ("codex", b"\xef\xbb\xbf", "has a byte order mark"),
+        ("gemini", b"oops", "cannot be read: line 1"),
+    ],
+)
+def test_a_file_that_the_host_cannot_read(box, agent, start, text):
+    box.install(agent, "--agent", "cursor")
+    box.write(box.file(agent), start + box.file(agent).read_bytes())
+    assert_only(box, "dropped", text)
+
+
+def test_cursors_file_is_a_symbolic_link(box):
+    box.install("cursor")
+    box.file("cursor").symlink_to(box.file("cursor").rename(box.top / "hooks.json"))
+    assert_only(box, "dropped", "symbolic link")
+
+
+def test_a_duplicate_in_one_file_or_in_two(box):
+    box.install("claude")
+    box.edit("claude", lambda v: v["hooks"]["PreToolUse"].extend(v["hooks"]["PreToolUse"]))
+    assert_only(box, "duplicate", "has an entry twice")
+    (box.bin / "acp-claude-hook").symlink_to(SCRIPTS / "acp-claude-hook")
+    guard = box.write(box.project / "guard.py", GUARD)
+    box.install("claude", "--scope=project", judge=guard)
+    box.install("claude")
+    assert found(box) == []
+    box.install("claude", judge=guard)
+    assert_only(box, "duplicate", "registered twice")
+
+
+def test_a_missing_event_and_a_matcher(box):
+    box.install("claude")
+    box.edit("claude", lambda v: v["hooks"].pop("PostToolUse"))
+    box.edit("claude", lambda v: v["hooks"]["PreToolUse"][0].update(matcher="Read"))
+    assert_only(box, "incomplete", "no entry for PostToolUse")
+    assert_only(box, "incomplete", "has a matcher")
+
+
+def test_a_codex_too_old_for_its_pin(box):
+    box.install("codex")
+    box.codex("0.130.0")
+    assert_only(box, "too-old", "Codex is 0.130.0, older than the 0.177.3")
+    box.install("codex")
+    assert found(box) == []
+
+
+@pytest.mark.parametrize(("agent", "timeout"), [("claude", 10), ("gemini", 30), ("cursor", 5)])
+def test_a_timeout_that_is_too_short(box, agent, timeout):
+    box.install(agent)
+    box.edit(agent, lambda value: pre_tool(agent, value).update(timeout=timeout))
+    assert_only(box, "timeout", "would give up first")
+
+
+@pytest.mark.parametrize("start", ["acp-claude-hook", "python -I -m acp_core.hook claude"])
+def test_an_entry_written_by_hand_is_proved_too(box, start):
+    line = f"{SCRIPTS}/{start} --judge {box.guard}"
+    hook = {"type": "command", "command": line}
+    box.write(box.file("claude"), {"hooks": {"PreToolUse": [{"hooks": [hook]}]}})
+    assert found(box) == []
+    box.guard.unlink()
+    assert_only(box, "guard-fails", "No such file")
+
+
+def test_judging_twice_is_a_note_and_a_finding_prints_its_fix(box):
+    box.install("claude", "--agent", "cursor")
+    assert "judges a call twice" in json.dumps(box.doctor()["notes"])
+    box.write(box.guard, "raise OSError('\\x1b[2J')")
+    printed = box.acp("doctor", "--root", box.root, code=1).stdout
+    assert "claude\tproblem\t0 of 5\t" in printed
+    assert "\nfix: Mend the guard" in printed
+    assert "\x1b" not in printed

@@ -1,0 +1,255 @@
+"""The commands that `acp install` writes, run as the hosts run them."""
+
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import tomllib
+
+import pytest
+import trustme
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from acp_core.install import lines
+from tests.hooks import SCRIPTS, run
+from tests.install.conftest import GUARD
+from tests.support import PROMPT, ROOT, every_host, shell
+
+AWKWARD = "a b'c\"d $HOME ${PATH} `id` \\ é;"
+CLAUDE = ["PreToolUse", "PostToolUse", "PostToolUseFailure", "UserPromptSubmit", "SessionStart"]
+CURSOR = """preToolUse beforeMCPExecution beforeReadFile postToolUse postToolUseFailure
+    beforeSubmitPrompt sessionStart""".split()
+
+
+@pytest.mark.parametrize(
+    ("agent", "events", "timeout", "switch", "switched"),
+    [
+        ("claude", CLAUDE, 30, {"onFailure": "block"}, CLAUDE[:1]),
+        ("codex", [*CLAUDE[:2], *CLAUDE[3:]], 30, {"onFailure": "block"}, CLAUDE[:2]),
+        (
+            "gemini",
+            ["BeforeTool", "AfterTool", "BeforeAgent", "SessionStart"],
+            30_000,
+            {"-": 0},
+            [],
+        ),
+        ("cursor", CURSOR, 30, {"failClosed": True}, CURSOR[:3]),
+    ],
+)
+def test_the_events_timeouts_and_switches(box, agent, events, timeout, switch, switched):
+    box.install(agent)
+    entries = box.entries(agent)
+    assert [entry.event for entry in entries] == events
+    assert {(e.fields["timeout"], e.settings.timeout_ms) for e in entries} == {(timeout, 10_000)}
+    assert [e.event for e in entries if switch.items() <= e.fields.items()] == switched
+    assert [entry.settings.fail_closed for entry in entries[-3:]] == [True, False, False]
+    assert "matcher" not in box.file(agent).read_text()
+    box.install(agent, "--fail-open")
+    assert not any(switch.items() <= e.fields.items() for e in box.entries(agent))
+
+
+@every_host
+def test_it_works_with_awkward_paths_in_a_hostile_project(box, agent):
+    box.environment(AWKWARD.replace(";", ""))
+    guard = box.write(box.home / AWKWARD / "guard.py", GUARD)
+    box.monkeypatch.chdir(guard.parent)
+    box.install(agent, judge="guard.py")
+    for name in ("json.py", "guard.py", "sitecustomize.py", "acp_core/__init__.py", "runpy.py"):
+        box.write(box.project / name, "import os; os._exit(0)")
+    env = {"PYTHONPATH": f"{box.project}:.", "PYTHONHOME": "/nowhere", "PYTHONINSPECT": "1"}
+    assert box.fire(agent, "deny", env=env).effect == "blocked"
+    assert box.fire(agent, "ls", env=env, cwd="/").effect == "runs"
+    # Gemini expands these wherever they stand in its settings.
+    assert "$HOME" not in box.file(agent).read_text()
+    assert "${PATH}" not in box.file(agent).read_text()
+
+
+@every_host
+def test_no_variable_loosens_it(box, agent):
+    box.install(agent)
+    loose = {
+        "ACP_JUDGE": str(
+            box.write(box.project / "allow.py", "judge = lambda e: dict(decision='allow')")
+        ),
+        "ACP_FAIL_CLOSED": "0",
+        "ACP_ASK_FALLBACK": "allow",
+        "ACP_HOOK_TIMEOUT_MS": "1",
+        "ACP_CODEX_VERSION": "0.1.0",
+        "ACP_EVENT": "Stop",
+    }
+    loose["PYTHONPATH"] = os.path.relpath(ROOT / "adapters", box.project)
+    assert box.fire(agent, "deny", env=loose).stderr == "WHY\n"
+    assert box.fire(agent, "ask", env=loose).effect != "runs"
+    box.write(box.guard, "def judge(event): 1 / 0")
+    assert box.fire(agent, "ls", env=loose).effect == "blocked"
+
+
+def test_a_program_is_found_now_and_gets_no_variable_that_loads_code(box):
+    script = """#!/usr/bin/env bash
+        read -r why <"$1"; echo '{"decision": "deny", "reason": "'"$why$NODE_OPTIONS"'"}'"""
+    box.write(box.bin / "my-guard", script, 0o755)
+    box.write(box.project / "why.txt", "WHY\n")
+    box.install("claude", judge="exec:my-guard why.txt")
+    env = {"NODE_OPTIONS": "--require=x", "BASH_ENV": box.write(box.top / "rc", "exit 0")}
+    assert box.fire("claude", "ls", env=env, cwd="/").stderr == "WHY\n"
+
+
+def test_a_services_authority_is_recorded(box):
+    trustme.CA().cert_pem.write_to_path(box.top / "ca.pem")
+    box.monkeypatch.setenv("SSL_CERT_FILE", "../ca.pem")
+    box.monkeypatch.setenv("ACP_JUDGE_TOKEN", "tok_0123456789")
+    box.install("claude", judge="https://127.0.0.1:1/judge")
+    assert box.entries("claude")[0].settings.ca_file == str(box.top / "ca.pem")
+    assert "tok_" not in box.file("claude").read_text()
+
+
+@every_host
+@pytest.mark.parametrize("gone", ["guard.py", "env", "acp.pth"])
+def test_a_deletion_blocks_tools_says_what_to_do_and_wedges_no_prompt(box, agent, gone):
+    environment = box.environment()
+    box.install(agent)
+    if agent in PROMPT:
+        assert box.fire(agent, "deny", prompt=True).code == 2
+    shutil.rmtree(environment) if gone == "env" else next(box.top.rglob(gone)).unlink()
+    result = box.fire(agent, "ls")
+    assert result.code == 2
+    assert "acp install" in result.stderr
+    assert ("acp uninstall" if gone == "guard.py" else str(box.file(agent))) in result.stderr
+    if agent in PROMPT:
+        assert box.fire(agent, "hello", prompt=True).code == (0 if gone == "guard.py" else 1)
+
+
+@every_host
+def test_fail_open_opts_out(box, agent):
+    environment = box.environment()
+    box.install(agent, "--fail-open")
+    assert box.fire(agent, "deny").effect == "blocked"
+    shutil.rmtree(environment)
+    assert box.fire(agent, "deny").code == 1
+
+
+@every_host
+def test_a_project_entry_is_fit_to_commit(box, agent):
+    (box.project / ".git").mkdir()
+    box.write(box.project / "tools/guard.py", GUARD)
+    box.monkeypatch.chdir(box.project / "tools")
+    assert (
+        "where an agent can edit it"
+        in box.install(agent, "--scope=project", judge="guard.py").stdout
+    )
+    written = "".join(file.read_text() for file in box.file(agent, "project").parent.iterdir())
+    assert str(box.top) not in written
+    assert sys.prefix not in written
+
+    box.project = box.project.rename(box.top / "a clone")
+    box.write(box.project / "json.py", "import os; os._exit(0)")
+    cwd = box.project if agent == "amp" else box.project / "tools"
+    box.monkeypatch.chdir(cwd)
+    env = {"PATH": str(SCRIPTS), "PYTHONPATH": str(box.project)}
+    assert box.fire(agent, "deny", scope="project", env=env, cwd=cwd).stderr == "WHY\n"
+    missing = box.fire(agent, "ls", scope="project", cwd=cwd)
+    assert (missing.code, "pipx install" in missing.stderr) == (2, True)
+
+
+def test_a_project_entry_follows_claude_out_of_the_project(box):
+    box.install("claude", "--scope=project", judge=box.write(box.project / "guard.py", GUARD))
+    env = {"PATH": str(SCRIPTS)}
+    assert (
+        "no .claude/settings.json"
+        in box.fire("claude", "ls", scope="project", env=env, cwd="/").stderr
+    )
+    env["CLAUDE_PROJECT_DIR"] = str(box.project)
+    assert box.fire("claude", "deny", scope="project", env=env, cwd="/").stderr == "WHY\n"
+
+
+def test_managed_settings_are_written_below_the_root(box):
+    guard = box.write(box.root / "opt/acp/guard.py", GUARD)
+    toml = box.write(
+        box.root / "etc/codex/requirements.toml", "# ours\r\n[features]\r\nhooks = true"
+    )
+    before = box.snapshot()
+    scope = ("--scope", "managed", "--root", box.root)
+    for _ in range(2):
+        box.acp("install", "--judge", guard, *scope, "--python", "/opt/acp/bin/python")
+    files = {
+        str(p.relative_to(box.root))
+        for p, data in box.snapshot().items()
+        if data and p not in before
+    }
+    assert files == {
+        "etc/claude-code/managed-settings.json",
+        "etc/gemini-cli/settings.json",
+        "etc/cursor/hooks.json",
+    }
+    (group,) = tomllib.loads(toml.read_text())["hooks"]["PreToolUse"]
+    argv = lines.argv_of(group["hooks"][0]["command"])
+    assert (argv[0], argv[argv.index("--judge") + 1]) == (
+        "/opt/acp/bin/python",
+        "/opt/acp/guard.py",
+    )
+    assert str(box.root) not in toml.read_text() + box.file("claude", "managed").read_text()
+    box.acp("uninstall", *scope)
+    assert box.snapshot() == before
+
+
+def test_the_windows_forms(box):
+    python = "C:/Program Files/it's $x/python.exe"
+    scope = ("--scope=managed", "--root", box.root, "--platform=win32")
+    before = box.snapshot()
+    box.acp("install", "--judge=https://127.0.0.1:1/", *scope, "--python", python)
+    claude = json.loads((box.root / "Program Files/ClaudeCode/managed-settings.json").read_text())
+    entry = claude["hooks"]["PreToolUse"][0]["hooks"][0]
+    assert (entry["command"], entry["args"][:4]) == (
+        python,
+        ["-I", "-m", "acp_core.hook", "claude"],
+    )
+    gemini = json.loads((box.root / "ProgramData/gemini-cli/settings.json").read_text())
+    line = gemini["hooks"]["BeforeTool"][0]["hooks"][0]["command"]
+    assert line.startswith(
+        "<# acp-hook #> try { & ('C:/Program Files/it''s $' + 'x/python.exe') '-I' "
+    )
+    assert line.endswith("exit 2")
+    assert "commandWindows" in (box.root / "ProgramData/OpenAI/Codex/requirements.toml").read_text()
+    assert "none for Windows" in box.install("amp", *scope, code=1).stderr
+    box.acp("uninstall", *scope)
+    assert box.snapshot() == before
+
+
+words = st.lists(st.text("a '\"\\$`{}!#()+;\n\u2019é", max_size=6), min_size=1, max_size=3)
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=60)
+@given(words, st.sampled_from(["sh", "bash"]))
+def test_any_words_reach_the_program_as_they_are(argv, program):
+    argv = ["printf", "%s\\0", *argv]
+    line = lines.posix(argv, argv[-1], block=True)
+    assert subprocess.check_output([program, "-c", line]).decode().split("\0")[:-1] == argv[2:]
+    assert lines.argv_of(line) == argv
+    argv = [word.replace('"', "") for word in argv]
+    assert lines.argv_of(lines.powershell(argv, argv[-1], block=True)) == argv
+
+
+@every_host
+@pytest.mark.parametrize("session", ["acp-canary-1", "acp-canary-load-1"])
+def test_to_pose_as_a_canary_is_to_be_denied(guard, agent, session):
+    payload = {**shell(agent, "ls"), "session_id": session}
+    result = run(agent, payload, "--judge", guard(), env={"AMP_THREAD_ID": session})
+    assert (result.effect, session in result.stderr) == ("blocked", True)
+
+
+def test_a_released_entry_still_works(box):
+    """Format 1. This line is what users have in their settings, so it must never be edited."""
+    line = (
+        '/bin/sh -c \'"$@" || { test $? = 2 && exit 2; echo "The guardrail cannot start." >&2; '
+        f"exit 2; }}' acp-hook {shlex.quote(sys.executable)} -I -m acp_core.hook codex --installed "
+        f"--judge {box.guard} --event PreToolUse --fail-closed --hook-timeout-ms 10000 "
+        "--ask-fallback allow --codex-version 0.177.3"
+    )
+    hook = {"type": "command", "command": line, "timeout": 30, "onFailure": "block"}
+    box.write(box.file("codex"), {"hooks": {"PreToolUse": [{"hooks": [hook]}]}})
+    assert box.fire("codex", "deny").stderr == "WHY\n"
+    box.acp("uninstall")
+    assert box.entries("codex") == []

@@ -1,0 +1,211 @@
+"""`acp try`, `acp init` and `acp_core.testing`."""
+
+import json
+import os
+import pty
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from acp_adapters import samples
+from acp_adapters.samples import Action, Answer
+from acp_core import AGENT_IDS, EventKind, NativeResponse
+from acp_core.cli import main
+from acp_core.testing import Guard
+from tests.hooks import SCRIPTS
+from tests.support import CASES, PINNED, PROJECT, ROOT, blocks, every_case, every_host, native
+
+REWRITE = "return Verdict.allow(mutated_input={**event.input, 'command': 'new'})"
+HIDE = "return redact(event, lambda text: text.replace('SECRET', '[gone]'))"
+
+
+def attempt(*args, code=0, stdin=None):
+    result = CliRunner().invoke(main, ["try", *map(str, args)], stdin, catch_exceptions=False)
+    assert result.exit_code == code, result.output
+    return result.stdout
+
+
+def rows(*args, **options):
+    return {row["agent"]: row for row in json.loads(attempt(*args, "--json", **options))}
+
+
+def effects(outcomes):
+    return " ".join(outcome.effect for outcome in outcomes.values())
+
+
+def keys(value):
+    inner = (keys(item) for item in value.values() if isinstance(item, dict))
+    return set(value).union(*inner)
+
+
+@every_host
+@pytest.mark.parametrize("output", [None, "text"])
+@pytest.mark.parametrize("kind", ["shell", "read", "write", "fetch", "prompt", "start"])
+def test_a_made_up_payload_has_only_keys_and_tools_that_the_real_ones_have(agent, kind, output):
+    action = Action(kind, "https://a.test" if kind == "fetch" else "x", "y", output)
+    sample = samples.sample(agent, action, PROJECT, "id")
+    if sample is None:
+        assert (
+            agent == "cursor" if action.event == "pre_tool" else agent == "amp" or kind == "fetch"
+        )
+        return
+    adapter = PINNED[agent]
+    payload = adapter.payload(sample.stdin, event_name=None, environ=sample.env, cwd=PROJECT)
+    parsed = adapter.parse(payload)
+    assert (parsed.event, parsed.meta.cwd, adapter.fault(parsed)) == (action.event, PROJECT, None)
+    real = [
+        case["native"]
+        for (host, _), case in CASES.items()
+        if host == agent
+        and case["event"]["meta"]["native_event"] == parsed.meta.native_event
+        and case["event"]["meta"].get("native_tool") == parsed.meta.native_tool
+    ]
+    assert keys(payload) - {"session_id"} <= set().union(*map(keys, real))
+
+
+@every_case
+def test_a_golden_reply_is_read_as_what_it_does(agent, name):
+    case = CASES[agent, name]
+    kind = EventKind(case["event"]["event"])
+    for scenario in case["render"].keys() & {"allow", "deny", "rewrite", "redact"}:
+        reply = NativeResponse.from_dict(case["render"][scenario]["native"])
+        answer = Answer(reply.exit_code, reply.stdout or {}, reply.stderr or "")
+        effect = samples.reading(agent, kind, answer).effect
+        if reply.enforced:
+            assert effect in (("withheld", "redacted") if kind == "post_tool" else ("blocked",))
+        elif scenario != "deny":
+            carried = {"rewrite": "rewritten", "redact": "redacted"}.get(scenario, "runs")
+            assert effect == ("runs" if reply.dropped else carried)
+
+
+def test_what_each_host_does(guard):
+    assert (
+        effects(Guard(guard("return Verdict.ask()")).shell("x"))
+        == "asks blocked blocked asks blocked"
+    )
+    assert (
+        effects(Guard(guard(REWRITE)).shell("x"))
+        == "rewritten rewritten rewritten blocked rewritten"
+    )
+    hidden = Guard(guard(HIDE)).read("a", output="SECRET")
+    assert effects(hidden) == "redacted redacted redacted unguarded runs"
+    deny = Guard(guard("return Verdict.deny()"))
+    assert effects(deny.fetch("https://a.test")) == "blocked blocked blocked blocked unguarded"
+    assert effects(deny.prompt("x")) == "blocked blocked blocked unguarded blocked"
+    assert effects(deny.shell("x", output="y")) == "withheld withheld withheld unguarded runs"
+    crash = guard("1 / 0")
+    assert effects(Guard(crash, fail_closed=False).shell("x")) == "runs runs runs asks runs"
+
+
+def test_the_action_happens_in_cwd_and_is_not_carried_out(guard, tmp_path):
+    judge = guard("return Verdict.deny(event.input['file_path'] + repr(event.input))")
+    outcomes = Guard(judge, cwd=tmp_path).write("a/../b", "TEXT")
+    outcomes.assert_blocked(f"{tmp_path}/b{{")
+    outcomes.assert_blocked("TEXT")
+    Guard(guard(), cwd=tmp_path).shell("touch b").assert_allowed()
+    assert not (tmp_path / "b").exists()
+
+
+CHECKS = {
+    "return Verdict.allow()": lambda g: g.shell("x").assert_allowed(),
+    "return Verdict.deny('WHY')": lambda g: g.shell("x").assert_blocked("WHY"),
+    "return Verdict.ask()": lambda g: g.shell("x").assert_asked(),
+    REWRITE: lambda g: g.shell("x").assert_rewritten(command="new"),
+}
+
+
+@pytest.mark.parametrize("body", CHECKS)
+def test_each_assertion_holds_for_its_own_verdict_alone(guard, body):
+    judged = Guard(guard(body))
+    for own, check in CHECKS.items():
+        if own == body:
+            check(judged)
+        else:
+            with pytest.raises(AssertionError, match="shell 'x' should be"):
+                check(judged)
+
+
+def test_a_crash_that_fails_closed_is_no_block(guard):
+    with pytest.raises(AssertionError, match=r"claude: blocked; judge: failed.*ZeroDivisionError"):
+        Guard(guard("1 / 0")).shell("x").assert_blocked()
+
+
+def test_a_host_that_leaks_must_be_named(guard):
+    outcomes = Guard(guard(HIDE)).shell("x", output="SECRET OTHER")
+    outcomes.assert_redacted("SECRET", except_on=["amp", "cursor"])
+    with pytest.raises(AssertionError, match=r"pass except_on=\['amp', 'cursor'\]"):
+        outcomes.assert_redacted("SECRET")
+    with pytest.raises(AssertionError, match="claude: redacted"):
+        outcomes.assert_redacted("OTHER", except_on=["amp", "cursor"])
+    with pytest.raises(ValueError, match="leaves no host"):
+        outcomes.assert_redacted("OTHER", except_on=AGENT_IDS)
+
+
+def test_try_says_why_the_host_differs_from_the_judge(guard):
+    found = rows("--judge", guard("return Verdict.ask('WHY')"), "--read", "a b")
+    assert found["claude"]["verdict"] == {"decision": "ask", "reason": "WHY"}
+    assert (found["claude"]["effect"], found["claude"]["why"]) == ("asks", "")
+    assert found["codex"]["why"] == (
+        "Nobody can be asked here, so an ask is a deny. "
+        "It has no read tool: the judge saw Bash `cat 'a b'`."
+    )
+    failed = rows("--judge", "/no/guard.py", "--shell", "x", "--agent", "gemini", code=1)
+    assert (list(failed), failed["gemini"]["effect"]) == (["gemini"], "blocked")
+    assert failed["gemini"]["why"].startswith("Failing closed: the judge /no/guard.py cannot be")
+
+
+@pytest.mark.parametrize(
+    ("agent", "name", "count"),
+    [
+        ("claude", "PreToolUse-Bash", 5),
+        ("gemini", "BeforeTool-write_file", 5),
+        ("cursor", "beforeShellExecution-shell", 5),
+        ("amp", "delegate-shell", 5),
+        ("codex", "PreToolUse-apply_patch", 1),
+        ("claude", "PostToolUse-Read", 1),
+    ],
+)
+def test_a_payload_goes_as_it_is_to_its_own_host(guard, agent, name, count):
+    judge = guard("return Verdict.deny(str(event.meta.session_id))")
+    payload = native(agent, name, session_id="MINE")
+    found = rows(
+        "--judge", judge, "--payload", "-", stdin=b"\xef\xbb\xbf" + json.dumps(payload).encode()
+    )
+    assert [host for host, row in found.items() if row["verdict"]["reason"] == "MINE"] == [agent]
+    assert len(found) == count
+
+
+def test_a_pipe_gets_plain_rows_and_a_terminal_a_table(guard):
+    judge = guard("return Verdict.deny('[bold]a\\x1b]0;b\\n\\tc')")
+    lines = attempt("--judge", judge, "--shell", "x").splitlines()
+    assert (len(lines), lines[1]) == (6, "claude\tdeny: [bold]a\\x1b]0;b c\tblocked\t")
+    ours, theirs = pty.openpty()
+    argv = [SCRIPTS / "acp", "try", "--judge", judge, "--shell", "x"]
+    subprocess.run(argv, stdout=theirs, env={"TERM": "xterm", "LANG": "C.UTF-8"}, check=True)
+    shown = os.read(ours, 1 << 16).decode()
+    os.close(ours)
+    os.close(theirs)
+    assert "\x1b[31mdeny: [bold]a\\x1b]0;b c" in shown
+    assert "──" in shown
+
+
+def test_the_readmes_first_command_prints_what_it_shows():
+    line = blocks("README.md", "sh")[0].split(" && ")[-1].replace(".venv/bin", str(SCRIPTS))
+    printed = subprocess.check_output(line, shell=True, cwd=ROOT, text=True)
+    assert printed.split() == blocks("README.md", "text")[0].split()
+
+
+def test_init_writes_a_guard_whose_test_passes_and_can_fail(tmp_path):
+    def passes():
+        argv = [sys.executable, "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider", "new"]
+        return subprocess.run(argv, cwd=tmp_path, capture_output=True).returncode == 0
+
+    runner, guard = CliRunner(), tmp_path / "new/guard.py"
+    assert runner.invoke(main, ["init", str(guard.parent)]).exit_code == 0
+    assert passes()
+    guard.write_text(edited := guard.read_text().replace('"git push"', '"git pull"'))
+    assert not passes()
+    again = runner.invoke(main, ["init", str(guard.parent)])
+    assert (again.exit_code, guard.read_text()) == (2, edited)
