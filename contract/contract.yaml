@@ -277,8 +277,8 @@ hosts:
           "command": "/opt/acp/bin/acp-claude-hook --judge /opt/acp/guard.py --fail-closed --event PreToolUse"}]}]}}
       notes: >-
         Add one such entry for each event that the guard should see. Keep `onFailure` off the
-        prompt event, where a broken hook would refuse every prompt. One bad value drops every hook
-        in the file.
+        prompt event, where a broken hook would refuse every prompt. One bad value elsewhere can
+        drop every hook in the file.
     limits:
       - >-
         The output of a failed tool, such as a command that exits non-zero, cannot be redacted or

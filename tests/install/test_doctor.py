@@ -87,6 +87,15 @@ def test_an_entry_that_only_looks_like_ours(box):
     assert_only(box, "cannot-start", "it printed no answer")
 
 
+def test_an_entry_that_swallows_the_answer(box):
+    def swallow(value):
+        pre_tool("claude", value)["command"] += " >/dev/null || true"
+
+    box.install("claude")
+    box.edit("claude", swallow)
+    assert_only(box, "not-blocked", "exit 0")
+
+
 def test_amps_launcher_is_missing_or_not_executable(box):
     box.install("amp")
     launcher = box.file("amp").with_name("acp-hook")

@@ -136,12 +136,13 @@ def test_a_symbolic_link_stays_and_the_backup_is_private(box):
         (b'{"a": 1}\n/* open', "line 2"),
         (b'{\n"a": "\xe9"}', "line 2: not UTF-8"),
         ("{}".encode("utf-16"), "line 1: not UTF-8"),
+        (b'{"a": "NaN",\n"b": NaN}', "line 2, column 6"),
         (b"\n[]", "line 2: expected one JSON object"),
         (b'{\n"hooks": []}', "line 2: hooks must be an object"),
         (b'{"hooks": {\n\n"SessionStart": null}}', "line 3: hooks.SessionStart must be a list"),
         (b" " * (8 * 2**20 + 1), "larger than 8 MiB"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_file_that_cannot_be_read_is_untouched_and_the_others_go_on(box, content, message):
     file = box.write(box.file("claude"), content)
@@ -232,6 +233,7 @@ def test_amp_comes_after_the_users_rules_with_a_warning(box):
         ("missing.py", "No such file"),
         ("broken.py", "SyntaxError"),
         ("broken", "No module named 'broken'"),
+        ("caf\udce9.py", "is not UTF-8 text"),
         ("exec:missing", "missing is not a program"),
         ("http://policy.invalid", "loopback only"),
     ],

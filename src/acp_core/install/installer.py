@@ -1,6 +1,7 @@
 """`acp install` and `acp uninstall`, one settings file at a time."""
 
 import os
+import re
 import sys
 import tempfile
 from collections.abc import Callable
@@ -34,6 +35,10 @@ class Result:
 
 def check_judges(setup: Setup, judges: list[Anchored], agent: str) -> None:
     """Load the judges once, as an installed hook will: isolated, and far from this directory."""
+    for text in (setup.python, *setup.judges):
+        # Settings are UTF-8, and Codex drops a file that holds a lone surrogate.
+        if re.search("[\ud800-\udfff]", text):
+            raise SetupError(f"{text} is not UTF-8 text, so no settings file can name it")
     for judge in judges:
         if judge.missing:
             raise SetupError(f"the judge cannot be loaded: {judge.missing}")

@@ -8,7 +8,6 @@ from typing import Any
 import tree_sitter_json
 from tree_sitter import Language, Node, Parser
 
-from acp_adapters.values import refuse_constant
 from acp_core.install import SetupError
 
 JsonPath = tuple[str | int, ...]
@@ -60,7 +59,9 @@ class Document:
             gap = self._newline if text.strip() and not text.endswith(b"\n") else b""
             return self._load(text + gap + b"{}" + self._newline)
         try:
-            value = json.loads(strict.decode(), parse_constant=refuse_constant)
+            # json takes NaN and Infinity. Spelt otherwise, they are errors that have a line.
+            json.loads(strict.replace(b"NaN", b"NAN").replace(b"Infinity", b"INFINITY").decode())
+            value = json.loads(strict.decode())
         except json.JSONDecodeError as error:
             raise SetupError(f"line {error.lineno}, column {error.colno}: {error.msg}") from None
         except (ValueError, RecursionError) as error:

@@ -61,4 +61,4 @@ class Machine:
 def _expanded(template: str) -> Path | None:
     head, _, rest = template.partition("/")
     base = os.environ.get(head[1:]) if head.startswith("$") else head
-    return Path(base, rest).expanduser().absolute() if base else None
+    return Path(os.path.expanduser(base), rest).absolute() if base else None
