@@ -5,12 +5,9 @@ import re
 import sys
 import tempfile
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from acp_adapters.codex import version_order
-from acp_contract._hosts import ENFORCES_FROM
 from acp_core.install import SetupError, canaries, editing, files
 from acp_core.install.doctor import file_findings
 from acp_core.install.files import Backup, Change
@@ -93,7 +90,7 @@ def install(setup: Setup, place: Place, *, dry_run: bool) -> Result:
     place = host.locate(place)
 
     def plan(result: Result, before: bytes | None, entries: list[Entry]) -> list[Change]:
-        pinned = replace(setup, versions=_pin(host, entries, result.notices))
+        pinned = replace(setup, versions=host.pin(entries, result.notices))
         wanted = {event: host.fields(pinned, place, event) for event in host.events}
         after = editing.with_entries(host, place, before or b"", wanted)
         result.notices += host.notices(place, changed=after != before)
@@ -156,28 +153,3 @@ def _carry_out(
 def _is_needed(change: Change) -> bool:
     lost_mode = change.after and change.new_mode & 0o100 and not os.access(change.path, os.X_OK)
     return change.before != change.after or bool(lost_mode)
-
-
-def _pin(host: Host, entries: list[Entry], notices: list[str]) -> dict[str, str]:
-    """The version to assume. A pin that still holds is kept, since any edit voids Codex's trust."""
-    if host.agent not in ENFORCES_FROM:
-        return {}
-    variable, threshold = f"ACP_{host.agent.upper()}_VERSION", ENFORCES_FROM[host.agent]
-    version = os.environ.get(variable, "").strip() or host.version()
-    old = next((entry.settings.versions[host.agent][1] for entry in entries), None)
-    try:
-        newest = version_order(version) if version else None
-    except ValueError as error:
-        raise SetupError(f"{variable}: {error}") from None
-    with suppress(ValueError):
-        if old and version_order(threshold) <= version_order(old) <= (newest or version_order(old)):
-            return {host.agent: old}
-    if version and newest and newest >= version_order(threshold):
-        return {host.agent: version}
-    # An upgrade needs no edit even so: the deny is printed all the same, at exit 0.
-    found = f"is {version}" if version else "was not found"
-    notices.append(
-        f"{host.name} {found}, so blocks are sent but not promised. To pin {threshold} or later, "
-        f"set {variable} and install again."
-    )
-    return {host.agent: version} if version else {}

@@ -122,9 +122,9 @@ class Host:
         timeout: Any = entry.fields.get("timeout")
         return timeout * self.timeout_unit_ms if is_number(timeout) else self.default_timeout_ms
 
-    def version(self) -> str | None:
-        """The version of the host on PATH, for a host whose version is pinned."""
-        return None
+    def pin(self, entries: list[Entry], notices: list[str]) -> dict[str, str]:
+        """The host version that new entries assume, under the host's id. Most hosts need none."""
+        return {}
 
     def notices(self, place: Place, *, changed: bool) -> list[str]:
         """What the user must be told after an install."""

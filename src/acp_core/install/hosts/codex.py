@@ -1,6 +1,7 @@
 """Codex 0.177.3."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -12,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from acp_adapters.codex import version_order
+from acp_contract._hosts import ENFORCES_FROM
 from acp_core.install import SetupError, files
 from acp_core.install.findings import Finding
 from acp_core.install.hosts.base import Entry, Host, dig, last_set, members
@@ -22,6 +24,7 @@ from acp_core.testing.process import end
 
 _TRUST = 'Start `codex` and trust the hooks when it says "Hooks need review", or use /hooks there.'
 _PATIENCE_SECONDS = 20
+_VARIABLE = "ACP_CODEX_VERSION"
 
 
 class Codex(Host):
@@ -33,7 +36,7 @@ class Codex(Host):
             fields["commandWindows"] = fields["command"]
         return fields | ({"onFailure": "block"} if setup.closes(place, event) else {})
 
-    def version(self) -> str | None:
+    def _version(self) -> str | None:
         program = shutil.which("codex")
         with suppress(OSError, subprocess.SubprocessError):
             printed = program and subprocess.check_output(
@@ -45,6 +48,28 @@ class Codex(Host):
             found = re.search(rb"\d+\.\d+\.\d+(-[\w.]+)?", printed or b"")
             return found[0].decode() if found else None
         return None
+
+    def pin(self, entries: list[Entry], notices: list[str]) -> dict[str, str]:
+        # A pin that still holds is kept, since any edit voids the user's trust.
+        threshold = ENFORCES_FROM[self.agent]
+        version = os.environ.get(_VARIABLE, "").strip() or self._version()
+        old = next((entry.settings.versions[self.agent][1] for entry in entries), None)
+        try:
+            newest = version_order(version) if version else None
+        except ValueError as error:
+            raise SetupError(f"{_VARIABLE}: {error}") from None
+        with suppress(ValueError):
+            kept = version_order(old or "")
+            if old and version_order(threshold) <= kept <= (newest or kept):
+                return {self.agent: old}
+        if newest is None or newest < version_order(threshold):
+            # An upgrade needs no edit even so: the deny is printed all the same, at exit 0.
+            found = f"is {version}" if version else "was not found"
+            notices.append(
+                f"Codex {found}, so blocks are sent but not promised. To pin {threshold} or later, "
+                f"set {_VARIABLE} and install again."
+            )
+        return {self.agent: version} if version else {}
 
     def notices(self, place: Place, *, changed: bool) -> list[str]:
         if not changed or place.scope == "managed":
@@ -96,7 +121,7 @@ class Codex(Host):
             yield from self._trust(machine, own, config)
 
     def _pins(self, entries: list[Entry]) -> Iterator[Finding]:
-        installed = self.version()
+        installed = self._version()
         for pin in {entry.settings.versions[self.agent][1] for entry in entries}:
             with suppress(ValueError):  # the canary reports a pin that cannot be read
                 if pin and installed and version_order(installed) < version_order(pin):
