@@ -331,3 +331,14 @@ def test_any_edit_gives_the_right_value_and_keeps_every_comment(text, index):
     assert [document.data.count(mark) for mark in (b"/* , */", b"// ]")] == [
         text.count(mark) for mark in (b"/* , */", b"// ]")
     ]
+
+
+@pytest.mark.parametrize("last_line", ["# no line break after this", "limit = 1"])
+def test_toml_written_below_our_block_keeps_a_line_of_its_own(box, last_line):
+    file = box.write(box.file("codex", "managed"), last_line)
+    scope = ("--scope=managed", "--root", box.root)
+    box.install("codex", *scope)
+    box.write(file, file.read_text() + "[features]\nhooks = true\n")
+    assert "unchanged" in box.install("codex", *scope).stdout
+    box.acp("uninstall", *scope)
+    assert file.read_text() == f"{last_line}\n[features]\nhooks = true\n"

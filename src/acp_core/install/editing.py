@@ -110,10 +110,14 @@ def _with_block(host: Host, place: Place, data: bytes, wanted: Wanted) -> bytes:
         rows += [
             f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in fields.items()
         ]
-    rest = _BLOCK.sub(b"", data)
+    newline = "\r\n" if b"\r\n" in data else "\n"
+    rest, *below = _BLOCK.split(data)
+    for piece in below:
+        # The block's own line break may be all that parts the text above it from the text below.
+        parted = not rest or not piece or rest.endswith(b"\n")
+        rest += piece if parted else newline.encode() + piece
     if ours(host, place, parsed(place, rest)):
         raise SetupError(f"it has {lines.MARK} entries outside their marked block; delete them")
-    newline = "\r\n" if b"\r\n" in data else "\n"
     block = newline.join([*([""] if rest else []), _BEGIN, *rows, _END, ""]).encode()
     # In place, since what the administrator wrote below the block must not move above it.
     result = _BLOCK.sub(lambda _: block, data, 1) if rest != data else data + block
