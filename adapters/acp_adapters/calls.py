@@ -164,8 +164,9 @@ class Call:
         for key in (key for key in changed if key not in ours):
             arguments |= dict.fromkeys(self._native_keys.get(key, [key]), changed[key])
         asked = {key: value for key, value in changed.items() if key in ours}
-        if not self._gives(arguments, asked):
-            arguments = self._derive(arguments, shown, asked)
+        if self._gives(arguments, asked):
+            return arguments
+        arguments = self._derive(arguments, shown, asked)
         return arguments if self._gives(arguments, asked) else None
 
     def _gives(self, arguments: dict[str, Any], asked: dict[str, Any]) -> bool:

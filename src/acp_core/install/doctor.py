@@ -11,6 +11,7 @@ from acp_core.install.hosts import host_for
 from acp_core.install.hosts.base import Entry, Host
 from acp_core.install.jsonc import Document
 from acp_core.install.places import Machine, Place
+from acp_core.testing.process import patience_ms
 
 _REINSTALL = "Run `acp install` again."
 # The interpreter starts before our deadline does.
@@ -139,7 +140,7 @@ def _prove(machine: Machine, host: Host, entry: Entry) -> Finding | None:
         return host.finding("note", f"The {entry.event} entry in {entry.place.file} is not tried.")
     place = entry.place
     cwd = place.project or machine.cwd
-    seconds = entry.settings.timeout_ms / 1000 + 20
+    seconds = patience_ms(entry.settings.timeout_ms) / 1000
     fault = canaries.send(
         host.agent, entry.event, kind, host.invocation(entry), str(cwd), seconds, load_only=False
     )

@@ -8,8 +8,6 @@ from pathlib import Path, PureWindowsPath
 
 from acp_contract._settings import SETTINGS
 
-SCOPES = ("user", "project", "managed")
-
 
 @dataclass(frozen=True)
 class Place:

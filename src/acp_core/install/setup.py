@@ -3,15 +3,12 @@
 import sys
 from dataclasses import dataclass, field
 
-from acp_adapters.registry import adapter_for
 from acp_contract import EventKind
 from acp_contract._settings import SETTINGS
 from acp_core.install import lines
 from acp_core.install.places import Place
 from acp_core.runtime.settings import DEFAULT_TIMEOUT_MS
-
-# The host must not give up before we do. This covers a slow start of the interpreter.
-_MARGIN_MS = 20_000
+from acp_core.testing.process import patience_ms
 
 
 @dataclass(frozen=True)
@@ -29,7 +26,8 @@ class Setup:
 
     @property
     def host_timeout_ms(self) -> int:
-        return self.timeout_ms + _MARGIN_MS
+        """The host must not give up before we do."""
+        return patience_ms(self.timeout_ms)
 
     def closes(self, place: Place, event: str) -> bool:
         """A broken guard must stop tools, and never wedge a prompt or the start of a session."""
@@ -37,7 +35,7 @@ class Setup:
         return self.fail_closed and kind in (EventKind.PRE_TOOL, EventKind.POST_TOOL)
 
     def argv(self, place: Place, event: str) -> list[str]:
-        agent = adapter_for(place.agent).AGENT
+        agent = place.agent
         # -I keeps the project and every PYTHON* variable from shadowing a module.
         argv = [self.python, "-I", "-m", "acp_core.hook", agent, "--installed"]
         if place.scope == "project":

@@ -38,6 +38,16 @@ def is_url(spec: str) -> bool:
     return spec[:8].lower().startswith(("http://", "https://"))
 
 
+def is_reserved(spec: str) -> bool:
+    """Kept back, so that these never come to mean a Python module of the same name."""
+    return spec == "policy" or spec.startswith("acs:")
+
+
+def ending(status: int) -> str:
+    """How a judge's process ended. A negative status is a signal."""
+    return f"exited with status {status}" if status >= 0 else f"was killed by signal {-status}"
+
+
 def label(spec: str) -> str:
     """What to call a judge in a message. Arguments, a password and a query may be secret."""
     if is_program(spec):
@@ -60,8 +70,7 @@ def load_judge(
         from acp_core.judges.service import Service
 
         return Service(spec, installed=installed, ca_file=ca_file)
-    # Kept back, so that these never come to mean a Python module of the same name.
-    if spec == "policy" or spec.startswith("acs:"):
+    if is_reserved(spec):
         raise JudgeError("this release has no such judge (see --help)")
     from acp_core.judges import python
 

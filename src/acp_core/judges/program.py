@@ -11,7 +11,7 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 
 from acp_adapters.values import encoded
-from acp_core.judges import TOKEN_VARIABLE, ExternalJudge, JudgeError, replies
+from acp_core.judges import TOKEN_VARIABLE, ExternalJudge, JudgeError, ending, replies
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -88,10 +88,7 @@ class Program(ExternalJudge):
         if len(output) > replies.MAX_BYTES:
             problem = replies.TOO_LARGE
         elif status:
-            how = (
-                f"exited with status {status}" if status > 0 else f"was killed by signal {-status}"
-            )
-            problem = f"it {how}"
+            problem = f"it {ending(status)}"
         try:
             yield from replies.answers(output, problem)
         except JudgeError:

@@ -11,6 +11,7 @@ import sys
 from time import monotonic
 
 from acp_contract import Verdict
+from acp_core.judges import ending
 from acp_core.runtime.output import write_all
 from acp_core.runtime.tally import Failure
 
@@ -61,8 +62,7 @@ def supervise(
             continue
     status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     if in_time and not done:
-        how = f"exited with status {status}" if status >= 0 else f"was killed by signal {-status}"
-        tally.fail(f"the judge's process {how} before it had answered")
+        tally.fail(f"the judge's process {ending(status)} before it had answered")
     return in_time, printed
 
 

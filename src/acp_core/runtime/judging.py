@@ -46,7 +46,7 @@ def steps(
     load: Callable[[str], Judge | ExternalJudge] = load_judge,
 ) -> Iterator[Verdict | Failure]:
     """Each verdict and failure as it comes. One failure does not hide a later deny."""
-    current = event
+    rewrite, response = None, event.response
     for entry in judges:
         name = label(entry) if isinstance(entry, str) else getattr(entry, "__name__", "")
         name = f"the judge {name}".strip()
@@ -57,15 +57,16 @@ def steps(
         except BaseException as error:
             yield from failed(f"{name} cannot be loaded", error, event)
             continue
-        turn = _Turn(name, judge, current, adapter)
+        if rewrite is not None and event.event is EventKind.PRE_TOOL:
+            shown = adapter.rewritten(event, rewrite) if adapter else replace(event, input=rewrite)
+        else:
+            shown = replace(event, response=response)
+        turn = _Turn(name, judge, shown, adapter)
         for step in turn.steps():
             yield step
-            rewrite = step.mutated_input if isinstance(step, Verdict) else None
-            if rewrite is not None and event.event is EventKind.PRE_TOOL:
-                current = (
-                    adapter.rewritten(event, rewrite) if adapter else replace(event, input=rewrite)
-                )
-        current = replace(current, response=turn.response)
+            if isinstance(step, Verdict) and step.mutated_input is not None:
+                rewrite = step.mutated_input
+        response = turn.response
 
 
 class _Turn:
@@ -105,7 +106,7 @@ class _Turn:
     def _judge_one(self, target: dict[str, Any], response: object) -> Iterator[Verdict | Failure]:
         shown = replace(self._event, input=dict(target), response=copied(response))
         answers = self._answers(shown)
-        while True:
+        while True:  # not a for loop: the handler below must not see our own GeneratorExit
             try:
                 verdict = next(answers, None)
             except KeyboardInterrupt:

@@ -16,10 +16,8 @@ from acp_contract import EventKind, ToolCallEvent, Verdict
 from acp_contract._hosts import ENFORCES_FROM
 from acp_core.runtime.settings import DEFAULT_TIMEOUT_MS
 from acp_core.testing.outcomes import Outcome, Outcomes
-from acp_core.testing.process import run_hook
+from acp_core.testing.process import patience_ms, run_hook
 from acp_core.testing.specs import anchored
-
-_MARGIN_SECONDS = 20
 
 
 class Guard:
@@ -85,7 +83,7 @@ class Guard:
             report = Path(folder, "report.json")
             argv = [sys.executable, "-P", "-m", "acp_core.hook", agent, "--installed", *self._flags]
             argv += [f"--fail-closed={closed}", f"--hook-timeout-ms={self._timeout_ms}"]
-            seconds = self._timeout_ms / 1000 + _MARGIN_SECONDS
+            seconds = patience_ms(self._timeout_ms) / 1000
             answer = run_hook([*argv, f"--report={report}"], sample, self._cwd, seconds).answer
             if not report.exists():
                 raise RuntimeError(f"the hook for {agent} did not answer: {answer.stderr}")

@@ -19,6 +19,11 @@ class Finished:
     timed_out: bool
 
 
+def patience_ms(deadline_ms: int) -> int:
+    """How long to wait for a hook with this deadline. The margin covers a slow start of Python."""
+    return deadline_ms + 20_000
+
+
 def run_hook(argv: list[str], sample: Sample, cwd: str, seconds: float) -> Finished:
     # Files, not pipes: a helper that a shell profile leaves running would hold a pipe open.
     with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
