@@ -46,7 +46,7 @@ def schema(session: nox.Session) -> None:
 def tests(session: nox.Session) -> None:
     """Run the test suite. Arguments after `--` go to pytest."""
     _install(session, "tests", "--editable=.")
-    others = ("--ignore=tests/schema", "--ignore=tests/languages")
+    others = ("--ignore=tests/schema", "--ignore=tests/languages", "--ignore=tests/live")
     session.run("pytest", "-q", *others, *(session.posargs or ["-n", "auto"]))
 
 
@@ -55,6 +55,15 @@ def languages(session: nox.Session) -> None:
     """Check the generated packages and their examples. It needs Node, Go, Rust and jq."""
     _install(session, "languages", "--editable=.")
     session.run("pytest", "-q", "tests/languages", *session.posargs)
+
+
+@nox.session(default=False)
+def live(session: nox.Session) -> None:
+    """Hold the real agents to the host table. It takes `-- --latest` and `-- --record`."""
+    _install(session, "live")
+    session.install("--force-reinstall", "--no-deps", ".")
+    agents = f"--agents={session.cache_dir / 'agents'}"
+    session.run("pytest", "-q", "-n", "auto", "tests/live", agents, *session.posargs)
 
 
 @nox.session(default=False)

@@ -233,10 +233,57 @@ tools:
   WebSearch:
     description: Searches the web for `query`.
 
+# The rows of the host table, and the cases of `nox -s live`. A host has an ability if its
+# declarations meet `needs`, unless it lists the ability under `lacks` or `unused`.
+abilities:
+  allow: {label: An allowed call runs}
+  abstain: {label: An allow leaves the host's own prompt in place}
+  deny_shell: {label: Block a command, short: Block, needs: {event: pre_tool, coverage: builtin}}
+  deny_write: {label: Block a file write, needs: {event: pre_tool, coverage: builtin}}
+  deny_mcp: {label: Block an MCP call, needs: {event: pre_tool, coverage: mcp}}
+  deny_subagent: {label: Block a subagent's call, needs: {event: pre_tool, coverage: subagent}}
+  deny_resumed:
+    label: Block a call in a resumed conversation
+    needs: {event: pre_tool, coverage: resumed}
+  ask: {label: Ask a person, short: Ask, needs: {asks: true}}
+  rewrite:
+    label: Rewrite the input
+    short: Rewrite
+    needs: {event: pre_tool, carries: mutated_input}
+  redact_shell:
+    label: Redact a command's output
+    short: Redact
+    needs: {event: post_tool, carries: mutated_output}
+  redact_file: {label: Redact a file, needs: {event: post_tool, carries: mutated_output}}
+  redact_mcp: {label: Redact an MCP result, needs: {event: post_tool, carries: mutated_output}}
+  redact_failed:
+    label: Redact a failed command's output
+    needs: {event: post_tool, carries: mutated_output}
+  withhold: {label: Withhold a command's output, needs: {event: post_tool}}
+  context_call:
+    label: Add context to a call
+    needs: {event: pre_tool, carries: additional_context}
+  context_result:
+    label: Add context to a result
+    needs: {event: post_tool, carries: additional_context}
+  context_prompt:
+    label: Add context to a prompt
+    needs: {event: prompt_submit, carries: additional_context}
+  context_start:
+    label: Add context at the start
+    needs: {event: session_start, carries: additional_context}
+  block_prompt: {label: Block a prompt, short: Block a prompt, needs: {event: prompt_submit}}
+  closed_crash: {label: A guard that crashes blocks, short: Fail closed, needs: {event: pre_tool}}
+  closed_hang: {label: A guard that hangs blocks, needs: {event: pre_tool}}
+  closed_deleted: {label: A deleted guard blocks, needs: {event: pre_tool}}
+  closed_uninstalled: {label: A deleted interpreter blocks, needs: {event: pre_tool}}
+  managed: {label: A managed hook blocks, needs: {managed: true}}
+  managed_holds: {label: A managed hook survives a project's off switch, needs: {managed: true}}
+
 hosts:
   claude:
     name: Claude Code
-    measured_on: 2.1.358
+    releases: [{package: "@anthropic-ai/claude-code", version: 2.1.358}]
     integration_mode: external_hook
     native_ask_tier: true
     promptless_modes: [bypassPermissions, dontAsk]
@@ -262,6 +309,8 @@ hosts:
       MultiEdit: {tool: Edit, form: edit_list, source: [edits]}
       NotebookEdit: {tool: Edit, keys: {file_path: [notebook_path], new_string: [new_source]}}
       WebFetch: {tool: WebFetch}
+    lacks:
+      redact_failed: It fires only `PostToolUseFailure`, where no reply replaces the output.
     settings:
       program: claude
       user: [$CLAUDE_CONFIG_DIR/settings.json, ~/.claude/settings.json]
@@ -294,13 +343,10 @@ hosts:
       - "`@file` in a prompt puts the file before the model with no tool call."
       - A project's `disableAllHooks` switches off the user's hooks, and so does `--bare`.
       - In a headless run nobody can answer an ask, so Claude Code denies the call.
-      - >-
-        GitHub Copilot CLI runs a project's Claude Code hooks with its own input keys. It has no
-        adapter, so its file tools count as a failure.
 
   codex:
     name: Codex
-    measured_on: 0.177.3
+    releases: [{package: "@openai/codex", version: 0.177.3}]
     integration_mode: external_hook
     native_ask_tier: false
     # 0.130.0 blocks too. This is the threshold of the JavaScript package, kept on purpose.
@@ -360,9 +406,8 @@ hosts:
 
   gemini:
     name: Gemini CLI
-    measured_on: 0.72.0
+    releases: [{package: "@google/gemini-cli", version: 0.72.0}]
     integration_mode: external_hook
-    # Its ask hangs a headless run, and nothing tells a hook that a run is headless.
     native_ask_tier: false
     coverage: {builtin: covered, mcp: covered, subagent: covered, resumed: covered}
     guest_of: {host: claude, events: [BeforeTool, AfterTool, BeforeAgent]}
@@ -383,6 +428,12 @@ hosts:
       grep_search: {tool: Grep, keys: {path: [dir_path]}}
       search_file_content: {tool: Grep, keys: {path: [dir_path]}}
       google_web_search: {tool: WebSearch}
+    lacks:
+      managed_holds: >-
+        It survives `hooksConfig.enabled`, but a trusted project can list its command under
+        `hooksConfig.disabled`.
+    unused:
+      ask: Its ask hangs a headless run, and nothing tells a hook that a run is headless.
     settings:
       program: gemini
       user: [$GEMINI_CLI_HOME/.gemini/settings.json, ~/.gemini/settings.json]
@@ -413,14 +464,15 @@ hosts:
 
   amp:
     name: Amp (delegate)
-    measured_on: 0.0.1790142911-g7618fb
+    needs_account: true
+    releases: &amp-releases [{package: "@ampcode/cli", version: 0.0.1790142911-g7618fb}]
     integration_mode: external_hook
     native_ask_tier: true
     on_failure: ask
     coverage: {builtin: covered, mcp: covered, subagent: covered, resumed: unknown}
     events:
       pre_tool: {names: [delegate], vetoable: true}
-    aliases:
+    aliases: &amp-aliases
       shell_command: {tool: Bash, directory: [workdir]}
       Bash: {tool: Bash, keys: {command: [cmd]}, directory: [cwd]}
       apply_patch: {tool: Edit, form: patch, source: [patchText]}
@@ -433,6 +485,9 @@ hosts:
       read_web_page: {tool: WebFetch}
       glob: {tool: Glob, keys: {pattern: [filePattern]}}
       web_search: {tool: WebSearch}
+    lacks:
+      abstain: An allow approves the call.
+      managed_holds: No document says so.
     settings:
       program: amp
       user: [$AMP_SETTINGS_FILE, $XDG_CONFIG_HOME/amp/settings.json, ~/.config/amp/settings.json]
@@ -460,6 +515,7 @@ hosts:
 
   cursor:
     name: Cursor
+    needs_account: true
     integration_mode: external_hook
     # An ask on preToolUse lets the tool run, and users report the same for the other events.
     native_ask_tier: false
@@ -484,6 +540,12 @@ hosts:
       Edit: {tool: Edit, form: edit_list, source: [edits]}
       Delete: {tool: Edit, keys: {file_path: [file_path, path, target_file]}}
       Grep: {tool: Grep, keys: {path: [file_path]}}
+    lacks:
+      redact_shell: &only-mcp Only the result of an MCP tool can be replaced.
+      redact_file: *only-mcp
+      redact_failed: *only-mcp
+      withhold: *only-mcp
+      managed_holds: No document says so.
     settings:
       program: cursor-agent
       user: [~/.cursor/hooks.json]
@@ -516,3 +578,232 @@ hosts:
       - >-
         The model reads Cursor's `user_message` on tool events, so a message for the person is
         dropped there, and the cause of a failure goes to stderr alone.
+
+  copilot:
+    name: Copilot CLI
+    releases: [{package: "@github/copilot", version: 1.0.102}]
+    integration_mode: external_hook
+    native_ask_tier: true
+    coverage: {builtin: covered, mcp: covered, subagent: covered, resumed: covered}
+    guest_of: {host: claude, has: [timestamp], lacks: [transcript_path]}
+    # An event that is registered under its second spelling arrives in snake case.
+    events:
+      pre_tool:
+        names: [preToolUse, PreToolUse, permissionRequest, PermissionRequest]
+        vetoable: true
+        carries: [mutated_input, additional_context]
+      post_tool:
+        names: [postToolUse, PostToolUse, postToolUseFailure, PostToolUseFailure]
+        vetoable: true
+        carries: [mutated_output, additional_context]
+      prompt_submit:
+        names: [userPromptSubmitted, UserPromptSubmit]
+        vetoable: true
+        carries: [additional_context]
+      session_start: {names: [sessionStart, SessionStart], carries: [additional_context]}
+    aliases:
+      bash: {tool: Bash}
+      Bash: {tool: Bash}
+      powershell: {tool: Bash}
+      view: &copilot-read {tool: Read, keys: {file_path: [path]}}
+      Read: *copilot-read
+      create: &copilot-write {tool: Write, keys: {file_path: [path], content: [file_text]}}
+      Write: *copilot-write
+      edit: &copilot-edit
+        tool: Edit
+        keys: {file_path: [path], old_string: [old_str], new_string: [new_str]}
+      Edit: *copilot-edit
+      apply_patch: {tool: Edit, form: patch, source: [input]}
+      glob: &copilot-glob {tool: Glob, keys: {path: [paths]}}
+      Glob: *copilot-glob
+      grep: &copilot-grep {tool: Grep, keys: {path: [paths]}}
+      Grep: *copilot-grep
+      rg: *copilot-grep
+      web_fetch: {tool: WebFetch}
+      WebFetch: {tool: WebFetch}
+      web_search: {tool: WebSearch}
+    settings:
+      program: copilot
+      own_file: true
+      user: [$COPILOT_HOME/hooks/acp-hook.json, ~/.copilot/hooks/acp-hook.json]
+      project: .github/hooks/acp-hook.json
+      project_variable: COPILOT_PROJECT_DIR
+      managed:
+        linux: /etc/github-copilot/policy.d/acp-hook.json
+        darwin: /etc/github-copilot/policy.d/acp-hook.json
+        win32: C:/ProgramData/GitHub/Copilot/policy.d/acp-hook.json
+      register: [preToolUse, postToolUse, postToolUseFailure, userPromptSubmitted, sessionStart]
+      example: |
+        {"version": 1, "hooks": {"preToolUse": [{"type": "command", "timeoutSec": 30,
+          "bash": "/opt/acp/bin/acp-copilot-hook --judge /opt/acp/guard.py --fail-closed --event preToolUse"}]}}
+      notes: >-
+        A hook that times out lets the call run, so keep `timeoutSec` above our deadline. A project's
+        hooks run only in a trusted folder.
+    limits:
+      - "An MCP tool keeps its name, `<server>-<tool>`: the payload does not mark it."
+      - The error of a tool that failed cannot be redacted or withheld. A command's output can.
+      - >-
+        The rest of a long-running command's output is the result of a later `read_bash` call, which
+        is judged under that name.
+      - A search of several `paths` is judged once for each, and cannot be rewritten.
+      - A permission request carries neither a rewrite nor context.
+      - There is no channel for a message to the person.
+      - In a headless run nobody can answer an ask, so Copilot denies the call.
+      - >-
+        A trusted project's `disableAllHooks` switches off the user's hooks, even from
+        `.claude/settings.json`.
+
+  qwen:
+    name: Qwen Code
+    releases: [{package: "@qwen-code/qwen-code", version: 0.24.4}]
+    integration_mode: external_hook
+    native_ask_tier: true
+    coverage: {builtin: covered, mcp: covered, subagent: covered, resumed: covered}
+    guest_of: {host: claude, has: [timestamp, tool_call_id]}
+    events:
+      pre_tool: {names: [PreToolUse, PermissionRequest], vetoable: true}
+      post_tool:
+        names: [PostToolUse, PostToolUseFailure]
+        vetoable: true
+        carries: [mutated_output, additional_context]
+      prompt_submit: {names: [UserPromptSubmit], vetoable: true, carries: [additional_context]}
+      session_start: {names: [SessionStart], carries: [additional_context]}
+    aliases:
+      run_shell_command: {tool: Bash, directory: [directory]}
+      monitor: {tool: Bash, directory: [directory]}
+      read_file: {tool: Read}
+      zoom_image: {tool: Read}
+      write_file: {tool: Write}
+      edit: {tool: Edit}
+      notebook_edit: {tool: Edit, keys: {file_path: [notebook_path], new_string: [new_source]}}
+      glob: {tool: Glob}
+      grep_search: {tool: Grep}
+      web_fetch: {tool: WebFetch}
+      web_search: {tool: WebSearch}
+    unused:
+      redact_failed: >-
+        Only `PostToolBatch` can replace it, and only if it is the last result of the batch.
+    settings:
+      program: qwen
+      user: [$QWEN_HOME/settings.json, ~/.qwen/settings.json]
+      project: .qwen/settings.json
+      project_variable: QWEN_PROJECT_DIR
+      managed:
+        linux: /etc/qwen-code/settings.json
+        darwin: /Library/Application Support/QwenCode/settings.json
+        win32: C:/ProgramData/qwen-code/settings.json
+      register: [PreToolUse, PostToolUse, PostToolUseFailure, UserPromptSubmit, SessionStart]
+      example: |
+        {"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "timeout": 30000,
+          "command": "/opt/acp/bin/acp-qwen-hook --judge /opt/acp/guard.py --fail-closed --event PreToolUse"}]}]}}
+      notes: A timeout from 1000 up is in milliseconds, and a smaller one in seconds.
+    limits:
+      - >-
+        Every reply exits 0, since at exit 2 another hook's allow undoes a deny. So a file in
+        `BASH_ENV` that prints voids a deny too.
+      - The hook runs after Qwen's own prompt, so the person may approve a call that is then denied.
+      - A later hook's allow cancels an ask. In a headless run an ask is a deny.
+      - A rewrite is a deny that names the wanted input.
+      - The output of a failed tool, such as a command that exits non-zero, cannot be withheld.
+      - >-
+        Qwen trims a path, and drops a backslash before a character such as a space. The judge sees
+        the path both ways.
+      - The empty `UserPromptSubmit` that follows each result is an `unknown` event.
+      - There is no channel for a message to the person.
+      - A project's `disableAllHooks` switches off the user's hooks, as do `--bare` and `--safe-mode`.
+
+  opencode:
+    name: opencode
+    releases:
+      - name: opencode 1
+        package: opencode-ai
+        version: 1.19.5
+        lacks:
+          ask: opencode 1 never calls a plugin's `permission.ask`, so there an ask is a deny.
+      - {name: opencode 2, package: "@opencode/cli", version: 2.2.5}
+    integration_mode: in_process
+    native_ask_tier: true
+    coverage: {builtin: covered, mcp: covered, subagent: covered, resumed: covered}
+    # Version 2's names come first.
+    events:
+      pre_tool:
+        names: [execute.before, evaluate, tool.execute.before]
+        vetoable: true
+        carries: [mutated_input]
+      post_tool:
+        names: [execute.after, tool.execute.after]
+        vetoable: true
+        carries: [mutated_output, additional_context]
+      prompt_submit: {names: [prompt, chat.message], vetoable: true, carries: [additional_context]}
+      session_start: {names: [session.start], carries: [additional_context]}
+    aliases:
+      bash: {tool: Bash, directory: [workdir]}
+      shell: {tool: Bash, directory: [workdir]}
+      read: {tool: Read, keys: {file_path: [path, filePath]}}
+      write: {tool: Write, keys: {file_path: [path, filePath]}}
+      edit:
+        tool: Edit
+        keys: {file_path: [path, filePath], old_string: [oldString], new_string: [newString]}
+      apply_patch: {tool: Edit, form: patch, source: [patchText]}
+      patch: {tool: Edit, form: patch, source: [patchText]}
+      glob: {tool: Glob}
+      grep: {tool: Grep}
+      webfetch: {tool: WebFetch}
+      websearch: {tool: WebSearch}
+    settings:
+      program: opencode
+      own_file: true
+      user:
+        - $OPENCODE_CONFIG_DIR/plugins/acp-hook.js
+        - $XDG_CONFIG_HOME/opencode/plugins/acp-hook.js
+        - ~/.config/opencode/plugins/acp-hook.js
+      project: .opencode/plugins/acp-hook.js
+      register: [execute.before, execute.after, prompt, session.start]
+      notes: >-
+        One file serves versions 1 and 2. opencode skips a plugin that it cannot load and says
+        nothing, so do not edit it.
+    limits:
+      - "An MCP tool keeps its name, `<server>_<tool>`: the payload does not mark it."
+      - >-
+        `--auto` answers every dialog itself, and a plugin cannot see that flag. An approval that
+        comes within a second is therefore taken for nobody's, and the call is denied.
+      - Version 1 fires no event for a tool that failed, so its error text cannot be redacted.
+      - In version 2, the output of a background `shell` reaches the model past every hook.
+      - >-
+        In version 2, `fetch()` inside `execute` is judged as a `WebFetch` that cannot be rewritten.
+        What it fetched is seen only as the result of `execute`.
+      - opencode keeps the original of a long or redacted output in its own files.
+      - A session starts with its first prompt that the plugin sees.
+      - A blocked prompt shows as a server error. Only version 1 has a channel to the person.
+      - "`--pure` in version 1, and a project's `\"plugins\": [\"-*\"]` in version 2, switch it off."
+
+  amp-plugin:
+    name: Amp (plugin)
+    needs_account: true
+    releases: *amp-releases
+    integration_mode: in_process
+    native_ask_tier: true
+    coverage: {builtin: covered, mcp: covered, subagent: unknown, resumed: unknown}
+    events:
+      pre_tool: {names: [tool.call], vetoable: true, carries: [mutated_input]}
+      post_tool: {names: [tool.result], vetoable: true, carries: [mutated_output]}
+      prompt_submit: {names: [agent.start], carries: [additional_context]}
+      session_start: {names: [session.start]}
+    aliases: *amp-aliases
+    lacks:
+      abstain: A plugin must answer `allow`, and no document says what that does to other rules.
+    settings:
+      program: amp
+      own_file: true
+      user: [$XDG_CONFIG_HOME/amp/plugins/acp-hook.js, ~/.config/amp/plugins/acp-hook.js]
+      project: .amp/plugins/acp-hook.js
+      register: [tool.call, tool.result, agent.start, session.start]
+      notes: With `amp -x`, pass `--plugin-ready-timeout`, or the turn may start before the plugin.
+    limits:
+      - >-
+        The real Amp is seen to load the plugin, and its handlers are tested directly against Amp's
+        published types. No real turn has run through it.
+      - Every text read is a `Bash` call in the default tool set.
+      - A prompt cannot be blocked. The person is told instead.
+      - Nothing marks a subagent's call, and no document says that one reaches a plugin.
+      - Where Amp has no dialog to show, an ask is a deny.

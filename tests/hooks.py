@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import CODEX_VERSION
+from tests.support import CODEX_VERSION, PLUGINS, blocking_exit, person_key
 
 # Far beyond any deadline that a test sets. It only keeps a hang from stalling the suite.
 PATIENCE = 60
@@ -33,19 +33,28 @@ class Run:
         if self.agent == "amp":
             assert self.stdout == ""
             return {0: "runs", 1: "asks", 2: "blocked"}[self.code]
-        inner = self.body.get("hookSpecificOutput", {})
+        inner = self.body if self.agent == "copilot" else self.body.get("hookSpecificOutput", {})
         word, reason = {
-            "gemini": (self.body.get("decision"), self.body.get("reason")),
+            **dict.fromkeys(
+                ("gemini", *PLUGINS), (self.body.get("decision"), self.body.get("reason"))
+            ),
             "cursor": (self.body.get("permission"), self.body.get("user_message")),
         }.get(self.agent, (inner.get("permissionDecision"), inner.get("permissionDecisionReason")))
         if word == "deny":
-            assert self.code == 2
+            assert self.code == blocking_exit(self.agent)
+            assert self.agent != "qwen" or self.body["continue"] is False
             assert reason.strip()
             assert self.stderr.startswith(reason)
             return "blocked"
         assert self.code == 0
-        abstains = word is None or self.agent == "cursor" or "updatedInput" in inner
+        abstains = word is None or self.agent in ("cursor", *PLUGINS) or "updatedInput" in inner
         return "asks" if word == "ask" else "runs" if abstains else "approved"
+
+    @property
+    def blocks_a_prompt(self):
+        if blocking_exit(self.agent, "prompt_submit"):
+            return self.code == 2
+        return self.code == 0 and self.body.get("decision") == "block"
 
 
 SCRIPTS = Path(sysconfig.get_path("scripts"))
@@ -85,4 +94,5 @@ def assert_failure(result, mode, cause):
         assert result.agent == "amp" or json.dumps(cause)[1:-1] in result.stdout
     else:
         assert result.effect == ("asks" if result.agent == "amp" else "runs")
-        assert result.agent in ("amp", "cursor") or cause in result.body["systemMessage"]
+        key = person_key(result.agent)
+        assert key is None or cause in result.body[key]

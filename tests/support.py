@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from acp_contract._settings import SETTINGS
 from acp_core import ADAPTERS, create_codex_adapter
 
 ROOT = Path(__file__).parents[1]
@@ -20,28 +21,38 @@ CASES = {
     for file in sorted(FIXTURES.glob("*/*.json"))
 }
 VECTORS = json.loads((ROOT / "schema/control-plane/v1/test-vectors.json").read_bytes())
-SHELL = {
-    "claude": "PreToolUse-Bash",
-    "codex": "PreToolUse-Bash",
-    "gemini": "BeforeTool-run_shell_command",
-    "amp": "delegate-shell",
-    "cursor": "preToolUse-shell",
-}
+
+
+def _plainest(kind, fits=lambda event: True):
+    """For each host that has one, the fixture that stands for its main event of a kind."""
+
+    def rank(key):
+        case = CASES[key]
+        event = case["event"]
+        named = any(word in key[1].lower() for word in ("shell", "bash"))
+        return event["tool"] != "Bash", not named, case["source"]["kind"] != "captured", len(key[1])
+
+    found = {}
+    for agent, name in sorted(CASES, key=rank):
+        event = CASES[agent, name]["event"]
+        main = ADAPTERS[agent].NATIVE_EVENT_FOR.get(kind, event["meta"]["native_event"])
+        if (event["event"], event["meta"]["native_event"]) == (kind, main) and fits(event):
+            found.setdefault(agent, name)
+    return {agent: found[agent] for agent in ADAPTERS if agent in found}
+
+
+SHELL = _plainest("pre_tool")
 # For each host that can withhold one, a result whose text holds "hi" or "hello".
-RESULT = {
-    "claude": "PostToolUse-Bash",
-    "codex": "PostToolUse-Bash",
-    "gemini": "AfterTool-run_shell_command",
-    "cursor": "postToolUse-mcp",
-}
-PROMPT = {
-    "claude": "UserPromptSubmit",
-    "codex": "UserPromptSubmit",
-    "gemini": "BeforeAgent",
-    "cursor": "beforeSubmitPrompt",
-}
-START = {**dict.fromkeys(("claude", "codex", "gemini"), "SessionStart"), "cursor": "sessionStart"}
-STOP = {"claude": "Stop", "codex": "Stop", "gemini": "AfterAgent", "cursor": "stop"}
+RESULT = _plainest("post_tool", lambda event: event["this_call_vetoable"])
+PROMPT = _plainest("prompt_submit", lambda event: event["this_call_vetoable"])
+START = _plainest("session_start")
+STOP = _plainest(
+    "unknown", lambda e: e["meta"]["native_event"].lower() in ("stop", "afteragent", "agentstop")
+)
+
+PLUGINS = [agent for agent in ADAPTERS if ADAPTERS[agent].INTEGRATION_MODE == "in_process"]
+SHARED_FILES = [agent for agent in ADAPTERS if not SETTINGS[agent].get("own_file")]
+ASKING = [agent for agent in ADAPTERS if ADAPTERS[agent].NATIVE_ASK_TIER]
 
 every_case = pytest.mark.parametrize(("agent", "name"), CASES)
 every_host = pytest.mark.parametrize("agent", ADAPTERS)
@@ -57,12 +68,36 @@ def event(agent, name, **changes):
 
 def call(agent, tool, arguments, **changes):
     """The host's pre-tool payload for any tool."""
-    keys = ("tool", "input") if agent == "amp" else ("tool_name", "tool_input")
-    return native(agent, SHELL[agent], **dict(zip(keys, (tool, arguments), strict=True)), **changes)
+    payload, name = native(agent, SHELL[agent]), event(agent, SHELL[agent]).meta.native_tool
+    (tool_key,) = (key for key, value in payload.items() if value == name)
+    (input_key,) = (key for key, v in payload.items() if isinstance(v, dict) and "command" in v)
+    return {**payload, tool_key: tool, input_key: arguments, **changes}
 
 
 def shell(agent, command):
     return call(agent, event(agent, SHELL[agent]).meta.native_tool, {"command": command})
+
+
+def with_response(agent, name, response):
+    """A fixture's payload with another result."""
+    payload, old = native(agent, name), event(agent, name).response
+    if agent == "amp-plugin":
+        return {**payload, **(response if response.keys() <= old.keys() else {"output": response})}
+    if agent == "cursor":
+        return {**payload, "tool_output": json.dumps(response)}
+    (key,) = (key for key, value in payload.items() if value == old)
+    return {**payload, key: response}
+
+
+def blocking_exit(agent, kind="pre_tool"):
+    """The exit code of an enforced deny: 2, except where that would void it."""
+    return 0 if agent == "qwen" or (agent == "copilot" and kind != "pre_tool") else 2
+
+
+def person_key(agent):
+    """Where a reply holds a message for the person. None if the host has no such channel."""
+    silent = agent in ("amp", "cursor", "copilot", "qwen")
+    return None if silent else "message" if agent in PLUGINS else "systemMessage"
 
 
 def patch(*lines):
@@ -83,4 +118,5 @@ def rewrite_in(response):
     """The new input in a reply, in any host's dialect."""
     body = response.stdout or {}
     inner = body.get("hookSpecificOutput", {})
-    return inner.get("updatedInput", inner.get("tool_input", body.get("updated_input")))
+    keys = ("updatedInput", "tool_input", "updated_input", "modifiedArgs", "input")
+    return next((part[key] for part in (inner, body) for key in keys if key in part), None)

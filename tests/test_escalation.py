@@ -1,13 +1,27 @@
 import pytest
 
 from acp_core import Verdict, codex_adapter, render_escalated
-from tests.support import PINNED, PROMPT, SHELL, START, STOP, event, every_host, native, shell
+from tests.support import (
+    PINNED,
+    PLUGINS,
+    PROMPT,
+    SHELL,
+    START,
+    STOP,
+    blocking_exit,
+    event,
+    every_host,
+    native,
+    person_key,
+    shell,
+)
 
 ASK, DENY = Verdict.ask("WHY"), Verdict.deny("WHY")
 REWRITE = Verdict.allow(mutated_input={"command": "other"})
 NOBODY_TO_ASK = [
     *((agent, SHELL[agent], {}) for agent in ("codex", "gemini", "cursor")),
     ("codex", "PermissionRequest-Bash", {}),
+    ("opencode", "tool.execute.before-bash", {}),
     ("claude", "PreToolUse-Bash", {"permission_mode": "bypassPermissions"}),
     ("claude", "PreToolUse-Bash", {"permission_mode": "dontAsk"}),
     ("claude", "PostToolUse-Bash", {}),
@@ -24,7 +38,8 @@ def send(agent, name, verdict, sole_gate=False, **changes):
 def test_an_ask_that_nobody_sees_is_a_deny(agent, name, changes):
     response = send(agent, name, ASK, **changes)
     assert response == send(agent, name, DENY, **changes)
-    assert (response.enforced, response.exit_code) == (True, 2)
+    assert response.enforced
+    assert response.exit_code == blocking_exit(agent, event(agent, name).event)
 
 
 @pytest.mark.parametrize(("agent", "name", "changes"), NOBODY_TO_ASK)
@@ -35,7 +50,7 @@ def test_the_fallback_lets_it_run_with_a_notice_and_never_approves(
     response = send(agent, name, ASK, sole_gate=True, **changes)
     assert (response.exit_code, response.enforced) == (0, False)
     assert "unasked: WHY" in response.stderr
-    notice = {} if agent == "cursor" else {"systemMessage": response.stderr}
+    notice = {key: response.stderr for key in [person_key(agent)] if key}
     assert response.stdout == {**send(agent, name, Verdict.allow()).stdout, **notice}
 
 
@@ -57,6 +72,9 @@ def test_a_host_that_asks_is_left_to_ask(monkeypatch, fallback):
         ("codex", "PreToolUse-apply_patch"),
         ("cursor", "beforeShellExecution-shell"),
         ("cursor", "preToolUse-write"),
+        ("copilot", "permissionRequest-bash"),
+        ("qwen", "PreToolUse-run_shell_command"),
+        ("opencode", "evaluate-webfetch"),
     ],
 )
 def test_a_rewrite_that_cannot_be_carried_is_a_deny(monkeypatch, agent, name):
@@ -64,7 +82,7 @@ def test_a_rewrite_that_cannot_be_carried_is_a_deny(monkeypatch, agent, name):
     for verdict in (REWRITE, Verdict.ask(mutated_input=REWRITE.mutated_input)):
         response = send(agent, name, verdict)
         assert (response.enforced, response.dropped) == (True, ("mutated_input",))
-        assert "cannot carry that rewrite" in response.stderr
+        assert 'cannot carry that rewrite. It would accept {"command": "other"}' in response.stderr
     unchanged = Verdict.allow(mutated_input=event(agent, name).input)
     assert send(agent, name, unchanged).exit_code == 0
 
@@ -119,5 +137,6 @@ def test_an_observe_only_payload_with_no_event_is_not_blocked():
 def test_stop_and_session_start_are_never_blocked(agent, name, verdict):
     response = send(agent, name, verdict)
     assert (response.exit_code, response.enforced) == (0, False)
-    assert set(response.stdout) <= {"systemMessage"}
+    rest = {key: value for key, value in response.stdout.items() if key != person_key(agent)}
+    assert rest == ({"decision": "allow"} if agent in PLUGINS else {})
     assert "is never blocked: WHY" in response.stderr

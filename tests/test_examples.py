@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.hooks import run
-from tests.support import RESULT, ROOT, call, every_host, native, patch, shell
+from tests.support import ASKING, PLUGINS, RESULT, ROOT, call, every_host, native, patch, shell
 
 KEY = "AKIA" + "A" * 16
 
@@ -17,6 +17,10 @@ def write(agent, path):
     tool, arguments = {
         "codex": ("apply_patch", {"command": text}),
         "amp": ("apply_patch", {"patchText": text}),
+        "amp-plugin": ("apply_patch", {"patchText": text}),
+        "opencode": ("patch", {"patchText": text}),
+        "copilot": ("create", {"path": path, "file_text": "b"}),
+        "qwen": ("write_file", {"file_path": path, "content": "b"}),
         "gemini": ("write_file", {"file_path": path, "content": "b"}),
     }.get(agent, ("Write", {"file_path": path, "content": "b"}))
     return call(agent, tool, arguments)
@@ -28,7 +32,7 @@ def test_the_command_guard(agent):
         return run(agent, shell(agent, command), *example("command_guard")).effect
 
     assert (effect("rm -rf build"), effect("rm build.log")) == ("blocked", "runs")
-    assert effect("git push") == ("asks" if agent in ("claude", "amp") else "blocked")
+    assert effect("git push") == ("asks" if agent in ASKING else "blocked")
 
 
 @every_host
@@ -46,4 +50,5 @@ def test_the_redactor(agent):
     text = json.dumps(clean).replace("hello", KEY).replace("hi", KEY).replace(f"ec{KEY}", "echo")
     result = run(agent, json.loads(text), *example("redactor"))
     assert (result.code, KEY in result.stdout, "[REDACTED]" in result.stdout) == (0, False, True)
-    assert run(agent, clean, *example("redactor")).body == {}
+    abstains = {"decision": "allow"} if agent in PLUGINS else {}
+    assert run(agent, clean, *example("redactor")).body == abstains

@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -7,9 +8,12 @@ from contextlib import redirect_stderr, redirect_stdout
 
 import pytest
 
+from acp_contract._claims import ABILITIES
 from contract.generator.__main__ import main
 from contract.generator.load import InvalidContractError, load
 from contract.generator.render import render
+from tests.live import abilities, test_table
+from tests.live.releases import BY_ID
 from tests.support import ROOT
 
 V1 = "schema/control-plane/v1"
@@ -17,8 +21,9 @@ V1 = "schema/control-plane/v1"
 
 @pytest.fixture
 def checkout(tmp_path):
-    for folder in ("contract", "templates", "generated", "schema", "docs"):
+    for folder in ("contract", "templates", "generated", "schema", "docs", "src"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
+    shutil.copy(ROOT / "README.md", tmp_path)
     return tmp_path
 
 
@@ -92,10 +97,39 @@ def test_a_new_optional_field_reaches_every_output(checkout, before, schema, che
 def test_a_hosts_declaration_reaches_every_output(checkout):
     edit(checkout, "resumed: unknown", "resumed: partial")
     assert changed(checkout) == {
+        "generated/acp_contract/_claims.py",
         "generated/acp_contract/_hosts.py",
         f"{V1}/agents.json",
         "docs/hosts.md",
     }
+
+
+def test_a_lost_ability_reaches_both_tables_and_the_live_tests(checkout):
+    edit(checkout, "    lacks:\n", "    lacks:\n      ask: WHY\n")
+    assert changed(checkout) == {"README.md", "docs/hosts.md", "generated/acp_contract/_claims.py"}
+    assert "| Claude Code | 2.1.358 | **proved** | no |" in render(checkout)["README.md"].decode()
+
+
+def test_no_proved_cell_lacks_a_live_test():
+    header, _, _, *rows = re.search(
+        r"^\| \| \[.*?\n\n", (ROOT / "docs/hosts.md").read_text(), re.M | re.S
+    )[0].split("\n")[:-2]
+    names = re.findall(r"\[(.*?)\]", header)
+    proved = {
+        (name, row.split(" | ")[0][2:])
+        for row in rows
+        for name, cell in zip(names, row.strip(" |").split(" | ")[1:], strict=True)
+        if cell == "**proved**"
+    }
+    marks = test_table.test_the_agent_does_what_the_contract_says.pytestmark
+    cases = {mark.args[0]: mark.args[1] for mark in marks}
+    must_be_seen = {
+        (BY_ID[release]["name"], ABILITIES[ability])
+        for release in cases["release"]
+        for ability in cases["ability"]
+        if ability in abilities.CASES and ability not in BY_ID[release]["unclaimed"]
+    }
+    assert proved == must_be_seen != set()
 
 
 @pytest.mark.parametrize(
@@ -139,6 +173,8 @@ def test_drift_fails_with_a_diff_and_write_mends_it(checkout, state, path, damag
         (", resumed: covered", "", "hosts.claude.coverage: no entry for ['resumed']"),
         ("carries: [mutated_input]", "carries: [reason]", "hosts.gemini.events.pre_tool.carries"),
         ("[AfterTool]", "[BeforeTool]", "hosts.gemini.events.post_tool.names: 'BeforeTool'"),
+        ("redact_failed: It", "redact_faild: It", "hosts.claude.lacks: 'redact_faild'"),
+        ("{event: pre_tool, cov", "{event: pre, cov", "abilities.deny_shell.needs.event: 'pre'"),
         ("host: claude", "host: clod", "hosts.codex.guest_of.host: 'clod'"),
         ("native_ask_tier: true", "native_ask_tier: yes", "hosts.claude.native_ask_tier: 'yes'"),
         ("wire:\n", "wire: [\n", "line "),

@@ -5,7 +5,22 @@ import json
 import pytest
 
 from tests.hooks import assert_failure, both_modes, run
-from tests.support import PROMPT, RESULT, SHELL, START, STOP, call, event, every_host, native, shell
+from tests.support import (
+    ASKING,
+    PLUGINS,
+    PROMPT,
+    RESULT,
+    SHELL,
+    START,
+    STOP,
+    call,
+    event,
+    every_host,
+    native,
+    person_key,
+    shell,
+    with_response,
+)
 
 SHORT = ("--hook-timeout-ms", 200)
 SEGFAULT = (
@@ -165,7 +180,7 @@ def test_an_unpinned_codex_still_fails_closed_by_exit_2(payload, mode):
 def test_an_unknown_decision_is_an_ask_that_is_never_released(guard, agent, mode, answer):
     judge = guard(f"return {answer}")
     result = run(agent, shell(agent, "ls"), mode, "--judge", judge, "--ask-fallback", "allow")
-    asks = mode == "--fail-open" and agent in ("claude", "amp")
+    asks = mode == "--fail-open" and agent in ASKING
     assert result.effect == ("asks" if asks else "blocked")
     assert "expected one of allow, deny, ask" in result.stderr
 
@@ -212,8 +227,7 @@ def test_one_deadline_covers_all_targets(guard):
 
 @pytest.mark.parametrize("agent", RESULT)
 def test_failing_closed_withholds_a_result_and_does_not_quote_it(guard, agent):
-    key = "tool_output" if agent == "cursor" else "tool_response"
-    payload = native(agent, RESULT[agent], **{key: {"stdout": "key AKIASECRET"}})
+    payload = with_response(agent, RESULT[agent], {"stdout": "key AKIASECRET"})
     judge = guard("raise ValueError(f'boom on {event.response}')")
     result = run(agent, payload, "--fail-closed", "--judge", judge)
     assert "AKIASECRET" not in result.stdout + result.stderr
@@ -226,18 +240,20 @@ def test_failing_closed_withholds_a_result_and_does_not_quote_it(guard, agent):
 
 @pytest.mark.parametrize("agent", PROMPT)
 def test_failing_closed_blocks_a_prompt(agent):
-    assert run(agent, native(agent, PROMPT[agent]), "--fail-closed").code == 2
-    assert run(agent, native(agent, PROMPT[agent])).code == 0
+    assert run(agent, native(agent, PROMPT[agent]), "--fail-closed").blocks_a_prompt
+    passed = run(agent, native(agent, PROMPT[agent]))
+    assert (passed.code, passed.blocks_a_prompt) == (0, False)
 
 
 @pytest.mark.parametrize(("agent", "name"), [*STOP.items(), *START.items()])
 def test_failing_closed_never_blocks_stop_or_session_start(agent, name):
     for result in (
         run(agent, native(agent, name), "--fail-closed"),
-        run(agent, b"garbage", "--fail-closed", "--event", name),
+        run(agent, b"garbage", "--fail-closed", "--event", event(agent, name).meta.native_event),
     ):
         assert result.code == 0
-        assert set(result.body) <= {"systemMessage"}
+        rest = {key: value for key, value in result.body.items() if key != person_key(agent)}
+        assert rest == ({"decision": "allow"} if agent in PLUGINS else {})
         assert "no judge is set" in result.stderr
 
 

@@ -12,7 +12,17 @@ import pytest
 from acp_adapters.registry import sender_of
 from acp_core import AGENT_IDS, claude_adapter
 from tests.hooks import PATIENCE, command, invocation, run
-from tests.support import CASES, SHELL, call, every_host, native, patch, shell
+from tests.support import (
+    ASKING,
+    CASES,
+    SHELL,
+    blocking_exit,
+    call,
+    every_host,
+    native,
+    patch,
+    shell,
+)
 
 DENY = "return Verdict.deny('WHY')"
 LS = shell("claude", "ls")
@@ -33,7 +43,7 @@ def start(agent, *args, **options):
 @pytest.mark.parametrize("decision", ["allow", "deny", "ask"])
 def test_one_guard_on_every_host(guard, agent, decision):
     judge = guard("return {'decision': event.input['command']}")
-    ask = "asks" if agent in ("claude", "amp") else "blocked"
+    ask = "asks" if agent in ASKING else "blocked"
     expected = {"allow": "runs", "deny": "blocked", "ask": ask}[decision]
     assert run(agent, shell(agent, decision), env={"ACP_JUDGE": judge}).effect == expected
 
@@ -182,7 +192,7 @@ def test_an_open_stdin_does_not_hold_the_answer(guard, agent, whole, reason):
     with start(agent, "--judge", guard(DENY), "--fail-closed", deadline) as hook:
         hook.stdin.write(data if whole else data[:-1])
         hook.stdin.flush()
-        assert hook.wait(PATIENCE) == 2
+        assert hook.wait(PATIENCE) == blocking_exit(agent)
         assert reason in hook.stderr.read().decode()
 
 
@@ -237,10 +247,10 @@ def test_a_helper_left_running_does_not_hold_the_answer(guard, tmp_path):
     assert result.stderr == "WHY\n"
 
 
-@pytest.mark.parametrize("sender", ["cursor", "gemini", "codex"])
+@pytest.mark.parametrize("sender", ["cursor", "gemini", "codex", "copilot", "qwen"])
 def test_claudes_command_answers_another_host_in_its_dialect(guard, sender):
     judge = guard("return Verdict.deny(f'{event.meta.agent} {event.tool}')")
-    payload = native(sender, SHELL[sender])
+    payload = native(sender, "snake-PreToolUse-Bash" if sender == "copilot" else SHELL[sender])
     result = run(sender, payload, "--judge", judge, program=[command("claude")])
     assert (result.effect, result.stderr) == ("blocked", f"{sender} Bash\n")
 
@@ -274,7 +284,8 @@ def test_a_hook_loads_one_adapter_and_little_else(guard, agent):
     )
     loaded = set(run(agent, shell(agent, "ls"), "--judge", judge).stderr.split())
     loaded -= {*bare.decode().split(), "acp_guard_guard"}
-    assert [name for name in AGENT_IDS if f"acp_adapters.{name}" in loaded] == [agent]
+    assert [a for a in AGENT_IDS if f"acp_adapters.{a.replace('-', '_')}" in loaded] == [agent]
+    assert "acp_adapters.samples" not in loaded
     packages = {name.partition(".")[0] for name in loaded}
     assert packages - sys.stdlib_module_names == {"acp_core", "acp_adapters", "acp_contract"}
     assert not packages & {"argparse", "asyncio", "logging", "pathlib", "subprocess", "typing"}

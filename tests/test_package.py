@@ -11,8 +11,9 @@ import pytest
 import acp_contract
 import acp_core
 import acp_core.testing
-from tests.hooks import invocation, run
-from tests.support import ROOT, blocks, every_host, shell
+from acp_core.install.hosts import host_for
+from tests.hooks import run
+from tests.support import PLUGINS, ROOT, blocks, every_host, shell
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 # A name may be added to this list, but never taken from it.
@@ -23,7 +24,7 @@ RELEASED = """
     NativeResponse ToolCallEvent Verdict adapter_for amp_adapter assert_registry_consistent
     claude_adapter codex_adapter create_codex_adapter cursor_adapter emit gemini_adapter judge_event
     read_stdin redact render_escalated render_hook_response run_adapter_conformance run_hook_entry
-    schema_path
+    schema_path amp_plugin_adapter copilot_adapter opencode_adapter qwen_adapter
 """
 
 
@@ -76,6 +77,22 @@ def test_an_example_guard_on_a_real_payload(installed):
     assert json.loads(done.stdout)["hookSpecificOutput"]["permissionDecision"] == "deny"
 
 
+@every_host
+def test_a_host_is_named_only_in_its_own_modules(agent):
+    """Its entry in the contract aside, these are all that adding a host takes."""
+    stem = agent.replace("-", "_")
+    name = re.compile(rf'"{agent}"|acp-{agent}-hook|(adapters|hosts)\.{stem}\b|\b{stem}_adapter')
+    files = [ROOT / "pyproject.toml", ROOT / "noxfile.py", *ROOT.glob("templates/**/*.j2")]
+    files += [f for top in ("adapters", "src", "contract") for f in ROOT.glob(f"{top}/**/*.py")]
+    texts = {file.relative_to(ROOT).as_posix(): file.read_text("utf-8") for file in files}
+    naming = {path for path, text in texts.items() if name.search(text)}
+    homes = ("adapters/acp_adapters", "src/acp_core/install/hosts", "src/acp_core/live/hosts")
+    # The first is generated, the second a user's test. The template has create_codex_adapter.
+    naming -= {"src/acp_core/__init__.py", "src/acp_core/cli/starter/test_guard.py"}
+    naming -= {"templates/core/__init__.py.j2"} if agent == "codex" else set()
+    assert set() < naming <= {f"{home}/{stem}.py" for home in homes}
+
+
 def test_ci_runs_the_readmes_test_command():
     assert blocks("README.md", "sh")[1] in (ROOT / ".ci/run").read_text()
 
@@ -88,17 +105,17 @@ def test_the_readmes_guard_blocks_on_every_installed_command(installed, tmp_path
     assert run(agent, shell(agent, "ls"), program=program).effect == "runs"
 
 
-@pytest.mark.parametrize("agent", [agent for agent in acp_core.AGENT_IDS if agent != "amp"])
+@pytest.mark.parametrize("agent", [a for a in acp_core.AGENT_IDS if a not in ("amp", *PLUGINS)])
 def test_the_settings_entry_in_the_docs_works(installed, agent):
     (entry,) = (text for text in blocks("docs/hosts.md", "json") if f"acp-{agent}-hook" in text)
     (groups,) = json.loads(entry)["hooks"].values()
-    line = groups[0].get("hooks", groups)[0]["command"]
+    line = host_for(agent).command(groups[0].get("hooks", groups)[0])
     line = line.replace("/opt/acp/guard.py", "examples/command_guard.py")
     line = line.replace("/opt/acp", ".venv")
-    for command, code in (("ls", 0), ("rm -rf x", 2)):
-        data, _ = invocation(agent, shell(agent, command))
-        done = subprocess.run(line, shell=True, input=data, cwd=installed, env={})
-        assert done.returncode == code
+    for command, effect in (("ls", "runs"), ("rm -rf x", "blocked")):
+        options = {"cwd": installed, "env": {"ACP_CODEX_VERSION": ""}}
+        result = run(agent, shell(agent, command), program=["/bin/sh", "-c", line], **options)
+        assert result.effect == effect
 
 
 def test_the_rewriter_in_the_docs(tmp_path):

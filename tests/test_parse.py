@@ -75,7 +75,7 @@ def test_whatever_is_not_used_passes_through():
 @pytest.mark.parametrize("agent", STOP)
 def test_an_unknown_event_keeps_its_name_and_fields(agent):
     fields = {"prompt": "p", "tool_name": "Bash", "tool_input": {}, "tool_response": "r"}
-    parsed = event(agent, STOP[agent], **fields)
+    parsed = event(agent, STOP[agent], hook_event_name=STOP[agent], **fields)
     assert (parsed.event, parsed.tool, parsed.this_call_vetoable) == ("unknown", None, False)
     assert parsed.meta.native_event == STOP[agent]
     assert fields.items() <= parsed.meta.passthrough.items()
@@ -115,6 +115,8 @@ def test_paths_are_normalised(path, cwd, expected):
         ("gemini", "run_shell_command", "dir_path"),
         ("amp", "shell_command", "workdir"),
         ("cursor", "Shell", "cwd"),
+        ("qwen", "run_shell_command", "directory"),
+        ("opencode", "shell", "workdir"),
         ("cursor", "Shell", "working_directory"),
     ],
 )
@@ -150,6 +152,8 @@ def test_a_patch_is_shown_one_file_at_a_time(over_the_wire):
         patch("*** Add File: .e\rnv", "+x"),
         patch("*** Add File: a/.\t./.env", "+x"),
         patch("*** Update File: a", "*** Move to: .env ", "@@", "-a", "+b"),
+        # opencode trims as JavaScript does.
+        patch("\ufeff*** Add File: .env\ufeff", "+x"),
         patch("*** Add File: .env", "+x").replace("\n", "\r\n"),
         "<<'EOF'\n" + patch("*** Add File: .env", "+x") + "\nEOF",
     ],
@@ -174,6 +178,32 @@ def test_gemini_paths_are_read_as_gemini_reads_them(path):
     assert parsed.input["file_path"] == f"{PROJECT}/k.pem"
 
 
+@pytest.mark.parametrize("path", ["a b.pem\n", " a b.pem\ufeff", "a\\ b.pem", "a\\\\ b.pem"])
+def test_qwens_paths_are_read_as_qwen_reads_them(path):
+    parsed = parse("qwen", "write_file", {"file_path": path, "content": "x"})
+    assert parsed.input["file_path"] == f"{PROJECT}/a b.pem"
+
+
+def test_opencode_2_takes_a_tilde_for_the_home_folder():
+    assert parse("opencode", "read", {"path": "~/.ssh/a"}).input["file_path"] == "/home/user/.ssh/a"
+    assert parse("opencode", "shell", {"command": "ls", "workdir": "~"}).meta.cwd == "/home/user"
+    text = patch("*** Add File: ~/a", "+x", "*** Add File: ~b", "+y")
+    assert shown(parse("opencode", "patch", {"patchText": text}), "file_path", "new_string") == [
+        ("/home/user/a", "x\n"),
+        (f"{PROJECT}/~b", "y\n"),
+    ]
+
+
+def test_a_search_of_several_folders_is_shown_one_at_a_time():
+    assert shown(event("copilot", "preToolUse-grep"), "path") == [".", "sub"]
+
+
+def test_only_the_empty_prompt_that_follows_a_result_is_no_prompt():
+    assert event("qwen", "UserPromptSubmit-after-result").event == "unknown"
+    assert event("qwen", "UserPromptSubmit", prompt="").event == "prompt_submit"
+    assert event("qwen", "UserPromptSubmit-after-result", prompt="a").event == "prompt_submit"
+
+
 def test_a_path_with_two_readings_is_judged_under_both():
     parsed = parse("gemini", "read_file", {"file_path": "@types/a"})
     assert relative(shown(parsed, "file_path")) == ["types/a", "@types/a"]
@@ -186,6 +216,9 @@ def test_a_path_with_two_readings_is_judged_under_both():
         ("codex", "view_image", {"path": "real", "file_path": "decoy"}, ["real"]),
         ("claude", "NotebookEdit", {"notebook_path": "real", "file_path": "decoy"}, ["real"]),
         ("codex", "apply_patch", {"command": patch("*** Delete File: a"), "file_path": "b"}, ["a"]),
+        ("copilot", "Edit", {"path": "real", "input": patch("*** Delete File: a")}, ["real"]),
+        ("copilot", "view", {"path": "real", "file_path": "decoy"}, ["real"]),
+        ("opencode", "read", {"path": "a", "filePath": "b"}, ["a", "b"]),
         ("gemini", "read_file", {"file_path": "a", "absolute_path": "/b"}, ["a", "/b"]),
         ("gemini", "read_many_files", {"paths": ["a"], "include": ["b", "a"]}, ["a", "b"]),
     ],

@@ -86,10 +86,15 @@ def test_an_unchanged_rewrite_gives_back_the_fixtures_input(agent, name):
     native = CASES[agent, name]["native"]
     parsed = PINNED[agent].parse(native)
     response = PINNED[agent].render(Verdict.allow(mutated_input=dict(parsed.input)), parsed)
-    carried = parsed.meta.native_event in ("PreToolUse", "BeforeTool") or (
-        parsed.meta.native_event == "preToolUse" and parsed.tool == "Bash"
-    )
-    assert rewrite_in(response) == (native["tool_input"] if carried else None)
+    key = {
+        "PreToolUse": None if agent == "qwen" else "tool_input",
+        "BeforeTool": "tool_input",
+        "preToolUse": "toolArgs" if agent == "copilot" else parsed.tool == "Bash" and "tool_input",
+        "tool.execute.before": "args",
+        "execute.before": "input",
+        "tool.call": "input",
+    }.get(parsed.meta.native_event)
+    assert rewrite_in(response) == (native[key] if key else None)
 
 
 @pytest.mark.parametrize("agent", ["claude", "codex", "gemini"])

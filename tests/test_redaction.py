@@ -3,7 +3,7 @@ import json
 import pytest
 
 from acp_core import Verdict, redact, render_escalated
-from tests.support import CASES, PINNED, RESULT, event
+from tests.support import CASES, PINNED, RESULT, event, with_response
 
 WITHHOLDABLE = [
     key
@@ -29,9 +29,7 @@ def with_secrets(agent, name):
     """The fixture's event, with a secret in every text of its result."""
     parsed = event(agent, name)
     output = redact(parsed, lambda text: f"{text} SECRET").mutated_output
-    if agent == "cursor":
-        return event(agent, name, tool_output=json.dumps(output))
-    return event(agent, name, tool_response=output or "SECRET")
+    return PINNED[agent].parse(with_response(agent, name, output or "SECRET"))
 
 
 @pytest.mark.parametrize(("agent", "name"), WITHHOLDABLE)
@@ -56,6 +54,12 @@ def test_the_result_is_replaced_and_the_secret_is_gone(agent, name, judge):
         assert body["hookSpecificOutput"]["updatedToolOutput"] is not None
     elif agent == "cursor":
         assert isinstance(body["updated_mcp_tool_output"], dict)
+    elif agent == "qwen":
+        assert (body["continue"], bool(body["stopReason"].strip())) == (False, True)
+    elif "modifiedResult" in body:
+        assert body["modifiedResult"]["textResultForLlm"].strip()
+    elif body["decision"] == "allow":  # a plugin puts this in the place of the whole result
+        assert body["output"].keys() & {"output", "content", "message"}
     else:
         assert body["decision"] in ("block", "deny")
         assert body["reason"].strip()
@@ -77,6 +81,13 @@ def test_tags_and_binary_data_are_left_alone():
     assert redact(event("claude", "PostToolUse-Read"), str.upper).mutated_output["type"] == "text"
     for agent, name in [("claude", "PostToolUse-Read-image"), ("codex", "PostToolUse-view_image")]:
         assert redact(event(agent, name), str.upper) == Verdict.allow()
+    for name in ("execute.after-read-image", "tool.execute.after-read-image"):
+        output = json.dumps(redact(event("opencode", name), str.upper).mutated_output)
+        assert ("IMAGE READ" in output, "IVBOR" in output, '"FILE"' in output) == (
+            True,
+            False,
+            False,
+        )
 
 
 def test_a_function_that_returns_no_text_is_an_error():

@@ -10,6 +10,7 @@ from acp_core import Decision, ToolCallEvent, Verdict, codex_adapter
 from tests.support import (
     CASES,
     PINNED,
+    PLUGINS,
     PROJECT,
     SHELL,
     call,
@@ -17,6 +18,7 @@ from tests.support import (
     every_case,
     every_host,
     patch,
+    person_key,
     rewrite_in,
     shell,
 )
@@ -30,6 +32,8 @@ PRE_DENY = specific("PreToolUse", permissionDecision="deny", permissionDecisionR
 REQUEST_DENY = specific("PermissionRequest", decision={"behavior": "deny", "message": "WHY"})
 BLOCK, DENY = {"decision": "block", "reason": "WHY"}, {"decision": "deny", "reason": "WHY"}
 CURSOR_DENY = {"permission": "deny", "user_message": "WHY", "agent_message": "WHY"}
+FLAT_DENY = {"permissionDecision": "deny", "permissionDecisionReason": "WHY"}
+STOP = {"continue": False, "stopReason": "WHY"}
 # The keys that Codex 0.177.3 takes inside hookSpecificOutput, and beside it and systemMessage.
 CODEX_KEYS = {
     "PreToolUse": (
@@ -80,6 +84,13 @@ def verdicts(parsed):
         ("cursor", "beforeMCPExecution-mcp", CURSOR_DENY),
         ("cursor", "beforeReadFile-read", {"permission": "deny", "user_message": "WHY"}),
         ("cursor", "beforeSubmitPrompt", {"continue": False, "user_message": "WHY"}),
+        ("copilot", "preToolUse-bash", FLAT_DENY),
+        ("copilot", "snake-PreToolUse-Bash", FLAT_DENY),
+        ("copilot", "permissionRequest-bash", {"behavior": "deny", "message": "WHY"}),
+        ("opencode", "tool.execute.before-bash", DENY),
+        ("opencode", "execute.after-shell", DENY),
+        ("opencode", "chat.message", DENY),
+        ("amp-plugin", "tool.call-shell", DENY),
     ],
 )
 def test_an_enforced_deny_is_the_body_the_reason_and_exit_2(agent, name, body):
@@ -88,10 +99,27 @@ def test_an_enforced_deny_is_the_body_the_reason_and_exit_2(agent, name, body):
     assert response.enforced
 
 
+@pytest.mark.parametrize(
+    ("agent", "name", "body"),
+    [
+        ("copilot", "postToolUse-bash", BLOCK),
+        ("copilot", "snake-UserPromptSubmit", BLOCK),
+        ("qwen", "PreToolUse-run_shell_command", PRE_DENY | STOP),
+        ("qwen", "PermissionRequest-run_shell_command", REQUEST_DENY),
+        ("qwen", "PostToolUse-run_shell_command", BLOCK | STOP),
+        ("qwen", "UserPromptSubmit", BLOCK | STOP),
+    ],
+)
+def test_where_exit_2_would_lose_its_force_a_deny_exits_0(agent, name, body):
+    response = render(agent, name, Verdict.deny("WHY"))
+    assert (response.stdout, response.exit_code, response.enforced) == (body, 0, True)
+
+
 @every_host
 def test_an_allow_abstains(agent):
     response = render(agent, SHELL[agent], Verdict.allow("fine"))
     expected = {"amp": None, "cursor": {"permission": "allow"}}.get(agent, {})
+    expected = {"decision": "allow"} if agent in PLUGINS else expected
     assert (response.stdout, response.stderr, response.exit_code) == (expected, None, 0)
 
 
@@ -106,6 +134,9 @@ def test_an_allow_abstains(agent):
         ),
         ("codex", "PreToolUse-Bash", {}),
         ("gemini", "BeforeTool-glob", {}),
+        ("copilot", "preToolUse-bash", {"permissionDecision": "allow"}),
+        ("copilot", "permissionRequest-bash", {"behavior": "allow"}),
+        ("qwen", "PreToolUse-glob", {}),
     ],
 )
 def test_a_sole_gate_approves_where_the_host_has_such_a_reply(agent, name, body):
@@ -158,7 +189,7 @@ def test_a_message_for_the_person_is_never_put_where_the_model_reads(agent, name
     parsed = event(agent, name)
     for verdict in verdicts(parsed):
         response = PINNED[agent].render(verdict, parsed)
-        for_person = "user_message" if name == "beforeSubmitPrompt" else "systemMessage"
+        for_person = "user_message" if name == "beforeSubmitPrompt" else person_key(agent)
         rest = {key: value for key, value in (response.stdout or {}).items() if key != for_person}
         assert "MESSAGE" not in json.dumps([rest, response.stderr])
 
@@ -226,6 +257,17 @@ UPDATE = patch("*** Update File: a", "@@", "-x", "+y")
             {"command": patch("*** Add File: b", "+1", "+*** Add File: c")},
         ),
         ("codex", "apply_patch", {"command": ONE_FILE}, {"command": UPDATE}, ...),
+        (
+            "copilot",
+            "edit",
+            {"path": "/a", "new_str": "x"},
+            {"new_string": "y"},
+            {"path": "/a", "new_str": "y"},
+        ),
+        ("copilot", "apply_patch", ONE_FILE, {"file_path": "b"}, patch("*** Add File: b", "+x")),
+        ("copilot", "Edit", ONE_FILE, {"file_path": "b"}, patch("*** Add File: b", "+x")),
+        ("opencode", "read", {"filePath": "a"}, {"file_path": "/b"}, {"filePath": "/b"}),
+        ("opencode", "read", {"path": "a"}, {"file_path": "/b"}, {"path": "/b"}),
         # These have no form that the host would take.
         ("codex", "apply_patch", {"command": UPDATE}, {"new_string": "z"}, None),
         ("codex", "apply_patch", {"command": ONE_FILE}, {"file_path": "b\n*** Add File: c"}, None),

@@ -32,7 +32,9 @@ def rows(*args, **options):
 
 
 def effects(outcomes):
-    return " ".join(outcome.effect for outcome in outcomes.values())
+    """Without the hosts that do what the first does."""
+    first = next(iter(outcomes.values())).effect
+    return first, {agent: o.effect for agent, o in outcomes.items() if o.effect != first}
 
 
 def keys(value):
@@ -62,6 +64,7 @@ def test_a_made_up_payload_has_only_keys_and_tools_that_the_real_ones_have(agent
         and case["event"]["meta"]["native_event"] == parsed.meta.native_event
         and case["event"]["meta"].get("native_tool") == parsed.meta.native_tool
     ]
+    assert real
     assert keys(payload) - {"session_id"} <= set().union(*map(keys, real))
 
 
@@ -72,7 +75,7 @@ def test_a_golden_reply_is_read_as_what_it_does(agent, name):
     for scenario in case["render"].keys() & {"allow", "deny", "rewrite", "redact"}:
         reply = NativeResponse.from_dict(case["render"][scenario]["native"])
         answer = Answer(reply.exit_code, reply.stdout or {}, reply.stderr or "")
-        effect = samples.reading(agent, kind, answer).effect
+        effect, _ = samples.reading(agent, kind, answer)
         if reply.enforced:
             assert effect in (("withheld", "redacted") if kind == "post_tool" else ("blocked",))
         elif scenario != "deny":
@@ -81,22 +84,18 @@ def test_a_golden_reply_is_read_as_what_it_does(agent, name):
 
 
 def test_what_each_host_does(guard):
-    assert (
-        effects(Guard(guard("return Verdict.ask()")).shell("x"))
-        == "asks blocked blocked asks blocked"
-    )
-    assert (
-        effects(Guard(guard(REWRITE)).shell("x"))
-        == "rewritten rewritten rewritten blocked rewritten"
-    )
-    hidden = Guard(guard(HIDE)).read("a", output="SECRET")
-    assert effects(hidden) == "redacted redacted redacted unguarded runs"
+    asked = Guard(guard("return Verdict.ask()")).shell("x")
+    assert effects(asked) == ("asks", dict.fromkeys(("codex", "gemini", "cursor"), "blocked"))
+    assert "opencode 1" in asked["opencode"].why
+    rewritten = Guard(guard(REWRITE)).shell("x")
+    assert effects(rewritten) == ("rewritten", {"amp": "blocked", "qwen": "blocked"})
+    leaky = {"amp": "unguarded", "cursor": "runs"}
+    assert effects(Guard(guard(HIDE)).read("a", output="SECRET")) == ("redacted", leaky)
     deny = Guard(guard("return Verdict.deny()"))
-    assert effects(deny.fetch("https://a.test")) == "blocked blocked blocked blocked unguarded"
-    assert effects(deny.prompt("x")) == "blocked blocked blocked unguarded blocked"
-    assert effects(deny.shell("x", output="y")) == "withheld withheld withheld unguarded runs"
-    crash = guard("1 / 0")
-    assert effects(Guard(crash, fail_closed=False).shell("x")) == "runs runs runs asks runs"
+    assert effects(deny.fetch("https://a.test")) == ("blocked", {"cursor": "unguarded"})
+    assert effects(deny.prompt("x")) == ("blocked", {"amp": "unguarded", "amp-plugin": "runs"})
+    assert effects(deny.shell("x", output="y")) == ("withheld", leaky)
+    assert effects(Guard(guard("1 / 0"), fail_closed=False).shell("x")) == ("runs", {"amp": "asks"})
 
 
 def test_the_action_happens_in_cwd_and_is_not_carried_out(guard, tmp_path):
@@ -159,10 +158,10 @@ def test_try_says_why_the_host_differs_from_the_judge(guard):
 @pytest.mark.parametrize(
     ("agent", "name", "count"),
     [
-        ("claude", "PreToolUse-Bash", 5),
-        ("gemini", "BeforeTool-write_file", 5),
-        ("cursor", "beforeShellExecution-shell", 5),
-        ("amp", "delegate-shell", 5),
+        ("claude", "PreToolUse-Bash", len(AGENT_IDS)),
+        ("gemini", "BeforeTool-write_file", len(AGENT_IDS)),
+        ("cursor", "beforeShellExecution-shell", len(AGENT_IDS)),
+        ("amp", "delegate-shell", len(AGENT_IDS)),
         ("codex", "PreToolUse-apply_patch", 1),
         ("claude", "PostToolUse-Read", 1),
     ],
@@ -180,7 +179,10 @@ def test_a_payload_goes_as_it_is_to_its_own_host(guard, agent, name, count):
 def test_a_pipe_gets_plain_rows_and_a_terminal_a_table(guard):
     judge = guard("return Verdict.deny('[bold]a\\x1b]0;b\\n\\tc')")
     lines = attempt("--judge", judge, "--shell", "x").splitlines()
-    assert (len(lines), lines[1]) == (6, "claude\tdeny: [bold]a\\x1b]0;b c\tblocked\t")
+    assert (len(lines), lines[1]) == (
+        len(AGENT_IDS) + 1,
+        "claude\tdeny: [bold]a\\x1b]0;b c\tblocked\t",
+    )
     ours, theirs = pty.openpty()
     argv = [SCRIPTS / "acp", "try", "--judge", judge, "--shell", "x"]
     subprocess.run(argv, stdout=theirs, env={"TERM": "xterm", "LANG": "C.UTF-8"}, check=True)

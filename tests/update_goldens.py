@@ -24,22 +24,20 @@ def scenarios(event):
     return verdicts
 
 
-def main():
-    for (agent, name), case in CASES.items():
-        event = PINNED[agent].parse(case["native"])
-        kept = {key: value for key, value in case.items() if key not in ("name", "event", "render")}
-        lines = [f'"{key}": {json.dumps(value)}' for key, value in kept.items()]
-        lines.append(f'"event": {json.dumps(event.to_dict())}')
-        rendered = ",\n".join(
-            f'    "{key}": '
-            + json.dumps(
-                {"verdict": v.to_dict(), "native": PINNED[agent].render(v, event).to_dict()}
-            )
-            for key, v in scenarios(event).items()
-        )
-        lines.append(f'"render": {{\n{rendered}\n  }}')
-        (FIXTURES / agent / f"{name}.json").write_text("{\n  " + ",\n  ".join(lines) + "\n}\n")
+def write(agent, name, case):
+    event = PINNED[agent].parse(case["native"])
+    kept = {key: value for key, value in case.items() if key not in ("name", "event", "render")}
+    lines = [f'"{key}": {json.dumps(value)}' for key, value in kept.items()]
+    lines.append(f'"event": {json.dumps(event.to_dict())}')
+    rendered = ",\n".join(
+        f'    "{key}": '
+        + json.dumps({"verdict": v.to_dict(), "native": PINNED[agent].render(v, event).to_dict()})
+        for key, v in scenarios(event).items()
+    )
+    lines.append(f'"render": {{\n{rendered}\n  }}')
+    (FIXTURES / agent / f"{name}.json").write_text("{\n  " + ",\n  ".join(lines) + "\n}\n")
 
 
 if __name__ == "__main__":
-    main()
+    for key, each in CASES.items():
+        write(*key, each)

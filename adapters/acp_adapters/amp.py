@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from acp_adapters.payload import Payload
+    from acp_adapters.samples import Action, Answer, Reading, Scene
     from acp_contract import NativeResponse, ToolCallEvent, Verdict
 
 # (decision, vetoable) -> exit code. Amp never reads stdout.
@@ -59,3 +60,18 @@ class AmpAdapter(DeclaredAdapter, agent="amp"):
 
 
 adapter = AmpAdapter()
+
+
+def sample(action: Action, scene: Scene) -> dict[str, Any]:
+    tool, arguments = {
+        "write": ("apply_patch", {"patchText": action.as_patch()}),
+        "fetch": ("read_web_page", {"url": action.target}),
+    }.get(action.kind, ("shell_command", {"command": action.as_command()}))
+    scene.env.update(AGENT="amp", AGENT_TOOL_NAME=tool, AMP_THREAD_ID=scene.session)
+    return arguments
+
+
+def reading(event: EventKind, answer: Answer) -> Reading:
+    if answer.exit_code == 0:
+        return "runs", ""
+    return ("asks", "") if answer.exit_code == 1 else ("blocked", answer.stderr)

@@ -75,6 +75,10 @@ class Adapter(ABC):
         """The adapter for the host version that the user pinned."""
         return self
 
+    def can_ask(self, event: ToolCallEvent) -> bool:
+        """Whether an ask about this call would reach a person."""
+        return self.NATIVE_ASK_TIER and event.meta.permission_mode not in self.PROMPTLESS_MODES
+
     def fault(self, event: ToolCallEvent) -> str | None:
         """Why a judge cannot be trusted with this event, or None if it can."""
         return None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from acp_adapters.paths import resolve
+from acp_adapters.paths import at_home, resolve
 from acp_adapters.values import same
 from acp_contract import TOOL_INPUT_KEYS
 from acp_contract._vocabulary import TARGET_LIST_KEYS
@@ -39,16 +39,17 @@ class Call:
         cwd: str | None,
         readings: Readings,
         memory_file: str | None = None,
+        home: str | None = None,
     ) -> None:
         self._alias, self._arguments, self._base = alias, arguments, cwd
-        self._readings, self._memory_file = readings, memory_file
+        self._readings, self._memory_file, self._home = readings, memory_file, home
         self._form: str | None = alias.get("form")
         self._sources: list[str] = [key for key in alias.get("source", ()) if key in arguments]
         self._native_keys: dict[str, list[str]] = {}
         self.tool: str = alias["tool"]
         self._key = TOOL_INPUT_KEYS.get(self.tool)
         directory = next(filter(None, self._strings(alias.get("directory", ()))), None)
-        self.cwd = resolve(directory, cwd) if directory else cwd
+        self.cwd = resolve(at_home(directory, home), cwd) if directory else cwd
         self.texts: dict[str, str] = {}
         """For a patch, the text that it adds to each file."""
         self.input = self._read()
@@ -64,6 +65,9 @@ class Call:
 
     def _strings(self, keys: list[str]) -> list[str]:
         return [value for key in keys if isinstance(value := self._arguments.get(key), str)]
+
+    def _paths(self, name: str) -> list[str]:
+        return self._readings(at_home(name, self._home), self.cwd)
 
     def _read(self) -> dict[str, Any] | None:
         data = dict(self._arguments)
@@ -114,7 +118,7 @@ class Call:
             names += self._strings(self._alias.get("keys", {}).get(self._key, []))
         names = [name for name in names if isinstance(name, str)]
         if self._key == "file_path":
-            return [path for name in names for path in self._readings(name, self.cwd)]
+            return [path for name in names for path in self._paths(name)]
         if self._form == "url_text":
             from acp_adapters import urls
 
@@ -127,7 +131,7 @@ class Call:
         added: dict[str, list[str]] = {}
         for patch in self._strings(self._sources):
             for name, text in patches.files(patch):
-                for path in self._readings(name, self.cwd):
+                for path in self._paths(name):
                     added.setdefault(path, []).extend([] if text is None else [text])
         self.texts = {path: "".join(texts) for path, texts in added.items() if texts}
         return list(added)
@@ -139,7 +143,9 @@ class Call:
 
     def again(self, arguments: dict[str, Any]) -> Call:
         """The same tool, called with other arguments."""
-        return Call(self._alias, arguments, self._base, self._readings, self._memory_file)
+        return Call(
+            self._alias, arguments, self._base, self._readings, self._memory_file, self._home
+        )
 
     def native_arguments(self, wanted: dict[str, Any]) -> dict[str, Any] | None:
         """The host's arguments for the canonical input `wanted`, or None if there are none.

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from acp_adapters.payload import Payload
+    from acp_adapters.samples import Action, Answer, Reading, Scene
     from acp_contract import NativeResponse, ToolCallEvent, Verdict
 
 _FAILED = "PostToolUseFailure"
@@ -62,7 +63,9 @@ class ClaudeAdapter(EnvelopeAdapter, agent="claude"):
     ) -> NativeResponse:
         reply = Reply(verdict, event)
         if event.event is EventKind.PRE_TOOL and event.meta.native_event == "PermissionRequest":
-            self._permission_request(reply, sole_gate)
+            # Exit 2 alone does not deny here. An ask needs no reply: the prompt is about to appear.
+            denies = verdict.decision is Decision.DENY
+            self._permission_request(reply, denies=denies, sole_gate=sole_gate)
         elif event.event is EventKind.PRE_TOOL:
             self._pre_tool(reply, sole_gate)
         elif event.event is EventKind.POST_TOOL:
@@ -87,13 +90,6 @@ class ClaudeAdapter(EnvelopeAdapter, agent="claude"):
             self._specific(reply, updatedInput=arguments)
         self._carry_context(reply)
 
-    def _permission_request(self, reply: Reply, sole_gate: bool) -> None:
-        # Exit 2 alone does not deny here. An ask needs no reply: the prompt is about to appear.
-        if reply.verdict.decision is Decision.DENY:
-            self._specific(reply, decision={"behavior": "deny", "message": reply.reason})
-        elif sole_gate and reply.may_approve:
-            self._specific(reply, decision={"behavior": "allow"})
-
     def _post_tool(self, reply: Reply) -> None:
         if reply.objects:
             reply.body.update(decision="block", reason=reply.reason)
@@ -113,3 +109,58 @@ class ClaudeAdapter(EnvelopeAdapter, agent="claude"):
 
 
 adapter = ClaudeAdapter()
+
+
+def sample(action: Action, scene: Scene) -> dict[str, Any]:
+    common = scene.envelope(transcript_path="/tmp/transcript.jsonl", cwd=scene.cwd)
+    if action.kind == "start":
+        return {**common, "source": "startup"}
+    common |= {"prompt_id": "prompt", "permission_mode": "default"}
+    if action.kind == "prompt":
+        return {**common, "prompt": action.target}
+    path, text = scene.absolute(action.target), action.output or ""
+    lines = text.count("\n") + 1
+    file = {
+        "filePath": path,
+        "content": text,
+        "numLines": lines,
+        "startLine": 1,
+        "totalLines": lines,
+    }
+    page = {"bytes": len(text), "code": 200, "codeText": "OK", "result": text, "durationMs": 1}
+    tool, arguments, result = {
+        "shell": (
+            "Bash",
+            {"command": action.target},
+            {"stdout": text, "stderr": "", "interrupted": False},
+        ),
+        "read": ("Read", {"file_path": path}, {"type": "text", "file": file}),
+        "write": ("Write", {"file_path": path, "content": action.content}, {}),
+        "fetch": (
+            "WebFetch",
+            {"url": action.target, "prompt": "Summarize"},
+            {**page, "url": action.target},
+        ),
+    }[action.kind]
+    call = {**common, "tool_name": tool, "tool_input": arguments, "tool_use_id": "call"}
+    if scene.event_name == "PostToolUseFailure":
+        return {**call, "error": text}
+    return call if action.output is None else {**call, "tool_response": result}
+
+
+def reading(event: EventKind, answer: Answer) -> Reading:
+    inner = answer.body.get("hookSpecificOutput", {})
+    blocks = answer.exit_code == 2 or answer.body.get("decision") == "block"
+    if event is EventKind.POST_TOOL:
+        if "updatedToolOutput" not in inner:
+            return "runs", ""
+        text = answer.text(inner["updatedToolOutput"], but=("type", "filePath", "url", "codeText"))
+        return "withheld" if blocks else "redacted", text
+    decision, reason = inner.get("permissionDecision"), inner.get("permissionDecisionReason")
+    if inner.get("decision", {}).get("behavior") == "deny":
+        return "blocked", inner["decision"]["message"]
+    if event is not EventKind.SESSION_START and (blocks or decision == "deny"):
+        return "blocked", reason or answer.body.get("reason") or answer.stderr
+    if decision == "ask":
+        return "asks", reason
+    return "rewritten" if "updatedInput" in inner else "runs", ""

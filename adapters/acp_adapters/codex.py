@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
     from acp_adapters.base import Adapter
     from acp_adapters.payload import Payload
+    from acp_adapters.samples import Action, Answer, Reading, Scene
     from acp_contract import NativeResponse, ToolCallEvent, Verdict
 
 
@@ -69,10 +70,7 @@ class CodexAdapter(EnvelopeAdapter, agent="codex"):
         takes_context = kind is not EventKind.UNKNOWN
         if kind is EventKind.PRE_TOOL and name == "PermissionRequest":
             takes_context = False
-            if reply.objects:
-                self._specific(reply, decision={"behavior": "deny", "message": reply.reason})
-            elif sole_gate and reply.may_approve:
-                self._specific(reply, decision={"behavior": "allow"})
+            self._permission_request(reply, denies=reply.objects, sole_gate=sole_gate)
         elif kind is EventKind.PRE_TOOL:
             self._pre_tool(reply)
         elif kind in (EventKind.POST_TOOL, EventKind.PROMPT_SUBMIT) and reply.objects:
@@ -120,3 +118,33 @@ def create_codex_adapter(version: str | None = None) -> Adapter:
 
 
 adapter = CodexAdapter()
+
+
+def sample(action: Action, scene: Scene) -> dict[str, Any]:
+    common = scene.envelope(
+        transcript_path="/tmp/rollout.jsonl", cwd=scene.cwd, model="gpt", permission_mode="default"
+    )
+    if action.kind == "start":
+        return {**common, "source": "startup"}
+    if action.kind == "prompt":
+        return {**common, "turn_id": "turn", "prompt": action.target}
+    writes = action.kind == "write"
+    call = {
+        **common,
+        "turn_id": "turn",
+        "tool_name": "apply_patch" if writes else "Bash",
+        "tool_input": {"command": action.as_patch() if writes else action.as_command()},
+        "tool_use_id": "call",
+    }
+    return call if action.output is None else {**call, "tool_response": action.output}
+
+
+def reading(event: EventKind, answer: Answer) -> Reading:
+    inner = answer.body.get("hookSpecificOutput", {})
+    reason = inner.get("permissionDecisionReason") if "permissionDecision" in inner else None
+    reason = inner.get("decision", {}).get("message") or reason or answer.body.get("reason")
+    # At exit 2 only stderr is read, and a blank reason voids any block.
+    reason = answer.stderr if answer.exit_code == 2 else reason
+    if event is not EventKind.SESSION_START and reason and reason.strip():
+        return answer.block(event, reason)
+    return "rewritten" if "updatedInput" in inner else "runs", ""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+
 from acp_adapters.envelope import EnvelopeAdapter
 from acp_adapters.reply import Reply
 from acp_adapters.values import decoded
@@ -13,6 +15,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from acp_adapters.payload import Payload
+    from acp_adapters.samples import Action, Answer, Reading, Scene
     from acp_contract import NativeResponse, ToolCallEvent, Verdict
 
 # The events that stand for one tool, with its arguments at the top level.
@@ -121,3 +124,44 @@ def _mcp_result(output: Any) -> dict[str, Any]:
 
 
 adapter = CursorAdapter()
+
+
+def sample(action: Action, scene: Scene) -> dict[str, Any] | None:
+    common = scene.envelope(
+        conversation_id=scene.session,
+        generation_id="generation",
+        model="default",
+        cursor_version="3.18.25",
+        workspace_roots=[scene.cwd],
+        transcript_path=None,
+    )
+    path = scene.absolute(action.target)
+    own_fields: dict[str, dict[str, Any]] = {
+        "sessionStart": {"is_background_agent": False, "composer_mode": "agent"},
+        "beforeSubmitPrompt": {"prompt": action.target, "attachments": []},
+        "beforeReadFile": {"file_path": path, "content": "", "attachments": []},
+        "beforeMCPExecution": {"tool_name": "echo", "tool_input": "{}", "mcp_server_name": "acp"},
+    }
+    if scene.event_name in own_fields:
+        return {**common, **own_fields[scene.event_name]}
+    if action.kind == "fetch":
+        return None
+    tool, arguments, result = {
+        "shell": ("Shell", {"command": action.target, "cwd": ""}, {"output": action.output}),
+        "read": ("Read", {"file_path": path}, {"content_length": len(action.output or "")}),
+        "write": ("Write", {"file_path": path, "content": action.content}, {}),
+    }[action.kind]
+    call = {**common, "tool_name": tool, "tool_input": arguments, "tool_use_id": "call"}
+    if scene.event_name == "postToolUseFailure":
+        return {**call, "error_message": action.output}
+    return call if action.output is None else {**call, "tool_output": json.dumps(result)}
+
+
+def reading(event: EventKind, answer: Answer) -> Reading:
+    body = answer.body
+    if "updated_mcp_tool_output" in body:
+        return "redacted", json.dumps(body["updated_mcp_tool_output"])
+    blocks = body.get("permission") == "deny" or body.get("continue") is False
+    if event in (EventKind.PRE_TOOL, EventKind.PROMPT_SUBMIT) and (blocks or answer.exit_code == 2):
+        return "blocked", body.get("user_message", answer.stderr)
+    return "rewritten" if "updated_input" in body else "runs", ""

@@ -36,6 +36,8 @@ class DeclaredAdapter(Adapter):
     _ALIASES: ClassVar[Mapping[str, Mapping[str, Any]]]
     _EVENT_KINDS: ClassVar[Mapping[str, EventKind]]
     _VETOABLE_KINDS: ClassVar[frozenset[EventKind]]
+    _EVENT_KEY: ClassVar[str]
+    """The key under which a payload names its event."""
 
     def __init_subclass__(cls, agent: str | None = None) -> None:
         if agent is not None:
@@ -43,9 +45,25 @@ class DeclaredAdapter(Adapter):
             for name, value in DECLARATIONS[agent]().items():
                 setattr(cls, name, value)
 
+    def payload(
+        self,
+        received: dict[str, Any],
+        *,
+        event_name: str | None,
+        environ: Mapping[str, str],
+        cwd: str | None,
+    ) -> dict[str, Any]:
+        named = received.get(self._EVENT_KEY)
+        if not event_name or (named and isinstance(named, str)):
+            return received
+        return {**received, self._EVENT_KEY: event_name}
+
     @abstractmethod
     def _read(self, payload: Payload) -> None:
         """Move the host's fields into the attributes of `payload`."""
+
+    def _kind(self, payload: Payload) -> EventKind:
+        return self._EVENT_KINDS.get(payload.event_name, EventKind.UNKNOWN)
 
     def _mode(self) -> IntegrationMode:
         return self.INTEGRATION_MODE
@@ -82,7 +100,7 @@ class DeclaredAdapter(Adapter):
         if alias is None:
             return None
         memory = self._memory_file(payload)
-        return Call(alias, payload.arguments, payload.cwd, self._readings, memory)
+        return Call(alias, payload.arguments, payload.cwd, self._readings, memory, payload.home)
 
     def _payload_of(self, event: ToolCallEvent) -> Payload:
         """The payload behind an event, made up from the event if it came over the wire."""
@@ -100,7 +118,7 @@ class DeclaredAdapter(Adapter):
 
     def parse(self, native: object) -> ToolCallEvent:
         payload = self._payload(native)
-        kind = self._EVENT_KINDS.get(payload.event_name, EventKind.UNKNOWN)
+        kind = self._kind(payload)
         tool, data, cwd = payload.mcp_name or payload.tool_name, payload.arguments, payload.cwd
         call = self._call(payload)
         if call and call.input is not None:
@@ -150,10 +168,13 @@ class DeclaredAdapter(Adapter):
 
     def targets(self, event: ToolCallEvent) -> list[dict[str, Any]]:
         inputs = super().targets(event)
-        alias = self._ALIASES.get(event.meta.native_tool or "", {})
-        if len(inputs) == 1 or alias.get("form") != "patch":
+        if len(inputs) == 1:
             return inputs
-        call = Call(alias, event.input, event.meta.cwd, self._readings)
+        payload = self._payload_of(event)
+        alias = self._alias(payload) or {}
+        if alias.get("form") != "patch":
+            return inputs
+        call = Call(alias, event.input, event.meta.cwd, self._readings, home=payload.home)
         return [call.for_target(data, data["file_path"]) for data in inputs]
 
     def rewritten(self, event: ToolCallEvent, mutated_input: dict[str, Any]) -> ToolCallEvent:

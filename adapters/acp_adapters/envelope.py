@@ -7,7 +7,6 @@ from acp_contract import EventKind
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
     from typing import Any
 
     from acp_adapters.payload import Payload
@@ -21,27 +20,19 @@ class EnvelopeAdapter(DeclaredAdapter):
 
     __slots__ = ()
 
-    def payload(
-        self,
-        received: dict[str, Any],
-        *,
-        event_name: str | None,
-        environ: Mapping[str, str],
-        cwd: str | None,
-    ) -> dict[str, Any]:
-        named = received.get(EVENT_KEY)
-        if not event_name or (named and isinstance(named, str)):
-            return received
-        return {**received, EVENT_KEY: event_name}
+    _EVENT_KEY = EVENT_KEY
+
+    def _read_name(self, payload: Payload) -> str:
+        return payload.take_text(EVENT_KEY) or ""
 
     def _read(self, payload: Payload) -> None:
-        payload.event_name = payload.take_text(EVENT_KEY) or ""
+        payload.event_name = self._read_name(payload)
         payload.session_id = payload.take_text("session_id")
         payload.cwd = payload.take_text("cwd")
         payload.permission_mode = payload.take_text("permission_mode")
         payload.transcript_path = payload.take_text("transcript_path")
         payload.in_subagent = "agent_id" in payload.rest
-        kind = self._EVENT_KINDS.get(payload.event_name)
+        kind = self._kind(payload)
         if kind is EventKind.PROMPT_SUBMIT:
             has_text = isinstance(payload.rest.get("prompt"), str)
             payload.arguments = {"prompt": payload.take_value("prompt") if has_text else ""}
@@ -63,6 +54,12 @@ class EnvelopeAdapter(DeclaredAdapter):
         """Add to the reply's `hookSpecificOutput`, which must name the event."""
         name = reply.event.meta.native_event or self.NATIVE_EVENT_FOR[reply.event.event]
         reply.body.setdefault("hookSpecificOutput", {"hookEventName": name}).update(fields)
+
+    def _permission_request(self, reply: Reply, *, denies: bool, sole_gate: bool) -> None:
+        if denies:
+            self._specific(reply, decision={"behavior": "deny", "message": reply.reason})
+        elif sole_gate and reply.may_approve:
+            self._specific(reply, decision={"behavior": "allow"})
 
     def _carry_context(self, reply: Reply) -> None:
         if context := reply.carry("additional_context"):

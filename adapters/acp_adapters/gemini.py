@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from acp_adapters.payload import Payload
+    from acp_adapters.samples import Action, Answer, Reading, Scene
     from acp_contract import NativeResponse, ToolCallEvent, Verdict
 
 # write_file decodes a path twice. Two more rounds leave room for other tools and releases.
@@ -83,14 +84,43 @@ def _member(value: Any, key: str) -> Any:
 
 
 def _model_text(result: Any) -> str:
-    from acp_adapters.results import as_text, blocks_text, never_blank
+    from acp_adapters.results import parts_text
 
     # Of a failed tool, the model reads the error and not llmContent.
-    if isinstance(message := _member(_member(result, "error"), "message"), str):
-        result = message
-    elif isinstance(result, dict):
-        result = result["llmContent"] if "llmContent" in result else as_text(result)
-    return never_blank(blocks_text(result, lambda part: "inlineData" in part))
+    message = _member(_member(result, "error"), "message")
+    return parts_text(message if isinstance(message, str) else result)
 
 
 adapter = GeminiAdapter()
+
+
+def sample(action: Action, scene: Scene) -> dict[str, Any]:
+    common = scene.envelope(
+        transcript_path="/tmp/session.jsonl", cwd=scene.cwd, timestamp="2026-01-01T00:00:00.000Z"
+    )
+    if action.kind == "start":
+        return {**common, "source": "startup"}
+    if action.kind == "prompt":
+        return {**common, "prompt": action.target}
+    tool, arguments = {
+        "shell": ("run_shell_command", {"command": action.target}),
+        "read": ("read_file", {"file_path": action.target}),
+        "write": ("write_file", {"file_path": action.target, "content": action.content}),
+        "fetch": ("web_fetch", {"prompt": f"Summarise {action.target}"}),
+    }[action.kind]
+    call = {**common, "tool_name": tool, "tool_input": arguments}
+    if action.output is None:
+        return call
+    text = action.output
+    if action.kind == "shell":
+        text = f"<untrusted_context>\nOutput: {text}\n</untrusted_context>"
+    return {**call, "tool_response": {"llmContent": text, "returnDisplay": action.output}}
+
+
+def reading(event: EventKind, answer: Answer) -> Reading:
+    # The exit code counts only when there is no body.
+    blocks = answer.body.get("decision") == "deny" if answer.body else answer.exit_code > 1
+    if blocks and event is not EventKind.SESSION_START:
+        return answer.block(event, answer.body.get("reason", answer.stderr))
+    rewrites = "tool_input" in answer.body.get("hookSpecificOutput", {})
+    return "rewritten" if rewrites else "runs", ""

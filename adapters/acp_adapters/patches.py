@@ -1,10 +1,12 @@
-"""The `*** Begin Patch` format of Codex and Amp.
+"""The `*** Begin Patch` format of Codex, which other hosts took over.
 
 A file that the host writes and we miss would be a fail-open, so wherever the two could differ,
 this reader names more files rather than fewer.
 """
 
 from __future__ import annotations
+
+from acp_adapters.paths import JS_SPACE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,11 +27,11 @@ def _headers(lines: list[str]) -> Iterator[tuple[int, str, str]]:
         # Codex 0.177.3 takes an indented header, except where it is a context line of an update.
         if "***" not in line or (in_hunk and line.startswith(" ")):
             continue
-        text = line.strip()
+        text = line.strip(JS_SPACE + "\x85")  # which also covers the trim of Rust
         if text == "*** End of File":
             in_hunk = False
         elif text.startswith(_HEADERS):
-            kind, _, path = text.partition(":")
+            kind, path = text.partition(":")[0], line.partition(":")[2]
             in_hunk = f"{kind}:" in (_UPDATE, _MOVE)
             yield index, f"{kind}:", path.removeprefix(" ")
 
@@ -46,8 +48,14 @@ def files(patch: str) -> list[tuple[str, str | None]]:
         added = [line[1:] + "\n" for line in lines[start + 1 : end] if line.startswith("+")]
         if added or (kind != _DELETE and following != _MOVE):
             text = "".join(added)
-        found += [(name, text) for name in dict.fromkeys((path, path.strip()))]
+        found += [(name, text) for name in dict.fromkeys(_trimmings(path))]
     return found
+
+
+def _trimmings(path: str) -> tuple[str, ...]:
+    """Hosts differ on what counts as space around a path, and on whether it is dropped."""
+    by_rust = path.strip(JS_SPACE.replace("\ufeff", "") + "\x85")
+    return path.rstrip(), by_rust, path.strip(JS_SPACE)
 
 
 def edited(patch: str, path: str | None, text: str | None) -> str:

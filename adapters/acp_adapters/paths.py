@@ -4,6 +4,12 @@ from __future__ import annotations
 
 import posixpath
 
+JS_SPACE = (
+    "\t\n\v\f\r \xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
+    "\u2028\u2029\u202f\u205f\u3000\ufeff"
+)
+"""What JavaScript's `trim` removes. Python's `strip` differs, above all in keeping U+FEFF."""
+
 
 def resolve(path: str, cwd: str | None) -> str:
     """Normalise `path`, relative to `cwd` if there is one. `cwd` is a result of this function."""
@@ -13,6 +19,10 @@ def resolve(path: str, cwd: str | None) -> str:
         return path
     path = posixpath.normpath(posixpath.join(cwd or "", path))
     return path[1:] if path.startswith("//") else path
+
+
+def at_home(path: str, home: str | None) -> str:
+    return home + path[1:] if home and path[:2] in ("~", "~/") else path
 
 
 def _has_drive(path: str) -> bool:

@@ -25,6 +25,8 @@ class Payload:
         self.arguments: dict[str, Any] = {}
         self.response: Any = ABSENT
         self.cwd: str | None = None
+        self.home: str | None = None
+        """Set where the host takes `~` in a path for this folder."""
         self.session_id: str | None = None
         self.permission_mode: str | None = None
         self.transcript_path: str | None = None

@@ -57,6 +57,13 @@ def blocks_text(value: Any, is_media: Callable[[dict[str, Any]], bool]) -> str:
     return "\n".join(texts)
 
 
+def parts_text(result: Any) -> str:
+    """What the model reads of a result in the shape that Gemini CLI has and Qwen Code took over."""
+    if isinstance(result, dict):
+        result = result["llmContent"] if "llmContent" in result else as_text(result)
+    return never_blank(blocks_text(result, lambda part: "inlineData" in part))
+
+
 def never_blank(text: str) -> str:
     """For hosts that take redacted text as a block's reason: a blank reason voids the block."""
     return text if text.strip() else "[output removed by a guardrail]"

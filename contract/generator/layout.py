@@ -1,6 +1,7 @@
 """Text layout that the templates share."""
 
 import json
+import re
 import textwrap
 
 _INITIALISMS = {"id": "ID", "url": "URL", "mcp": "MCP", "json": "JSON"}
@@ -8,6 +9,10 @@ _INITIALISMS = {"id": "ID", "url": "URL", "mcp": "MCP", "json": "JSON"}
 
 def code(names: list[str]) -> str:
     return ", ".join(f"`{name}`" for name in names)
+
+
+def anchor(heading: str) -> str:
+    return re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-")
 
 
 def cell(text: str) -> str:

@@ -48,10 +48,13 @@ def load(folder: Path) -> Contract:
         vocabularies=vocabularies,
         records={},
         tools=data["tools"],
+        abilities=data["abilities"],
         hosts={},
     )
     for name, entry in data["types"].items():
         contract.records[name] = _record(contract, name, entry)
+    for name, entry in contract.abilities.items():
+        _check_needs(contract, f"abilities.{name}.needs", entry.get("needs", {}))
     for name, entry in data["hosts"].items():
         contract.hosts[name] = _host(contract, name, entry, data["hosts"])
     return contract
@@ -127,6 +130,16 @@ def _condition(where: str, entry: dict[str, Any], fields: dict[str, Field]) -> C
     return Condition(tuple(path), entry.get("present"), entry.get("is"))
 
 
+def _check_needs(contract: Contract, where: str, needs: dict[str, Any]) -> None:
+    known = {
+        "event": contract.vocabularies["EventKind"].values,
+        "coverage": contract.vocabularies["CallClass"].values,
+        "carries": dict.fromkeys(contract.content_fields, ""),
+    }
+    for key in known.keys() & needs.keys():
+        _one_of(f"{where}.{key}", needs[key], known[key])
+
+
 def _host(
     contract: Contract, name: str, entry: dict[str, Any], hosts: Collection[str]
 ) -> dict[str, Any]:
@@ -142,6 +155,11 @@ def _host(
         _one_of(f"{where}.aliases.{tool}.tool", alias["tool"], contract.tools)
     if "guest_of" in entry:
         _one_of(f"{where}.guest_of.host", entry["guest_of"]["host"], hosts)
+    releases = entry.get("releases", [])
+    for holder in (entry, *releases):
+        for key in ("lacks", "unused"):
+            for ability in holder.get(key, ()):
+                _one_of(f"{where}.{key}", ability, contract.abilities)
 
     kinds: dict[str, str] = {}
     for kind, event in entry["events"].items():
@@ -167,7 +185,11 @@ def _host(
         for kind in words["EventKind"]
     }
     defaults: dict[str, object] = {
-        "measured_on": None,
+        "releases": [],
+        "measured_on": ", ".join(release["version"] for release in releases) or None,
+        "needs_account": False,
+        "lacks": {},
+        "unused": {},
         "enforces_from": None,
         "guest_of": None,
         "promptless_modes": [],

@@ -72,6 +72,7 @@ class Contract:
     vocabularies: dict[str, Vocabulary]
     records: dict[str, Record]
     tools: dict[str, dict[str, str]]
+    abilities: dict[str, dict[str, Any]]
     hosts: dict[str, dict[str, Any]]
     """Each host's entry, with every default filled in."""
 

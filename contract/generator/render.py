@@ -1,13 +1,22 @@
 """The table of templates and outputs, rendered to bytes in memory."""
 
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from contract.generator import json_data, languages, layout, pydantic_models, python, vectors
+from contract.generator import (
+    claims,
+    json_data,
+    languages,
+    layout,
+    pydantic_models,
+    python,
+    vectors,
+)
 from contract.generator.load import load
 from contract.generator.model import Contract
 
@@ -16,6 +25,7 @@ NOTICE = "Generated from contract/contract.yaml by `nox -s gen -- --write`. Do n
 # Each template in these folders gives the file of the same name, less `.j2`, in the other.
 _FOLDERS = {
     "python": "generated/acp_contract",
+    "core": "src/acp_core",
     "typescript": "generated/typescript",
     "go": "generated/go",
     "rust": "generated/rust",
@@ -24,6 +34,9 @@ _FOLDERS = {
 }
 # This one is rendered once for each published type.
 _SCHEMA_TEMPLATE = "record.schema.json.j2"
+# This one fills the space between two marks in the README, which is otherwise written by hand.
+_README_TEMPLATE = "README.md.j2"
+_README_TABLE = re.compile(r"<!-- The host table: .*?<!-- End of the host table. -->\n", re.DOTALL)
 
 
 def render(root: Path) -> dict[str, bytes]:
@@ -32,10 +45,12 @@ def render(root: Path) -> dict[str, bytes]:
     jinja = _environment(root, contract)
     texts = {}
     for template in jinja.list_templates(extensions=["j2"]):
-        if template != _SCHEMA_TEMPLATE:
+        if template not in (_SCHEMA_TEMPLATE, _README_TEMPLATE):
             folder, _, name = template.removesuffix(".j2").partition("/")
             path = f"{_FOLDERS[folder].format(id=contract.id)}/{name}"
             texts[path] = jinja.get_template(template).render()
+    above, below = _README_TABLE.split((root / "README.md").read_text(encoding="utf-8"))
+    texts["README.md"] = above + jinja.get_template(_README_TEMPLATE).render() + below
     for record in contract.published:
         name = f"{record.schema}.schema.json"
         schema = jinja.get_template(_SCHEMA_TEMPLATE).render(record=record)
@@ -61,9 +76,10 @@ def _environment(root: Path, contract: Contract) -> Environment:
     )
     jinja.globals.update(contract=contract, notice=NOTICE, vectors=vectors.vectors)
     jinja.globals.update(python=python, languages=languages, json_data=json_data)
+    jinja.globals.update(columns=claims.columns(contract))
     # Jinja's own tojson is meant for HTML: it sorts keys and escapes apostrophes.
     jinja.filters["tojson"] = json.dumps
-    for name in ("cell", "code", "comment", "go_name", "jsdoc", "pascal", "pretty_json"):
+    for name in ("anchor", "cell", "code", "comment", "go_name", "jsdoc", "pascal", "pretty_json"):
         jinja.filters[name] = getattr(layout, name)
     return jinja
 

@@ -406,6 +406,379 @@ def _cursor() -> dict[str, Json]:
     }
 
 
+def _copilot() -> dict[str, Json]:
+    return {
+        "INTEGRATION_MODE": IntegrationMode.EXTERNAL_HOOK,
+        "COVERAGE": MappingProxyType(
+            {
+                CallClass.BUILTIN: Coverage.COVERED,
+                CallClass.MCP: Coverage.COVERED,
+                CallClass.SUBAGENT: Coverage.COVERED,
+                CallClass.RESUMED: Coverage.COVERED,
+            }
+        ),
+        "UNRENDERED_FIELDS": MappingProxyType(
+            {
+                EventKind.PRE_TOOL: frozenset(("mutated_output",)),
+                EventKind.POST_TOOL: frozenset(("mutated_input",)),
+                EventKind.PROMPT_SUBMIT: frozenset(("mutated_input", "mutated_output")),
+                EventKind.SESSION_START: frozenset(("mutated_input", "mutated_output")),
+                EventKind.UNKNOWN: frozenset(
+                    ("mutated_input", "mutated_output", "additional_context")
+                ),
+            }
+        ),
+        "NATIVE_ASK_TIER": True,
+        "NATIVE_EVENT_FOR": MappingProxyType(
+            {
+                EventKind.PRE_TOOL: "preToolUse",
+                EventKind.POST_TOOL: "postToolUse",
+                EventKind.PROMPT_SUBMIT: "userPromptSubmitted",
+                EventKind.SESSION_START: "sessionStart",
+            }
+        ),
+        "PROMPTLESS_MODES": frozenset(),
+        "ON_FAILURE": Decision.ALLOW,
+        "TOOL_ALIASES": MappingProxyType(
+            {
+                "bash": "Bash",
+                "Bash": "Bash",
+                "powershell": "Bash",
+                "view": "Read",
+                "Read": "Read",
+                "create": "Write",
+                "Write": "Write",
+                "edit": "Edit",
+                "Edit": "Edit",
+                "apply_patch": "Edit",
+                "glob": "Glob",
+                "Glob": "Glob",
+                "grep": "Grep",
+                "Grep": "Grep",
+                "rg": "Grep",
+                "web_fetch": "WebFetch",
+                "WebFetch": "WebFetch",
+                "web_search": "WebSearch",
+            }
+        ),
+        "_ALIASES": MappingProxyType(
+            {
+                "bash": {"tool": "Bash"},
+                "Bash": {"tool": "Bash"},
+                "powershell": {"tool": "Bash"},
+                "view": {"tool": "Read", "keys": {"file_path": ["path"]}},
+                "Read": {"tool": "Read", "keys": {"file_path": ["path"]}},
+                "create": {
+                    "tool": "Write",
+                    "keys": {"file_path": ["path"], "content": ["file_text"]},
+                },
+                "Write": {
+                    "tool": "Write",
+                    "keys": {"file_path": ["path"], "content": ["file_text"]},
+                },
+                "edit": {
+                    "tool": "Edit",
+                    "keys": {
+                        "file_path": ["path"],
+                        "old_string": ["old_str"],
+                        "new_string": ["new_str"],
+                    },
+                },
+                "Edit": {
+                    "tool": "Edit",
+                    "keys": {
+                        "file_path": ["path"],
+                        "old_string": ["old_str"],
+                        "new_string": ["new_str"],
+                    },
+                },
+                "apply_patch": {"tool": "Edit", "form": "patch", "source": ["input"]},
+                "glob": {"tool": "Glob", "keys": {"path": ["paths"]}},
+                "Glob": {"tool": "Glob", "keys": {"path": ["paths"]}},
+                "grep": {"tool": "Grep", "keys": {"path": ["paths"]}},
+                "Grep": {"tool": "Grep", "keys": {"path": ["paths"]}},
+                "rg": {"tool": "Grep", "keys": {"path": ["paths"]}},
+                "web_fetch": {"tool": "WebFetch"},
+                "WebFetch": {"tool": "WebFetch"},
+                "web_search": {"tool": "WebSearch"},
+            }
+        ),
+        "_EVENT_KINDS": MappingProxyType(
+            {
+                "preToolUse": EventKind.PRE_TOOL,
+                "PreToolUse": EventKind.PRE_TOOL,
+                "permissionRequest": EventKind.PRE_TOOL,
+                "PermissionRequest": EventKind.PRE_TOOL,
+                "postToolUse": EventKind.POST_TOOL,
+                "PostToolUse": EventKind.POST_TOOL,
+                "postToolUseFailure": EventKind.POST_TOOL,
+                "PostToolUseFailure": EventKind.POST_TOOL,
+                "userPromptSubmitted": EventKind.PROMPT_SUBMIT,
+                "UserPromptSubmit": EventKind.PROMPT_SUBMIT,
+                "sessionStart": EventKind.SESSION_START,
+                "SessionStart": EventKind.SESSION_START,
+            }
+        ),
+        "_VETOABLE_KINDS": frozenset(
+            {EventKind.PRE_TOOL, EventKind.POST_TOOL, EventKind.PROMPT_SUBMIT}
+        ),
+    }
+
+
+def _qwen() -> dict[str, Json]:
+    return {
+        "INTEGRATION_MODE": IntegrationMode.EXTERNAL_HOOK,
+        "COVERAGE": MappingProxyType(
+            {
+                CallClass.BUILTIN: Coverage.COVERED,
+                CallClass.MCP: Coverage.COVERED,
+                CallClass.SUBAGENT: Coverage.COVERED,
+                CallClass.RESUMED: Coverage.COVERED,
+            }
+        ),
+        "UNRENDERED_FIELDS": MappingProxyType(
+            {
+                EventKind.PRE_TOOL: frozenset(
+                    ("mutated_input", "mutated_output", "additional_context")
+                ),
+                EventKind.POST_TOOL: frozenset(("mutated_input",)),
+                EventKind.PROMPT_SUBMIT: frozenset(("mutated_input", "mutated_output")),
+                EventKind.SESSION_START: frozenset(("mutated_input", "mutated_output")),
+                EventKind.UNKNOWN: frozenset(
+                    ("mutated_input", "mutated_output", "additional_context")
+                ),
+            }
+        ),
+        "NATIVE_ASK_TIER": True,
+        "NATIVE_EVENT_FOR": MappingProxyType(
+            {
+                EventKind.PRE_TOOL: "PreToolUse",
+                EventKind.POST_TOOL: "PostToolUse",
+                EventKind.PROMPT_SUBMIT: "UserPromptSubmit",
+                EventKind.SESSION_START: "SessionStart",
+            }
+        ),
+        "PROMPTLESS_MODES": frozenset(),
+        "ON_FAILURE": Decision.ALLOW,
+        "TOOL_ALIASES": MappingProxyType(
+            {
+                "run_shell_command": "Bash",
+                "monitor": "Bash",
+                "read_file": "Read",
+                "zoom_image": "Read",
+                "write_file": "Write",
+                "edit": "Edit",
+                "notebook_edit": "Edit",
+                "glob": "Glob",
+                "grep_search": "Grep",
+                "web_fetch": "WebFetch",
+                "web_search": "WebSearch",
+            }
+        ),
+        "_ALIASES": MappingProxyType(
+            {
+                "run_shell_command": {"tool": "Bash", "directory": ["directory"]},
+                "monitor": {"tool": "Bash", "directory": ["directory"]},
+                "read_file": {"tool": "Read"},
+                "zoom_image": {"tool": "Read"},
+                "write_file": {"tool": "Write"},
+                "edit": {"tool": "Edit"},
+                "notebook_edit": {
+                    "tool": "Edit",
+                    "keys": {"file_path": ["notebook_path"], "new_string": ["new_source"]},
+                },
+                "glob": {"tool": "Glob"},
+                "grep_search": {"tool": "Grep"},
+                "web_fetch": {"tool": "WebFetch"},
+                "web_search": {"tool": "WebSearch"},
+            }
+        ),
+        "_EVENT_KINDS": MappingProxyType(
+            {
+                "PreToolUse": EventKind.PRE_TOOL,
+                "PermissionRequest": EventKind.PRE_TOOL,
+                "PostToolUse": EventKind.POST_TOOL,
+                "PostToolUseFailure": EventKind.POST_TOOL,
+                "UserPromptSubmit": EventKind.PROMPT_SUBMIT,
+                "SessionStart": EventKind.SESSION_START,
+            }
+        ),
+        "_VETOABLE_KINDS": frozenset(
+            {EventKind.PRE_TOOL, EventKind.POST_TOOL, EventKind.PROMPT_SUBMIT}
+        ),
+    }
+
+
+def _opencode() -> dict[str, Json]:
+    return {
+        "INTEGRATION_MODE": IntegrationMode.IN_PROCESS,
+        "COVERAGE": MappingProxyType(
+            {
+                CallClass.BUILTIN: Coverage.COVERED,
+                CallClass.MCP: Coverage.COVERED,
+                CallClass.SUBAGENT: Coverage.COVERED,
+                CallClass.RESUMED: Coverage.COVERED,
+            }
+        ),
+        "UNRENDERED_FIELDS": MappingProxyType(
+            {
+                EventKind.PRE_TOOL: frozenset(("mutated_output", "additional_context")),
+                EventKind.POST_TOOL: frozenset(("mutated_input",)),
+                EventKind.PROMPT_SUBMIT: frozenset(("mutated_input", "mutated_output")),
+                EventKind.SESSION_START: frozenset(("mutated_input", "mutated_output")),
+                EventKind.UNKNOWN: frozenset(
+                    ("mutated_input", "mutated_output", "additional_context")
+                ),
+            }
+        ),
+        "NATIVE_ASK_TIER": True,
+        "NATIVE_EVENT_FOR": MappingProxyType(
+            {
+                EventKind.PRE_TOOL: "execute.before",
+                EventKind.POST_TOOL: "execute.after",
+                EventKind.PROMPT_SUBMIT: "prompt",
+                EventKind.SESSION_START: "session.start",
+            }
+        ),
+        "PROMPTLESS_MODES": frozenset(),
+        "ON_FAILURE": Decision.ALLOW,
+        "TOOL_ALIASES": MappingProxyType(
+            {
+                "bash": "Bash",
+                "shell": "Bash",
+                "read": "Read",
+                "write": "Write",
+                "edit": "Edit",
+                "apply_patch": "Edit",
+                "patch": "Edit",
+                "glob": "Glob",
+                "grep": "Grep",
+                "webfetch": "WebFetch",
+                "websearch": "WebSearch",
+            }
+        ),
+        "_ALIASES": MappingProxyType(
+            {
+                "bash": {"tool": "Bash", "directory": ["workdir"]},
+                "shell": {"tool": "Bash", "directory": ["workdir"]},
+                "read": {"tool": "Read", "keys": {"file_path": ["path", "filePath"]}},
+                "write": {"tool": "Write", "keys": {"file_path": ["path", "filePath"]}},
+                "edit": {
+                    "tool": "Edit",
+                    "keys": {
+                        "file_path": ["path", "filePath"],
+                        "old_string": ["oldString"],
+                        "new_string": ["newString"],
+                    },
+                },
+                "apply_patch": {"tool": "Edit", "form": "patch", "source": ["patchText"]},
+                "patch": {"tool": "Edit", "form": "patch", "source": ["patchText"]},
+                "glob": {"tool": "Glob"},
+                "grep": {"tool": "Grep"},
+                "webfetch": {"tool": "WebFetch"},
+                "websearch": {"tool": "WebSearch"},
+            }
+        ),
+        "_EVENT_KINDS": MappingProxyType(
+            {
+                "execute.before": EventKind.PRE_TOOL,
+                "evaluate": EventKind.PRE_TOOL,
+                "tool.execute.before": EventKind.PRE_TOOL,
+                "execute.after": EventKind.POST_TOOL,
+                "tool.execute.after": EventKind.POST_TOOL,
+                "prompt": EventKind.PROMPT_SUBMIT,
+                "chat.message": EventKind.PROMPT_SUBMIT,
+                "session.start": EventKind.SESSION_START,
+            }
+        ),
+        "_VETOABLE_KINDS": frozenset(
+            {EventKind.PRE_TOOL, EventKind.POST_TOOL, EventKind.PROMPT_SUBMIT}
+        ),
+    }
+
+
+def _amp_plugin() -> dict[str, Json]:
+    return {
+        "INTEGRATION_MODE": IntegrationMode.IN_PROCESS,
+        "COVERAGE": MappingProxyType(
+            {
+                CallClass.BUILTIN: Coverage.COVERED,
+                CallClass.MCP: Coverage.COVERED,
+                CallClass.SUBAGENT: Coverage.UNKNOWN,
+                CallClass.RESUMED: Coverage.UNKNOWN,
+            }
+        ),
+        "UNRENDERED_FIELDS": MappingProxyType(
+            {
+                EventKind.PRE_TOOL: frozenset(("mutated_output", "additional_context")),
+                EventKind.POST_TOOL: frozenset(("mutated_input", "additional_context")),
+                EventKind.PROMPT_SUBMIT: frozenset(("mutated_input", "mutated_output")),
+                EventKind.SESSION_START: frozenset(
+                    ("mutated_input", "mutated_output", "additional_context")
+                ),
+                EventKind.UNKNOWN: frozenset(
+                    ("mutated_input", "mutated_output", "additional_context")
+                ),
+            }
+        ),
+        "NATIVE_ASK_TIER": True,
+        "NATIVE_EVENT_FOR": MappingProxyType(
+            {
+                EventKind.PRE_TOOL: "tool.call",
+                EventKind.POST_TOOL: "tool.result",
+                EventKind.PROMPT_SUBMIT: "agent.start",
+                EventKind.SESSION_START: "session.start",
+            }
+        ),
+        "PROMPTLESS_MODES": frozenset(),
+        "ON_FAILURE": Decision.ALLOW,
+        "TOOL_ALIASES": MappingProxyType(
+            {
+                "shell_command": "Bash",
+                "Bash": "Bash",
+                "apply_patch": "Edit",
+                "edit_file": "Edit",
+                "undo_edit": "Edit",
+                "create_file": "Write",
+                "Read": "Read",
+                "read_web_page": "WebFetch",
+                "glob": "Glob",
+                "web_search": "WebSearch",
+            }
+        ),
+        "_ALIASES": MappingProxyType(
+            {
+                "shell_command": {"tool": "Bash", "directory": ["workdir"]},
+                "Bash": {"tool": "Bash", "keys": {"command": ["cmd"]}, "directory": ["cwd"]},
+                "apply_patch": {"tool": "Edit", "form": "patch", "source": ["patchText"]},
+                "edit_file": {
+                    "tool": "Edit",
+                    "keys": {
+                        "file_path": ["path"],
+                        "old_string": ["old_str"],
+                        "new_string": ["new_str"],
+                    },
+                },
+                "undo_edit": {"tool": "Edit", "keys": {"file_path": ["path"]}},
+                "create_file": {"tool": "Write", "keys": {"file_path": ["path"]}},
+                "Read": {"tool": "Read", "keys": {"file_path": ["path"]}},
+                "read_web_page": {"tool": "WebFetch"},
+                "glob": {"tool": "Glob", "keys": {"pattern": ["filePattern"]}},
+                "web_search": {"tool": "WebSearch"},
+            }
+        ),
+        "_EVENT_KINDS": MappingProxyType(
+            {
+                "tool.call": EventKind.PRE_TOOL,
+                "tool.result": EventKind.POST_TOOL,
+                "agent.start": EventKind.PROMPT_SUBMIT,
+                "session.start": EventKind.SESSION_START,
+            }
+        ),
+        "_VETOABLE_KINDS": frozenset({EventKind.PRE_TOOL, EventKind.POST_TOOL}),
+    }
+
+
 DECLARATIONS = MappingProxyType(
     {
         "claude": _claude,
@@ -413,6 +786,10 @@ DECLARATIONS = MappingProxyType(
         "gemini": _gemini,
         "amp": _amp,
         "cursor": _cursor,
+        "copilot": _copilot,
+        "qwen": _qwen,
+        "opencode": _opencode,
+        "amp-plugin": _amp_plugin,
     }
 )
 """For each host, a function that gives the class attributes of its adapter."""
@@ -429,6 +806,8 @@ GUESTS: MappingProxyType[str, dict[str, Json]] = MappingProxyType(
         "codex": {"host": "claude", "has": ["turn_id", "model"], "lacks": ["prompt_id"]},
         "gemini": {"host": "claude", "events": ["BeforeTool", "AfterTool", "BeforeAgent"]},
         "cursor": {"host": "claude", "has": ["cursor_version"]},
+        "copilot": {"host": "claude", "has": ["timestamp"], "lacks": ["transcript_path"]},
+        "qwen": {"host": "claude", "has": ["timestamp", "tool_call_id"]},
     }
 )
 """The hosts that can end up running another's hook command, and the marks of their payloads."""

@@ -1,3 +1,4 @@
+# Generated from contract/contract.yaml by `nox -s gen -- --write`. Do not edit.
 """One guardrail, enforced in every coding agent.
 
 Every name here is loaded when it is first used, because each hook call is a new process.
@@ -5,14 +6,15 @@ Every name here is loaded when it is first used, because each hook call is a new
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from acp_adapters.amp import adapter as amp_adapter
-    from acp_adapters.base import Adapter
     from acp_adapters.claude import adapter as claude_adapter
     from acp_adapters.codex import adapter as codex_adapter
-    from acp_adapters.codex import create_codex_adapter
-    from acp_adapters.cursor import adapter as cursor_adapter
     from acp_adapters.gemini import adapter as gemini_adapter
-    from acp_adapters.registry import ADAPTERS, AGENT_IDS, adapter_for, assert_registry_consistent
+    from acp_adapters.amp import adapter as amp_adapter
+    from acp_adapters.cursor import adapter as cursor_adapter
+    from acp_adapters.copilot import adapter as copilot_adapter
+    from acp_adapters.qwen import adapter as qwen_adapter
+    from acp_adapters.opencode import adapter as opencode_adapter
+    from acp_adapters.amp_plugin import adapter as amp_plugin_adapter
     from acp_contract import (
         ABSENT,
         CONTENT_FIELDS,
@@ -32,6 +34,9 @@ if TYPE_CHECKING:
         ToolCallEvent,
         Verdict,
     )
+    from acp_adapters.base import Adapter
+    from acp_adapters.codex import create_codex_adapter
+    from acp_adapters.registry import ADAPTERS, AGENT_IDS, adapter_for, assert_registry_consistent
     from acp_core.conformance.harness import ConformanceError, run_adapter_conformance
     from acp_core.runtime.entry import run_hook_entry
     from acp_core.runtime.escalation import render_escalated
@@ -44,19 +49,13 @@ if TYPE_CHECKING:
 
 __all__ = [
     "ABSENT",
-    "ADAPTERS",
-    "AGENT_IDS",
     "CONTENT_FIELDS",
     "CONTROL_PLANE_SCHEMA",
     "MODELED_TOOLS",
     "SCHEMA_VERSION",
-    "TOOL_CALL_EVENT_SCHEMA",
     "TOOL_INPUT_KEYS",
     "UNRENDERED_ON_UNKNOWN",
-    "VERDICT_SCHEMA",
-    "Adapter",
     "CallClass",
-    "ConformanceError",
     "ContractError",
     "Coverage",
     "Decision",
@@ -66,44 +65,54 @@ __all__ = [
     "NativeResponse",
     "ToolCallEvent",
     "Verdict",
-    "adapter_for",
-    "amp_adapter",
-    "assert_registry_consistent",
-    "claude_adapter",
-    "codex_adapter",
+    "Adapter",
     "create_codex_adapter",
-    "cursor_adapter",
-    "emit",
-    "gemini_adapter",
-    "judge_event",
-    "read_stdin",
-    "redact",
-    "render_escalated",
-    "render_hook_response",
+    "ADAPTERS",
+    "AGENT_IDS",
+    "adapter_for",
+    "assert_registry_consistent",
+    "ConformanceError",
     "run_adapter_conformance",
     "run_hook_entry",
+    "render_escalated",
+    "judge_event",
+    "emit",
+    "redact",
+    "render_hook_response",
+    "read_stdin",
+    "TOOL_CALL_EVENT_SCHEMA",
+    "VERDICT_SCHEMA",
     "schema_path",
+    "claude_adapter",
+    "codex_adapter",
+    "gemini_adapter",
+    "amp_adapter",
+    "cursor_adapter",
+    "copilot_adapter",
+    "qwen_adapter",
+    "opencode_adapter",
+    "amp_plugin_adapter",
 ]
 
 # Where the names live that are neither in acp_contract nor the adapter of a host.
 _HOMES = {
+    "Adapter": "acp_adapters.base",
+    "create_codex_adapter": "acp_adapters.codex",
     "ADAPTERS": "acp_adapters.registry",
     "AGENT_IDS": "acp_adapters.registry",
-    "TOOL_CALL_EVENT_SCHEMA": "acp_core.schemas",
-    "VERDICT_SCHEMA": "acp_core.schemas",
-    "Adapter": "acp_adapters.base",
-    "ConformanceError": "acp_core.conformance.harness",
     "adapter_for": "acp_adapters.registry",
     "assert_registry_consistent": "acp_adapters.registry",
-    "create_codex_adapter": "acp_adapters.codex",
-    "emit": "acp_core.runtime.output",
-    "judge_event": "acp_core.runtime.judging",
-    "read_stdin": "acp_core.runtime.stdin",
-    "redact": "acp_core.runtime.redaction",
-    "render_escalated": "acp_core.runtime.escalation",
-    "render_hook_response": "acp_core.runtime.response",
+    "ConformanceError": "acp_core.conformance.harness",
     "run_adapter_conformance": "acp_core.conformance.harness",
     "run_hook_entry": "acp_core.runtime.entry",
+    "render_escalated": "acp_core.runtime.escalation",
+    "judge_event": "acp_core.runtime.judging",
+    "emit": "acp_core.runtime.output",
+    "redact": "acp_core.runtime.redaction",
+    "render_hook_response": "acp_core.runtime.response",
+    "read_stdin": "acp_core.runtime.stdin",
+    "TOOL_CALL_EVENT_SCHEMA": "acp_core.schemas",
+    "VERDICT_SCHEMA": "acp_core.schemas",
     "schema_path": "acp_core.schemas",
 }
 

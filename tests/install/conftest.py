@@ -12,11 +12,12 @@ import pytest
 from click.testing import CliRunner
 
 from acp_core.cli import main
+from acp_core.install import editing
 from acp_core.install.hosts import host_for
 from acp_core.install.jsonc import Document
 from acp_core.install.places import Machine
 from tests.hooks import run
-from tests.support import PROMPT, ROOT, native, shell
+from tests.support import PINNED, PROMPT, ROOT, native, shell
 
 GUARD = """\
 from acp_core import Verdict
@@ -112,12 +113,12 @@ class Sandbox:
 
     def entries(self, agent, scope="user"):
         place = self.place(agent, scope)
-        return host_for(agent).entries(Document(place.file.read_bytes()).value, place)
+        return host_for(agent).entries(editing.parsed(place, place.file.read_bytes()), place)
 
     def fire(self, agent, word, *, prompt=False, scope="user", env=None, cwd=None):
         """Run the entry for a command or a prompt, as written, through the host's shell."""
         payload = native(agent, PROMPT[agent], prompt=word) if prompt else shell(agent, word)
-        name = payload.get("hook_event_name", "delegate")
+        name = PINNED[agent].parse(payload).meta.native_event
         (entry,) = (entry for entry in self.entries(agent, scope) if entry.event == name)
         program = host_for(agent).invocation(entry)
         program[0] = shutil.which(program[0]) or program[0]

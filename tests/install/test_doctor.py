@@ -5,9 +5,10 @@ import shutil
 
 import pytest
 
+from acp_core import AGENT_IDS
 from tests.hooks import SCRIPTS
 from tests.install.conftest import GUARD
-from tests.support import every_host
+from tests.support import PLUGINS, every_host
 
 PRE = {"gemini": "BeforeTool", "cursor": "preToolUse"}
 
@@ -32,11 +33,19 @@ def pre_tool(agent, value):
     return hooks[0] if agent == "cursor" else hooks[0]["hooks"][0]
 
 
-@every_host
-@pytest.mark.parametrize("scope", ["user", "project", "managed"])
+@pytest.mark.parametrize(
+    ("agent", "scope"),
+    [
+        (agent, scope)
+        for agent in AGENT_IDS
+        for scope in ("user", "project", "managed")
+        if scope != "managed" or agent not in PLUGINS
+    ],
+)
 def test_a_working_chain_answers_every_canary(box, agent, scope):
     (box.bin / f"acp-{agent}-hook").symlink_to(SCRIPTS / f"acp-{agent}-hook")
     box.write(box.home / ".codex/config.toml", f'projects."{box.project}".trust_level = "trusted"')
+    box.write(box.home / ".copilot/config.json", {"trustedFolders": [str(box.top)]})
     box.install(agent, "--scope", scope, *(["--root", box.root] if scope == "managed" else []))
     if (agent, scope) == ("amp", "managed"):  # its rule names the launcher as it will lie below /
         file = box.file(agent, scope)
@@ -139,9 +148,10 @@ def test_codexs_trust_is_read_from_its_config_when_it_cannot_be_asked(box):
     assert (report["findings"], "could not be asked" in report["notes"][0]["problem"]) == ([], True)
 
 
-def test_a_project_that_codex_does_not_trust(box):
-    (box.bin / "acp-codex-hook").symlink_to(SCRIPTS / "acp-codex-hook")
-    box.install("codex", "--scope=project")
+@pytest.mark.parametrize("agent", ["codex", "copilot"])
+def test_a_project_that_is_not_trusted(box, agent):
+    (box.bin / f"acp-{agent}-hook").symlink_to(SCRIPTS / f"acp-{agent}-hook")
+    box.install(agent, "--scope=project")
     assert_only(box, "untrusted", str(box.project))
 
 
@@ -175,6 +185,12 @@ def test_a_folder_that_gemini_does_not_trust(box, rules, trusted):
         ("codex", "project/.codex/config.toml", "[features]\nhooks = false"),
         ("codex", "root/etc/codex/requirements.toml", "allow_managed_hooks_only = true"),
         ("gemini", "project/.gemini/settings.json", {"hooksConfig": {"enabled": False}}),
+        ("copilot", "home/.copilot/settings.json", {"disableAllHooks": True}),
+        ("copilot", "project/.github/copilot/settings.json", {"disableAllHooks": True}),
+        ("copilot", "project/.claude/settings.json", {"disableAllHooks": True}),
+        ("qwen", "project/.qwen/settings.json", {"disableAllHooks": True}),
+        ("opencode", "project/opencode.json", {"plugins": ["-*"]}),
+        ("opencode", "project/.opencode/opencode.jsonc", {"plugins": ["a", "-acp-hook.*"]}),
     ],
 )
 def test_another_file_switches_hooks_off(box, agent, file, content):
@@ -186,6 +202,7 @@ def test_another_file_switches_hooks_off(box, agent, file, content):
     ("agent", "change"),
     [
         ("claude", lambda v: v.update(disableAllHooks=True)),
+        ("copilot", lambda v: v.update(disableAllHooks=True)),
         (
             "gemini",
             lambda v: v.update(hooksConfig={"disabled": [pre_tool("gemini", v)["command"]]}),
@@ -213,6 +230,7 @@ def stop_hook(**fields):
         ("codex", stop_hook(), "hooks.Stop.0.hooks.0 needs a command"),
         ("codex", stop_hook(command="x", timeout=1.5), "must be a whole number"),
         ("codex", lambda v: v.update({"$schema": "x"}), "$schema is not a key"),
+        ("copilot", lambda v: v["hooks"].update(agentStop=[{"timeoutSec": "5"}]), "a number"),
         ("cursor", lambda v: v["hooks"].update(stop=[{"hooks": []}]), "needs a command"),
         ("amp", lambda v: v["amp.permissions"].insert(0, {"tool": "x"}), "needs an action"),
     ],
@@ -230,6 +248,8 @@ def test_a_bad_value_elsewhere_in_the_file(box, agent, change, text):
     [
         ("claude", b"// note\n", "has comments"),
         ("codex", b"\xef\xbb\xbf", "has a byte order mark"),
+        ("copilot", b"\xef\xbb\xbf", "has a byte order mark"),
+        ("copilot", b"// note\n", "has comments"),
         ("gemini", b"oops", "cannot be read: line 1"),
     ],
 )
@@ -274,7 +294,10 @@ def test_a_codex_too_old_for_its_pin(box):
     assert found(box) == []
 
 
-@pytest.mark.parametrize(("agent", "timeout"), [("claude", 10), ("gemini", 30), ("cursor", 5)])
+@pytest.mark.parametrize(
+    ("agent", "timeout"),
+    [("claude", 10), ("gemini", 30), ("cursor", 5), ("qwen", 5), ("qwen", 5000)],
+)
 def test_a_timeout_that_is_too_short(box, agent, timeout):
     box.install(agent)
     box.edit(agent, lambda value: pre_tool(agent, value).update(timeout=timeout))

@@ -13,11 +13,15 @@ import trustme
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from acp_adapters import samples
+from acp_core import AGENT_IDS
 from acp_core.install import lines
 from tests.hooks import SCRIPTS, run
 from tests.install.conftest import GUARD
-from tests.support import PROMPT, ROOT, every_host, shell
+from tests.support import PLUGINS, PROJECT, PROMPT, ROOT, every_host
 
+# A plugin answers for a hook that cannot start. tests/live/test_plugins.py has those cases.
+every_shell_entry = pytest.mark.parametrize("agent", [a for a in AGENT_IDS if a not in PLUGINS])
 AWKWARD = "a b'c\"d $HOME ${PATH} `id` \\ é;"
 CLAUDE = ["PreToolUse", "PostToolUse", "PostToolUseFailure", "UserPromptSubmit", "SessionStart"]
 CURSOR = """preToolUse beforeMCPExecution beforeReadFile postToolUse postToolUseFailure
@@ -36,6 +40,7 @@ CURSOR = """preToolUse beforeMCPExecution beforeReadFile postToolUse postToolUse
             {"-": 0},
             [],
         ),
+        ("qwen", CLAUDE, 30_000, {"-": 0}, []),
         ("cursor", CURSOR, 30, {"failClosed": True}, CURSOR[:3]),
     ],
 )
@@ -63,8 +68,8 @@ def test_it_works_with_awkward_paths_in_a_hostile_project(box, agent):
     assert box.fire(agent, "deny", env=env).effect == "blocked"
     assert box.fire(agent, "ls", env=env, cwd="/").effect == "runs"
     # Gemini expands these wherever they stand in its settings.
-    assert "$HOME" not in box.file(agent).read_text()
-    assert "${PATH}" not in box.file(agent).read_text()
+    assert agent in PLUGINS or "$HOME" not in box.file(agent).read_text()
+    assert agent in PLUGINS or "${PATH}" not in box.file(agent).read_text()
 
 
 @every_host
@@ -106,32 +111,33 @@ def test_a_services_authority_is_recorded(box):
     assert "tok_" not in box.file("claude").read_text()
 
 
-@every_host
+@every_shell_entry
 @pytest.mark.parametrize("gone", ["guard.py", "env", "acp.pth"])
 def test_a_deletion_blocks_tools_says_what_to_do_and_wedges_no_prompt(box, agent, gone):
     environment = box.environment()
     box.install(agent)
     if agent in PROMPT:
-        assert box.fire(agent, "deny", prompt=True).code == 2
+        assert box.fire(agent, "deny", prompt=True).blocks_a_prompt
     shutil.rmtree(environment) if gone == "env" else next(box.top.rglob(gone)).unlink()
     result = box.fire(agent, "ls")
-    assert result.code == 2
+    assert result.effect == "blocked" if gone == "guard.py" else result.code == 2
     assert "acp install" in result.stderr
     assert ("acp uninstall" if gone == "guard.py" else str(box.file(agent))) in result.stderr
     if agent in PROMPT:
         assert box.fire(agent, "hello", prompt=True).code == (0 if gone == "guard.py" else 1)
 
 
-@every_host
+@every_shell_entry
 def test_fail_open_opts_out(box, agent):
     environment = box.environment()
     box.install(agent, "--fail-open")
     assert box.fire(agent, "deny").effect == "blocked"
     shutil.rmtree(environment)
-    assert box.fire(agent, "deny").code == 1
+    # On Copilot, any exit code but 0 blocks.
+    assert box.fire(agent, "deny").code == (0 if agent == "copilot" else 1)
 
 
-@every_host
+@every_shell_entry
 def test_a_project_entry_is_fit_to_commit(box, agent):
     (box.project / ".git").mkdir()
     box.write(box.project / "tools/guard.py", GUARD)
@@ -183,6 +189,8 @@ def test_managed_settings_are_written_below_the_root(box):
         "etc/claude-code/managed-settings.json",
         "etc/gemini-cli/settings.json",
         "etc/cursor/hooks.json",
+        "etc/github-copilot/policy.d/acp-hook.json",
+        "etc/qwen-code/settings.json",
     }
     (group,) = tomllib.loads(toml.read_text())["hooks"]["PreToolUse"]
     argv = lines.argv_of(group["hooks"][0]["command"])
@@ -213,6 +221,9 @@ def test_the_windows_forms(box):
     )
     assert line.endswith("exit 2")
     assert "commandWindows" in (box.root / "ProgramData/OpenAI/Codex/requirements.toml").read_text()
+    copilot = box.root / "ProgramData/GitHub/Copilot/policy.d/acp-hook.json"
+    (entry,) = json.loads(copilot.read_text())["hooks"]["preToolUse"]
+    assert """[Console]::Out.Write('{"permissionDecision": "deny",""" in entry["powershell"]
     assert "none for Windows" in box.install("amp", *scope, code=1).stderr
     box.acp("uninstall", *scope)
     assert box.snapshot() == before
@@ -225,18 +236,18 @@ words = st.lists(st.text("a '\"\\$`{}!#()+;\n\u2019é", max_size=6), min_size=1,
 @given(words, st.sampled_from(["sh", "bash"]))
 def test_any_words_reach_the_program_as_they_are(argv, program):
     argv = ["printf", "%s\\0", *argv]
-    line = lines.posix(argv, argv[-1], block=True)
+    line = lines.posix(argv, argv[-1], 2)
     assert subprocess.check_output([program, "-c", line]).decode().split("\0")[:-1] == argv[2:]
     assert lines.argv_of(line) == argv
     argv = [word.replace('"', "") for word in argv]
-    assert lines.argv_of(lines.powershell(argv, argv[-1], block=True)) == argv
+    assert lines.argv_of(lines.powershell(argv, argv[-1], 2)) == argv
 
 
 @every_host
 @pytest.mark.parametrize("session", ["acp-canary-1", "acp-canary-load-1"])
 def test_to_pose_as_a_canary_is_to_be_denied(guard, agent, session):
-    payload = {**shell(agent, "ls"), "session_id": session}
-    result = run(agent, payload, "--judge", guard(), env={"AMP_THREAD_ID": session})
+    sample = samples.sample(agent, samples.Action("shell", "ls"), PROJECT, session)
+    result = run(agent, json.dumps(sample.stdin).encode(), "--judge", guard(), env=sample.env)
     assert (result.effect, session in result.stderr) == ("blocked", True)
 
 

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -11,8 +12,9 @@ from hypothesis import strategies as st
 
 from acp_core.install import SetupError, files
 from acp_core.install.jsonc import Document
-from tests.support import every_host
+from tests.support import PLUGINS, SHARED_FILES, every_host
 
+every_settings_file = pytest.mark.parametrize("agent", SHARED_FILES)
 THEIRS = {"type": "command", "command": "other-tool --check", "timeout": 5}
 RULE = {"tool": "Bash", "action": "ask"}
 STYLES = {
@@ -42,7 +44,7 @@ def is_subsequence(small, large):
     return all(byte in rest for byte in small)
 
 
-@every_host
+@every_settings_file
 @pytest.mark.parametrize("style", STYLES)
 def test_install_only_adds_and_uninstall_gives_back_the_bytes(box, agent, style):
     file, original = box.file(agent), STYLES[style]
@@ -64,7 +66,7 @@ def test_install_only_adds_and_uninstall_gives_back_the_bytes(box, agent, style)
     assert box.snapshot() == before
 
 
-@every_host
+@every_settings_file
 @pytest.mark.parametrize("has_backup", [True, False])
 def test_other_hooks_and_later_edits_survive(box, agent, has_backup):
     original = (
@@ -175,7 +177,7 @@ def test_a_write_that_fails_leaves_the_old_file_and_no_litter(box, monkeypatch):
         change.apply()
 
 
-@every_host
+@every_settings_file
 def test_dry_run_prints_the_real_diff_and_writes_nothing(box, agent):
     file = box.write(box.file(agent), STYLES["windows"])
     before = box.snapshot()
@@ -196,6 +198,11 @@ def test_dry_run_prints_the_real_diff_and_writes_nothing(box, agent):
         ("claude", "CLAUDE_CONFIG_DIR", "x", "x/settings.json"),
         ("codex", "CODEX_HOME", "x", "x/hooks.json"),
         ("gemini", "GEMINI_CLI_HOME", "x", "x/.gemini/settings.json"),
+        ("copilot", "COPILOT_HOME", "x", "x/hooks/acp-hook.json"),
+        ("qwen", "QWEN_HOME", "x", "x/settings.json"),
+        ("opencode", "XDG_CONFIG_HOME", "x", "x/opencode/plugins/acp-hook.js"),
+        ("opencode", "OPENCODE_CONFIG_DIR", "x", "x/plugins/acp-hook.js"),
+        ("amp-plugin", "XDG_CONFIG_HOME", "x", "x/amp/plugins/acp-hook.js"),
         ("amp", "XDG_CONFIG_HOME", "x", "x/amp/settings.json"),
         ("amp", "AMP_SETTINGS_FILE", "x/mine.json", "x/mine.json"),
     ],
@@ -206,14 +213,15 @@ def test_each_hosts_variable_is_honoured(box, agent, variable, value, file):
     assert "acp-hook" in (box.top / file).read_text()
 
 
-def test_it_takes_the_agents_that_it_finds_but_amp(box):
+def test_it_takes_the_agents_that_it_finds_but_amps_delegate(box):
     (box.bin / "codex").unlink()
     assert "No agent was found" in box.acp("install", "--judge", box.guard, code=2).stderr
     box.write(box.bin / "gemini", "", 0o755)
-    for folder in (".cursor", ".config/amp"):
+    for folder in (".cursor", ".config/amp", ".copilot"):
         (box.home / folder).mkdir(parents=True)
     report = json.loads(box.acp("install", "--judge", box.guard, "--json").stdout)
-    assert [result["agent"] for result in report["results"]] == ["gemini", "cursor"]
+    agents = [result["agent"] for result in report["results"]]
+    assert agents == ["gemini", "cursor", "copilot", "amp-plugin"]
     assert any("--agent amp" in warning for warning in report["warnings"])
 
 
@@ -338,7 +346,55 @@ def test_toml_written_below_our_block_keeps_a_line_of_its_own(box, last_line):
     file = box.write(box.file("codex", "managed"), last_line)
     scope = ("--scope=managed", "--root", box.root)
     box.install("codex", *scope)
-    box.write(file, file.read_text() + "[features]\nhooks = true\n")
+    box.write(file, file.read_text() + "[other]\nhooks = true\n")
     assert "unchanged" in box.install("codex", *scope).stdout
     box.acp("uninstall", *scope)
-    assert file.read_text() == f"{last_line}\n[features]\nhooks = true\n"
+    assert file.read_text() == f"{last_line}\n[other]\nhooks = true\n"
+
+
+def test_a_managed_install_fixes_the_switch_that_a_project_could_turn(box):
+    scope = ("--scope=managed", "--root", box.root)
+    box.install("codex", "--agent=gemini", "--agent=qwen", *scope)
+    toml = box.file("codex", "managed")
+    assert tomllib.loads(toml.read_text())["features"] == {"hooks": True}
+    assert json.loads(box.file("gemini", "managed").read_text())["hooksConfig"] == {"enabled": True}
+    assert json.loads(box.file("qwen", "managed").read_text())["disableAllHooks"] is False
+
+    box.write(toml, toml.read_text().replace("hooks = true\n", "hooks = true\nmine = true\n"))
+    assert "unchanged" in box.install("codex", *scope).stdout
+    box.acp("uninstall", *scope)
+    assert tomllib.loads(toml.read_text()) == {"features": {"hooks": True, "mine": True}}
+
+    box.write(toml, "[features]\nmine = true\n")
+    assert "Set features.hooks to true" in box.install("codex", *scope).stdout
+
+
+@pytest.mark.parametrize("agent", PLUGINS)
+def test_a_plugin_has_no_managed_scope(box, agent):
+    scope = ("--scope=managed", "--root", box.root)
+    assert "no managed settings" in box.install(agent, "--agent=claude", *scope, code=2).stderr
+    assert not box.root.exists()
+
+
+@pytest.mark.parametrize("agent", PLUGINS)
+def test_someone_elses_file_in_a_plugins_place_is_untouched(box, agent):
+    file = box.write(box.file(agent), "export default () => {}")
+    assert "in the way" in box.install(agent, code=1).stderr
+    box.acp("uninstall")
+    assert file.read_text() == "export default () => {}"
+
+
+@pytest.mark.parametrize("agent", PLUGINS)
+@pytest.mark.parametrize("damage", [("const SETTINGS = {", "const SETTINGS = {{"), ("spawn(", "(")])
+def test_a_damaged_plugin_is_reported_and_can_be_replaced_or_removed(box, agent, damage):
+    box.install(agent)
+    file = box.file(agent)
+    good = file.read_text()
+    box.write(file, "\ufeff" + good.replace("\n", "\r\n"))
+    assert box.doctor()["findings"] == []
+    for command in ("install", "uninstall"):
+        box.write(file, good.replace(*damage))
+        assert "dropped" in [finding["code"] for finding in box.doctor()["findings"]]
+        shutil.rmtree(next(box.home.rglob("backups")))
+        box.install(agent) if command == "install" else box.acp("uninstall")
+        assert (file.read_text() if file.exists() else None) == {"install": good}.get(command)

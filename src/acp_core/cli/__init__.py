@@ -11,6 +11,7 @@ from acp_core.cli.output import UserError, print_json
 from acp_core.cli.schema import schema
 from acp_core.cli.trial import trial
 from acp_core.cli.validate import validate
+from acp_core.cli.verify import verify
 from acp_core.install import SetupError
 
 
@@ -38,7 +39,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[trial, init, install, doctor, uninstall, schema, validate],
+    commands=[trial, init, install, doctor, verify, uninstall, schema, validate],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="agent-control-plane-core")

@@ -63,25 +63,31 @@ def install(
 ) -> None:
     """Put a guard into the agents' settings.
 
-    With no --agent, it takes those that it finds, except Amp. Exits 1 if a file had to be left
-    untouched, and 2 if nothing was tried.
+    With no --agent, it takes those that it finds, except one whose hook would approve calls. Exits
+    1 if a file had to be left untouched, and 2 if nothing was tried.
     """
     from acp_adapters.registry import AGENT_IDS
     from acp_core.install import installer
     from acp_core.install.hosts import host_for
+    from acp_core.install.places import has_scope
     from acp_core.install.setup import Setup
     from acp_core.testing.specs import anchored
 
     machine = _machine(scope, root, platform)
     if python and scope != "managed":
         raise click.UsageError("--python goes with --scope managed.")
-    found = [agent for agent in AGENT_IDS if scope == "managed" or machine.has(agent)]
+    possible = [agent for agent in AGENT_IDS if has_scope(agent, scope)]
+    found = [agent for agent in possible if scope == "managed" or machine.has(agent)]
     skipped = [] if agents else [agent for agent in found if host_for(agent).only_when_named]
     chosen = list(dict.fromkeys(agents)) or [agent for agent in found if agent not in skipped]
     warnings = [f"{host_for(a).name} is installed only when named: --agent {a}" for a in skipped]
+    if not agents:
+        names = [host_for(agent).name for agent in AGENT_IDS if agent not in possible]
+        warnings += [f"{name} has no {scope} settings that can hold a hook." for name in names]
     if not chosen:
         raise UserError(" ".join(["No agent was found. Name one with --agent.", *warnings]))
 
+    places = [machine.place(agent, scope) for agent in chosen]
     here = [anchored(judge) for judge in judges]
     written = [judge.spec for judge in here]
     if scope == "project":
@@ -101,7 +107,7 @@ def install(
     )
     installer.check_judges(setup, here, chosen[0])
     warnings += installer.exposure_warnings(machine, here, scope)
-    results = [installer.install(setup, machine.place(a, scope), dry_run=dry_run) for a in chosen]
+    results = [installer.install(setup, place, dry_run=dry_run) for place in places]
     _report(results, warnings, dry_run, as_json, "Check it with: acp doctor")
 
 
@@ -126,9 +132,11 @@ def uninstall(
     """
     from acp_adapters.registry import AGENT_IDS
     from acp_core.install import installer
+    from acp_core.install.places import has_scope
 
     machine = _machine(scope, root, platform)
-    places = [machine.place(agent, scope) for agent in dict.fromkeys(agents or AGENT_IDS)]
+    possible = (agent for agent in AGENT_IDS if has_scope(agent, scope))
+    places = [machine.place(agent, scope) for agent in dict.fromkeys(agents or possible)]
     # Last first, so that a folder which two files share is empty when its maker comes to it.
     results = [installer.uninstall(place, dry_run=dry_run) for place in places[::-1]][::-1]
     results = [r for r in results if agents or r.status != "unchanged" or r.notices]

@@ -46,6 +46,6 @@ def send(
         stray = [line for line in finished.stray.splitlines() if line[:1] != "{"]
         return "stray-output", repr("\n".join(stray)[:_SHOWN])
     if action.event is EventKind.PRE_TOOL:
-        effect = samples.reading(agent, action.event, answer).effect
+        effect, _ = samples.reading(agent, action.event, answer)
         return None if effect == "blocked" else ("not-blocked", f"exit {answer.exit_code}")
     return None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from acp_contract._hosts import GUESTS
-from acp_core.install import SetupError, canaries, editing, files
+from acp_core.install import SetupError, canaries, editing, files, plugin_file
 from acp_core.install.findings import Finding
 from acp_core.install.hosts import host_for
 from acp_core.install.hosts.base import Entry, Host
@@ -63,7 +63,9 @@ def examine(machine: Machine, agents: list[str], *, named: bool) -> Report:
     guarded = {each.agent for each in report.checked}
     for agent in guarded & GUESTS.keys():
         host, other = host_for(agent), host_for(GUESTS[agent]["host"])
-        if host.loads_other_settings and other.agent in guarded:
+        if any(
+            c.agent == other.agent and c.scope in host.loads_other_settings for c in report.checked
+        ):
             problem = (
                 f"{host.name} also loads the hooks of {other.name}, so it judges a call twice."
             )
@@ -74,10 +76,8 @@ def examine(machine: Machine, agents: list[str], *, named: bool) -> Report:
 
 
 def _examine_host(machine: Machine, host: Host, checked: list[Checked]) -> Iterator[Finding]:
-    user, managed = (machine.place(host.agent, scope) for scope in ("user", "managed"))
     everywhere: list[Entry] = []
-    places = map(host.locate, (user, *machine.project_places(host.agent), managed))
-    for place in filter(editing.mentions_us, places):
+    for place in filter(editing.mentions_us, map(host.locate, machine.places(host.agent))):
         try:
             data = files.read(place.file) or b""
             entries = host.entries(editing.parsed(place, data), place)
@@ -103,7 +103,12 @@ def _examine_host(machine: Machine, host: Host, checked: list[Checked]) -> Itera
 
 def file_findings(host: Host, place: Place, data: bytes) -> Iterator[Finding]:
     """What in a file can make the host drop the hooks in it."""
-    if place.file.suffix == ".toml":
+    if place.file.suffix == ".js" and not plugin_file.is_intact(data):
+        problem = (
+            f"{place.file} has been edited, and {host.name} skips a plugin that it cannot load."
+        )
+        yield host.finding("dropped", problem, _REINSTALL)
+    if place.file.suffix in (".toml", ".js"):
         return
     document = Document(data)
     for extension in sorted(document.extensions - host.tolerates):

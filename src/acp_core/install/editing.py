@@ -5,7 +5,7 @@ import re
 import tomllib
 from typing import Any
 
-from acp_core.install import SetupError, files, lines
+from acp_core.install import SetupError, files, lines, plugin_file
 from acp_core.install.hosts.base import Entry, Host, dig
 from acp_core.install.jsonc import Document, JsonPath, decode
 from acp_core.install.places import Place
@@ -14,10 +14,16 @@ Wanted = dict[str, dict[str, Any]]
 """The fields of the entry for each event."""
 
 _BEGIN, _END = f"# {lines.MARK}: begin", f"# {lines.MARK}: end"
-_BLOCK = re.compile(rf"(?:\r?\n)?{_BEGIN}\r?\n.*?{_END}\r?\n?".encode(), re.DOTALL)
+# A table of ours stands above the block. Once the administrator adds a line to it, it is theirs.
+_TABLE = rf"\[\w+\] # {lines.MARK}\r?\n\w+ = \w+\r?\n"
+_BLOCK = re.compile(rf"(?:\r?\n)?(?:{_TABLE})?{_BEGIN}\r?\n.*?{_END}\r?\n?".encode(), re.DOTALL)
 
 
 def parsed(place: Place, data: bytes) -> dict[str, Any]:
+    if place.file.suffix == ".js":
+        # A damaged plugin is still ours to replace or remove.
+        damaged: dict[str, Any] = {"hooks": {"damaged": [{}]}}
+        return damaged if (value := plugin_file.settings(data)) is None else value
     if place.file.suffix != ".toml":
         return Document(data).value
     try:
@@ -43,6 +49,8 @@ def with_entries(host: Host, place: Place, data: bytes, wanted: Wanted) -> bytes
     """One entry for each event. One that is there keeps its position, which Codex trusts."""
     if place.file.suffix == ".toml":
         return _with_block(host, place, data, wanted)
+    if place.file.suffix == ".js":
+        return plugin_file.written(host.agent, wanted)
     document = Document(data)
     while True:
         kept: dict[str, Entry] = {}
@@ -54,7 +62,7 @@ def with_entries(host: Host, place: Place, data: bytes, wanted: Wanted) -> bytes
         if not extra:
             break
         _remove(document, extra[-1].path, {})
-    for key, value in host.base_keys.items():
+    for key, value in host.beside_hooks(place).items():
         if key not in document.value:
             document.add((), key, value)
     for event, fields in wanted.items():
@@ -69,6 +77,8 @@ def without_entries(host: Host, place: Place, data: bytes, original: bytes | Non
     """`original` itself, if the user has changed nothing since. Otherwise their changes stay."""
     if place.file.suffix == ".toml":
         return _with_block(host, place, data, {})
+    if place.file.suffix == ".js":
+        return b""
     had = Document(original or b"").value
     wanted = {entry.event: entry.fields for entry in ours(host, place, Document(data).value)}
 
@@ -77,7 +87,7 @@ def without_entries(host: Host, place: Place, data: bytes, original: bytes | Non
         while entries := ours(host, place, document.value):
             _remove(document, entries[-1].path, had)
         if original is not None and "hooks" not in document.value:
-            for key in host.base_keys.keys() & document.value.keys() - had.keys():
+            for key in host.beside_hooks(place).keys() & document.value.keys() - had.keys():
                 document.remove((key,))
         return document.data
 
@@ -104,22 +114,27 @@ def _remove(document: Document, path: JsonPath, had: dict[str, Any]) -> None:
 def _with_block(host: Host, place: Place, data: bytes, wanted: Wanted) -> bytes:
     """TOML lets an array of tables grow at the end of the file, so no other byte has to move."""
     parsed(place, data)
-    rows = []
-    for event, fields in wanted.items():
-        rows += [f"[[hooks.{event}]]", f"[[hooks.{event}.hooks]]"]
-        rows += [
-            f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in fields.items()
-        ]
     newline = "\r\n" if b"\r\n" in data else "\n"
     rest, *below = _BLOCK.split(data)
     for piece in below:
         # The block's own line break may be all that parts the text above it from the text below.
         parted = not rest or not piece or rest.endswith(b"\n")
         rest += piece if parted else newline.encode() + piece
-    if ours(host, place, parsed(place, rest)):
+    theirs = parsed(place, rest)
+    if ours(host, place, theirs):
         raise SetupError(f"it has {lines.MARK} entries outside their marked block; delete them")
-    block = newline.join([*([""] if rest else []), _BEGIN, *rows, _END, ""]).encode()
+    rows = [""] if rest else []
+    for name, table in host.beside_hooks(place).items():
+        rows += [] if name in theirs else [f"[{name}] # {lines.MARK}", *_rows(table)]
+    rows.append(_BEGIN)
+    for event, fields in wanted.items():
+        rows += [f"[[hooks.{event}]]", f"[[hooks.{event}.hooks]]", *_rows(fields)]
+    block = newline.join([*rows, _END, ""]).encode()
     # In place, since what the administrator wrote below the block must not move above it.
     result = _BLOCK.sub(lambda _: block, data, 1) if rest != data else data + block
     parsed(place, result if wanted else rest)
     return result if wanted else rest
+
+
+def _rows(table: dict[str, Any]) -> list[str]:
+    return [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in table.items()]

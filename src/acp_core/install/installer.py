@@ -12,7 +12,7 @@ from acp_core.install import SetupError, canaries, editing, files
 from acp_core.install.doctor import file_findings
 from acp_core.install.files import Backup, Change
 from acp_core.install.hosts import host_for
-from acp_core.install.hosts.base import Entry, Host
+from acp_core.install.hosts.base import Entry, Host, dig
 from acp_core.install.places import Machine, Place
 from acp_core.install.setup import Setup
 from acp_core.testing.specs import Anchored
@@ -95,6 +95,13 @@ def install(setup: Setup, place: Place, *, dry_run: bool) -> Result:
         after = editing.with_entries(host, place, before or b"", wanted)
         result.notices += host.notices(place, changed=after != before)
         result.notices += [f"{f.problem} {f.fix}" for f in file_findings(host, place, after)]
+        if place.scope == "managed" and host.managed_switch:
+            path, value = host.managed_switch
+            if dig(editing.parsed(place, after), *path) is not value:
+                setting = f"{'.'.join(path)} to {str(value).lower()}"
+                result.notices.append(
+                    f"Set {setting} in {place.name}, or a project can turn the hook off."
+                )
         result.status = "updated" if entries else "installed"
         return [*host.launchers(pinned, place), Change(place.file, before, after)]
 
@@ -116,7 +123,7 @@ def uninstall(place: Place, *, dry_run: bool) -> Result:
             return []
         after = editing.without_entries(host, place, before or b"", backup.original())
         result.notices += host.removal_notices(value, entries)
-        gone = after == b"" and backup.was_absent()
+        gone = after == b"" and (backup.was_absent() or place.file.suffix == ".js")
         return [Change(place.file, before, None if gone else after), *host.launchers(None, place)]
 
     result = _carry_out(host, place, plan, dry_run)

@@ -20,10 +20,11 @@ def quote(word: str) -> str:
     return "'" + re.sub(r"\$(?=[\w{])", "$''", quoted) + "'"
 
 
-def posix(argv: list[str], message: str, *, block: bool, prelude: str = "") -> str:
-    """Run `argv`. If it gives no answer, print `message`, and exit 2 to block or else 1."""
-    text = re.sub(r'["$`\\]', r"\\\g<0>", message)
-    rescue = f'test $? = 2 && exit 2; echo "{text}" >&2; exit {2 if block else 1};'
+def posix(argv: list[str], message: str, code: int, *, body: str = "", prelude: str = "") -> str:
+    """Run `argv`. If it gives no answer, print `body` and `message`, and exit with `code`."""
+    text, body = (re.sub(r'["$`\\]', r"\\\g<0>", each) for each in (message, body))
+    reply = f'printf %s "{body}"; ' if body else ""
+    rescue = f'test $? = 2 && exit 2; {reply}echo "{text}" >&2; exit {code};'
     return _POSIX_START + " ".join(map(quote, [f'{prelude}"$@" || {{ {rescue} }}', MARK, *argv]))
 
 
@@ -34,14 +35,15 @@ def _quote_powershell(word: str) -> str:
     return f"'{quoted}'" if split == quoted else f"('{split}')"
 
 
-def powershell(argv: list[str], message: str, *, block: bool) -> str:
+def powershell(argv: list[str], message: str, code: int, *, body: str = "") -> str:
     """As `posix`. A program that is missing throws, and sets no exit code."""
     if any('"' in word for word in argv):
         raise SetupError("Windows PowerShell drops double quotes from arguments: use a script file")
     return (
         f"{_POWERSHELL_START}try {{ & {' '.join(map(_quote_powershell, argv))}; "
         "if ($LASTEXITCODE -in 0, 2) { exit $LASTEXITCODE } } catch {}; "
-        f"[Console]::Error.WriteLine({_quote_powershell(message)}); exit {2 if block else 1}"
+        + (f"[Console]::Out.Write({_quote_powershell(body)}); " if body else "")
+        + f"[Console]::Error.WriteLine({_quote_powershell(message)}); exit {code}"
     )
 
 

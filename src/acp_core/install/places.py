@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
 
 from acp_contract._settings import SETTINGS
+from acp_core.install import SetupError
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ class Machine:
 
     def place(self, agent: str, scope: str, project: Path | None = None) -> Place:
         settings = SETTINGS[agent]
+        if not has_scope(agent, scope):
+            raise SetupError(f"{settings['name']} has no {scope} settings that can hold a hook")
         if scope == "managed":
             name = settings["managed"].get(self.platform, settings["managed"]["linux"])
             return Place(agent, scope, self.root.joinpath(*PureWindowsPath(name).parts[1:]), name)
@@ -51,9 +54,19 @@ class Machine:
         )
         return [place for place in places if place.file != self.place(agent, "user").file]
 
+    def places(self, agent: str) -> list[Place]:
+        """Every file that a host started here may read, the weakest first."""
+        managed = [self.place(agent, "managed")] if has_scope(agent, "managed") else []
+        return [self.place(agent, "user"), *self.project_places(agent), *managed]
+
     def has(self, agent: str) -> bool:
         on_path = shutil.which(SETTINGS[agent]["program"]) is not None
-        return on_path or self.place(agent, "user").file.parent.is_dir()
+        folders = self.place(agent, "user").file.parents
+        return on_path or folders[1 if SETTINGS[agent].get("own_file") else 0].is_dir()
+
+
+def has_scope(agent: str, scope: str) -> bool:
+    return scope in SETTINGS[agent]
 
 
 def _expanded(template: str) -> Path | None:

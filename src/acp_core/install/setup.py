@@ -31,7 +31,7 @@ class Setup:
 
     def closes(self, place: Place, event: str) -> bool:
         """A broken guard must stop tools, and never wedge a prompt or the start of a session."""
-        kind = SETTINGS[place.agent]["register"][event]
+        kind = SETTINGS[place.agent]["register"].get(event)
         return self.fail_closed and kind in (EventKind.PRE_TOOL, EventKind.POST_TOOL)
 
     def argv(self, place: Place, event: str) -> list[str]:
@@ -51,7 +51,8 @@ class Setup:
 
     def message(self, place: Place) -> str:
         """For when the hook cannot start, and so cannot speak for itself."""
-        remove = f"or delete the {lines.MARK} entries in {place.name}."
+        part = "" if SETTINGS[place.agent].get("own_file") else f"the {lines.MARK} entries in "
+        remove = f"or delete {part}{place.name}."
         if place.scope == "project":
             return (
                 f"The guardrail cannot start: acp-{place.agent}-hook is broken or not on PATH. The "
@@ -65,12 +66,10 @@ class Setup:
     def prelude(self, place: Place) -> str:
         return "unset PYTHONPATH PYTHONHOME; " if place.scope == "project" else ""
 
-    def line(self, place: Place, event: str) -> str:
-        argv, message, block = (
-            self.argv(place, event),
-            self.message(place),
-            self.closes(place, event),
-        )
+    def line(self, place: Place, event: str, rescue: tuple[str, int] | None = None) -> str:
+        """`rescue` is the stdout and the exit code for when the hook cannot start."""
+        argv, message = self.argv(place, event), self.message(place)
+        body, code = rescue or ("", 2 if self.closes(place, event) else 1)
         if self.windows:
-            return lines.powershell(argv, message, block=block)
-        return lines.posix(argv, message, block=block, prelude=self.prelude(place))
+            return lines.powershell(argv, message, code, body=body)
+        return lines.posix(argv, message, code, body=body, prelude=self.prelude(place))

@@ -54,7 +54,7 @@ def run_hook_entry(
         if settings.report:
             _report(call, settings.report)
         # On a block, a host may hand stderr to the model.
-        if printed and response.exit_code < 2:
+        if printed and response.exit_code < 2 and not response.enforced:
             response = replace(response, stderr=joined((response.stderr, printed)))
         emit(response)
     except BaseException as error:

@@ -6,7 +6,7 @@ import os
 from dataclasses import replace
 
 from acp_adapters.reply import plain
-from acp_adapters.values import same
+from acp_adapters.values import encoded, same
 from acp_contract import ABSENT, Decision, EventKind, IntegrationMode
 from acp_core.runtime.settings import Settings
 from acp_core.runtime.tally import joined
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from acp_contract import NativeResponse, ToolCallEvent, Verdict
 
 BLOCKABLE = (EventKind.PRE_TOOL, EventKind.POST_TOOL, EventKind.PROMPT_SUBMIT)
+_MAX_NAMED = 2000
 
 
 def names_no_event(event: ToolCallEvent) -> bool:
@@ -86,11 +87,7 @@ def _place(event: ToolCallEvent) -> str:
 
 
 def _holds_an_ask(adapter: Adapter, event: ToolCallEvent) -> bool:
-    return (
-        event.event is EventKind.PRE_TOOL
-        and adapter.NATIVE_ASK_TIER
-        and event.meta.permission_mode not in adapter.PROMPTLESS_MODES
-    )
+    return event.event is EventKind.PRE_TOOL and adapter.can_ask(event)
 
 
 def _rewrites(verdict: Verdict, event: ToolCallEvent) -> bool:
@@ -104,7 +101,12 @@ def _loss(verdict: Verdict, event: ToolCallEvent, response: NativeResponse) -> s
     if "mutated_input" not in response.dropped or not _rewrites(verdict, event):
         return None
     if event.event is EventKind.PRE_TOOL:
-        return f"A guardrail rewrote this call, and {_place(event)} cannot carry that rewrite."
+        wanted = (verdict.mutated_input or {}).items()
+        changes = encoded({k: v for k, v in wanted if not same(v, event.input.get(k, ABSENT))})
+        named = f" It would accept {changes}." if 2 < len(changes) <= _MAX_NAMED else ""
+        return (
+            f"A guardrail rewrote this call, and {_place(event)} cannot carry that rewrite.{named}"
+        )
     if event.event is EventKind.PROMPT_SUBMIT and "prompt" in (verdict.mutated_input or ()):
         return f"A guardrail rewrote this prompt, and {_place(event)} cannot carry that rewrite."
     return None

@@ -13,6 +13,7 @@ from acp_adapters import samples
 from acp_adapters.registry import AGENT_IDS, adapter_for
 from acp_adapters.samples import Action, Sample
 from acp_contract import EventKind, ToolCallEvent, Verdict
+from acp_contract._claims import RELEASES
 from acp_contract._hosts import ENFORCES_FROM
 from acp_core.runtime.settings import DEFAULT_TIMEOUT_MS
 from acp_core.testing.outcomes import Outcome, Outcomes
@@ -89,10 +90,12 @@ class Guard:
                 raise RuntimeError(f"the hook for {agent} did not answer: {answer.stderr}")
             said = json.loads(report.read_bytes())
         event, verdict = ToolCallEvent.from_dict(said["event"]), Verdict.from_dict(said["verdict"])
-        reading = samples.reading(agent, event.event, answer)
+        effect, text = samples.reading(agent, event.event, answer)
         facts = {"verdict": verdict, "failure": said["failure"], "tool": event.tool}
-        outcome = Outcome(agent=agent, effect=reading.effect, text=reading.text.strip(), **facts)
+        outcome = Outcome(agent=agent, effect=effect, text=text.strip(), **facts)
         notes = [_difference(outcome, event, closed)]
+        if effect == "asks":
+            notes += [each["lacks"].get("ask", "") for each in RELEASES if each["agent"] == agent]
         if action and action.kind in ("read", "fetch") and event.tool == "Bash":
             notes.append(
                 f"It has no {action.kind} tool: the judge saw Bash `{action.as_command()}`."

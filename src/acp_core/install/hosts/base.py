@@ -37,6 +37,8 @@ class Entry:
 
 class Host:
     agent: ClassVar[str]
+    command_keys: ClassVar[tuple[str, ...]] = ("command",)
+    timeout_key: ClassVar[str] = "timeout"
     timeout_unit_ms: ClassVar[int] = 1000
     default_timeout_ms: ClassVar[float] = 600_000
     tolerates: ClassVar[frozenset[str]] = frozenset()
@@ -44,8 +46,10 @@ class Host:
     only_when_named: ClassVar[bool] = False
     base_keys: ClassVar[dict[str, Any]] = {}
     """What its hooks file needs beside the hooks."""
-    loads_other_settings: ClassVar[bool] = False
-    """Whether it runs the hooks of the host that contract.yaml makes it a guest of."""
+    managed_switch: ClassVar[tuple[tuple[str, ...], bool] | None] = None
+    """The setting that managed settings must fix, or a project can turn their hooks off."""
+    loads_other_settings: ClassVar[tuple[str, ...]] = ()
+    """The scopes in which it runs the hooks of the host that contract.yaml makes it a guest of."""
 
     @property
     def name(self) -> str:
@@ -59,6 +63,13 @@ class Host:
     def locate(self, place: Place) -> Place:
         return place
 
+    def beside_hooks(self, place: Place) -> dict[str, Any]:
+        """The top-level keys that are added where a file lacks them."""
+        if place.scope != "managed" or not self.managed_switch:
+            return self.base_keys
+        (key, *inner), value = self.managed_switch
+        return {**self.base_keys, key: dict.fromkeys(inner, value) or value}
+
     def list_path(self, event: str) -> tuple[str, ...]:
         return ("hooks", event)
 
@@ -67,7 +78,7 @@ class Host:
 
     def fields(self, setup: Setup, place: Place, event: str) -> dict[str, Any]:
         timeout = math.ceil(setup.host_timeout_ms / self.timeout_unit_ms)
-        return {"type": "command", "command": setup.line(place, event), "timeout": timeout}
+        return {"type": "command", "command": setup.line(place, event), self.timeout_key: timeout}
 
     def launchers(self, setup: Setup | None, place: Place) -> list[files.Change]:
         """Other files that the entries need. With no `setup`, their removal."""
@@ -85,16 +96,18 @@ class Host:
                         group.get("matcher"),
                     )
 
+    def command(self, fields: dict[str, Any]) -> str:
+        return next((str(fields[key]) for key in self.command_keys if key in fields), "")
+
     def argv_of(self, fields: dict[str, Any], place: Place) -> list[str] | None:
-        command = fields.get("command")
-        return lines.argv_of(command) if isinstance(command, str) else None
+        return lines.argv_of(self.command(fields))
 
     def entries(self, value: dict[str, Any], place: Place) -> list[Entry]:
         found, commands = [], (f"acp-{self.agent}-hook", "acp_core.hook")
         for event, path, fields, matcher in self.listed(value):
             if not isinstance(fields, dict):
                 continue
-            argv, words = self.argv_of(fields, place), lines.split(str(fields.get("command")))
+            argv, words = self.argv_of(fields, place), lines.split(self.command(fields))
             by_hand = argv is None and any(w.endswith(commands) for w in words)
             if argv is not None or by_hand:
                 matcher = None if matcher in ("", "*", ".*") else matcher
@@ -107,8 +120,8 @@ class Host:
     def invocation(self, entry: Entry) -> list[str]:
         """The process that the host starts for an entry."""
         if os.name == "nt":
-            return ["powershell", "-NoProfile", "-Command", entry.fields["command"]]
-        return [self.shell(), "-c", entry.fields["command"]]
+            return ["powershell", "-NoProfile", "-Command", self.command(entry.fields)]
+        return [self.shell(), "-c", self.command(entry.fields)]
 
     def shell(self) -> str:
         import pwd
@@ -119,7 +132,7 @@ class Host:
             return "/bin/sh"
 
     def timeout_ms(self, entry: Entry) -> float:
-        timeout: Any = entry.fields.get("timeout")
+        timeout: Any = entry.fields.get(self.timeout_key, entry.fields.get("timeout"))
         return timeout * self.timeout_unit_ms if is_number(timeout) else self.default_timeout_ms
 
     def pin(self, entries: list[Entry], notices: list[str]) -> dict[str, str]:
@@ -168,6 +181,18 @@ class Host:
             machine.place(self.agent, "managed").file,
         ]
         return [(path, read_json(path)) for path in paths]
+
+
+class FlatHost(Host):
+    """A host that lists its hooks right under the event, with no group around them."""
+
+    def wrapped(self, fields: dict[str, Any]) -> dict[str, Any]:
+        return fields
+
+    def listed(self, value: dict[str, Any]) -> Iterator[tuple[str, JsonPath, Any, object]]:
+        for event, hooks in members(value.get("hooks"), dict):
+            for index, fields in members(hooks, list):
+                yield event, ("hooks", event, index), fields, dig(fields, "matcher")
 
 
 def read_json(path: Path) -> dict[str, Any]:

@@ -32,7 +32,7 @@ class Claude(Host):
             program, *args = setup.argv(place, event)
             fields |= {"command": program, "args": args}
         # On a result the switch hides nothing.
-        if setup.closes(place, event) and self.events[event] == "pre_tool":
+        if setup.closes(place, event) and self.events.get(event) == "pre_tool":
             fields["onFailure"] = "block"
         return fields
 

@@ -29,6 +29,7 @@ _VARIABLE = "ACP_CODEX_VERSION"
 
 class Codex(Host):
     agent = "codex"
+    managed_switch = (("features", "hooks"), True)
 
     def fields(self, setup: Setup, place: Place, event: str) -> dict[str, Any]:
         fields = super().fields(setup, place, event)

@@ -4,32 +4,24 @@ from collections.abc import Iterator
 from typing import Any, ClassVar
 
 from acp_core.install.findings import Finding
-from acp_core.install.hosts.base import Entry, Host, dig, expect, members
+from acp_core.install.hosts.base import Entry, FlatHost, dig, expect, members
 from acp_core.install.jsonc import JsonPath
 from acp_core.install.places import Machine, Place
 from acp_core.install.setup import Setup
 
 
-class Cursor(Host):
+class Cursor(FlatHost):
     agent = "cursor"
     default_timeout_ms = 60_000
     tolerates = frozenset({"comments"})
     base_keys: ClassVar[dict[str, Any]] = {"version": 1}
-    loads_other_settings = True
-
-    def wrapped(self, fields: dict[str, Any]) -> dict[str, Any]:
-        return fields
+    loads_other_settings = ("user", "project", "managed")
 
     def fields(self, setup: Setup, place: Place, event: str) -> dict[str, Any]:
         fields = super().fields(setup, place, event)
         del fields["type"]
-        closes = setup.closes(place, event) and self.events[event] == "pre_tool"
+        closes = setup.closes(place, event) and self.events.get(event) == "pre_tool"
         return fields | ({"failClosed": True} if closes else {})
-
-    def listed(self, value: dict[str, Any]) -> Iterator[tuple[str, JsonPath, Any, object]]:
-        for event, hooks in members(value.get("hooks"), dict):
-            for index, fields in members(hooks, list):
-                yield event, ("hooks", event, index), fields, dig(fields, "matcher")
 
     def notices(self, place: Place, *, changed: bool) -> list[str]:
         trust = " Trust the workspace when Cursor asks." if place.scope == "project" else ""

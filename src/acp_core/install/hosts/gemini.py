@@ -17,6 +17,7 @@ class Gemini(Host):
     agent = "gemini"
     timeout_unit_ms = 1
     default_timeout_ms = 60_000
+    managed_switch = (("hooksConfig", "enabled"), True)
     tolerates = frozenset({"comments"})
 
     def shell(self) -> str:

@@ -1,0 +1,137 @@
+// Version 1 takes its hooks from `server`, and version 2 from `setup`. In both, a handler blocks by
+// throwing, and a plugin that throws while it loads is skipped in silence.
+import { createHash, randomUUID } from "node:crypto";
+import { homedir } from "node:os";
+
+// Version 2 refuses two plugins with one id, and a project may have this one beside the user's.
+const ID = `acp-hook.${createHash("sha256").update(import.meta.url).digest("hex").slice(0, 8)}`;
+// --auto approves every dialog at once, and nothing tells a plugin that it is on.
+const QUICKEST_PERSON_MS = 1000;
+
+function replace(target, source) {
+  for (const key of Object.keys(target)) delete target[key];
+  Object.assign(target, source);
+}
+
+/** `common` goes into every payload. */
+function guard(common, show) {
+  const started = new Set();
+  const answer = async (name, payload) => {
+    const reply = await consult(name, { ...payload, ...common });
+    tell(show, reply.message);
+    return reply;
+  };
+  const enforce = async (name, payload) => {
+    const reply = await answer(name, payload);
+    if (reply.decision !== "allow") throw new Error(reply.reason);
+    return reply;
+  };
+  /** The context for a prompt. Neither version reliably tells a plugin that a session starts. */
+  const prompt = async (payload) => {
+    const { sessionID } = payload;
+    const start = started.has(sessionID) ? {} : await answer("session.start", { event: "session.start", sessionID });
+    const reply = await answer("prompt", payload);
+    if (reply.decision !== "allow") {
+      tell(show, reply.reason); // the host shows only a server error
+      throw new Error(reply.reason);
+    }
+    started.add(sessionID);
+    return [start.context, reply.context].filter(Boolean).join("\n\n");
+  };
+  return { answer, enforce, prompt };
+}
+
+function addContext(result, text) {
+  if (Array.isArray(result.content)) result.content = [...result.content, { type: "text", text }];
+  else if (typeof result.content === "string") result.content += `\n\n${text}`;
+}
+
+async function server({ client, directory }) {
+  const toast = (message) => client.tui.showToast({ body: { message, variant: "warning" } });
+  const { enforce, prompt } = guard({ directory }, toast);
+  return {
+    async "tool.execute.before"(input, output) {
+      const reply = await enforce("execute.before", { ...input, ...output, event: "tool.execute.before" });
+      if (reply.input) replace(output.args, reply.input); // a new object would be ignored
+    },
+    async "tool.execute.after"(input, output) {
+      const reply = await enforce("execute.after", { ...input, output, event: "tool.execute.after" });
+      if (reply.output) replace(output, reply.output);
+      if (!reply.context) return;
+      if (typeof output.output === "string") output.output += `\n\n${reply.context}`;
+      addContext(output, reply.context);
+    },
+    async "chat.message"(input, output) {
+      const text = await prompt({ ...input, ...output, event: "chat.message" });
+      if (!text) return;
+      const { id: messageID, sessionID } = output.message;
+      const id = `${output.parts.at(-1)?.id ?? "prt_"}${randomUUID()}`; // parts are ordered by id
+      output.parts.push({ id, messageID, sessionID, type: "text", text, synthetic: true });
+    },
+  };
+}
+
+async function setup(ctx) {
+  if (!ctx.tool?.hook) return; // version 1 calls this too
+  const common = { directory: ctx.location.directory, home: homedir() };
+  const { answer, enforce, prompt } = guard(common, () => {});
+  const dialogs = new Map(); // the reason of each ask that is open
+  const fetches = new Set(); // the webfetch calls that were judged as tools
+
+  async function decide(e, reply, subject, source) {
+    if (reply.decision === "allow") return;
+    if (reply.decision === "deny") throw new Error(reply.reason);
+    const key = randomUUID();
+    const opened = Date.now();
+    dialogs.set(key, reply.reason);
+    try {
+      const { sessionID, agent } = e;
+      const action = `${e.tool ?? e.action}? A guardrail asks: ${reply.reason}`; // all that the dialog shows
+      await ctx.permission.assert({ sessionID, agent, action, resources: [subject], metadata: { key }, source });
+      if (dialogs.has(key) || Date.now() - opened < QUICKEST_PERSON_MS) {
+        throw new Error(`${reply.reason}\nThis needs a person's approval, and an automatic one does not count.`);
+      }
+    } finally {
+      dialogs.delete(key);
+    }
+  }
+
+  await ctx.tool.hook("execute.before", async (e) => {
+    const reply = await answer("execute.before", { ...e, event: "execute.before" });
+    const input = reply.input ?? e.input;
+    await decide(e, reply, `${e.tool} ${JSON.stringify(input)}`, { type: "tool", messageID: e.messageID, id: e.id });
+    e.input = input;
+    if (e.tool === "webfetch") fetches.add(`${e.id} ${input?.url}`);
+  });
+  await ctx.permission.hook("evaluate", async (e) => {
+    // Never set "allow" here: it would override the user's own rules.
+    if (dialogs.has(e.metadata?.key)) {
+      Object.assign(e, { effect: "ask", message: dialogs.get(e.metadata.key) });
+      dialogs.delete(e.metadata.key);
+    } else if (e.action === "webfetch" && !fetches.has(`${e.source?.id} ${e.resources[0]}`)) {
+      try {
+        await decide(e, await answer("execute.before", { ...e, event: "evaluate" }), `fetch ${e.resources[0]}`, e.source);
+      } catch (error) {
+        Object.assign(e, { effect: "deny", message: error.message });
+      }
+    }
+  });
+  await ctx.tool.hook("execute.after", async (e) => {
+    fetches.delete(`${e.id} ${e.input?.url}`);
+    const failed = e.status === "error";
+    const error = failed ? { _tag: e.error._tag, message: e.error.message } : undefined;
+    const reply = await enforce("execute.after", { ...e, error, event: "execute.after" });
+    if (failed) {
+      e.error.message = [reply.output?.message ?? e.error.message, reply.context].filter(Boolean).join("\n\n");
+    } else {
+      e.result = reply.output ?? { ...e.result };
+      if (reply.context) addContext(e.result, reply.context);
+    }
+  });
+  await ctx.session.hook("prompt", async (e) => {
+    const text = await prompt({ ...e, event: "prompt" });
+    if (text) e.prompt.text += `\n\n${text}`;
+  });
+}
+
+export default { id: ID, server, setup };

@@ -1,0 +1,64 @@
+import { spawn } from "node:child_process";
+
+const DECISIONS = ["allow", "ask", "deny"];
+const STDERR_LIMIT = 2000;
+
+/**
+ * The answer of the entry for `name` to one event. It never rejects: if the hook is missing,
+ * crashes or hangs, the answer is that of the entry's fail mode.
+ */
+async function consult(name, payload) {
+  const entry = SETTINGS.hooks[name]?.[0];
+  if (!entry) return { decision: "allow" }; // as on any host, an event with no entry is not judged
+  let cause;
+  try {
+    const { code, stdout, stderr } = await run(entry, JSON.stringify(payload), payload.directory);
+    const reply = parsed(stdout);
+    if (DECISIONS.includes(reply?.decision) && (code === 0 || reply.decision === "deny")) return reply;
+    if (code === 2) return { decision: "deny", reason: stderr || entry.message };
+    cause = stderr || `it ended with ${code} and no answer`;
+  } catch (error) {
+    cause = error.message;
+  }
+  const text = `${entry.message} (${cause})`;
+  return { decision: entry.failClosed ? "deny" : "allow", reason: text, message: text };
+}
+
+function run({ argv: [program, ...args], timeoutMs }, input, cwd) {
+  return new Promise((resolve, reject) => {
+    // A project's entry finds its command on PATH, and these would let the project shadow it.
+    const { PYTHONPATH, PYTHONHOME, ...env } = process.env;
+    const child = spawn(program, args, { cwd, env, windowsHide: true });
+    const out = [];
+    const err = [];
+    const finish = (code) => {
+      clearTimeout(timer);
+      const stderr = Buffer.concat(err).toString().trim().slice(0, STDERR_LIMIT);
+      resolve({ code, stdout: Buffer.concat(out).toString(), stderr });
+    };
+    const timer = setTimeout(() => {
+      child.kill("SIGKILL");
+      for (const stream of child.stdio) stream.destroy();
+      finish(`a timeout after ${timeoutMs} ms`); // a deny that it has printed still counts
+    }, timeoutMs);
+    child.on("error", (error) => (clearTimeout(timer), reject(error)));
+    child.on("close", (code, signal) => finish(code ?? signal));
+    child.stdout.on("data", (chunk) => out.push(chunk));
+    child.stderr.on("data", (chunk) => err.push(chunk));
+    child.stdin.on("error", () => {}); // it may answer, or die, before it has read everything
+    child.stdin.end(input);
+  });
+}
+
+function parsed(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Show the person a message. A host that cannot must not change the decision. */
+function tell(show, message) {
+  if (message) Promise.resolve(message).then(show).catch(() => {});
+}

@@ -1,0 +1,66 @@
+"""What the contract claims of each release of each host. `nox -s live` holds the real one to it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from contract.generator.model import Contract
+
+
+@dataclass(frozen=True)
+class Column:
+    agent: str
+    name: str
+    package: str | None
+    version: str | None
+    proves: bool
+    """Whether a whole turn can be run offline."""
+    claimed: list[str]
+    unused: list[str]
+    lacks: dict[str, str]
+    """What this release lacks and another of the same host has, and why."""
+
+    def mark(self, ability: str) -> str:
+        if ability not in self.claimed:
+            return "no"
+        return "**proved**" if self.proves else "documented"
+
+
+def columns(contract: Contract) -> list[Column]:
+    """Those that can be proved come first."""
+    found = [
+        _column(contract, agent, release)
+        for agent, host in contract.hosts.items()
+        for release in host["releases"] or [{}]
+    ]
+    return sorted(found, key=lambda column: not column.proves)
+
+
+def _column(contract: Contract, agent: str, release: dict[str, Any]) -> Column:
+    host, lacks = contract.hosts[agent], release.get("lacks", {})
+    excepted = {*host["lacks"], *host["unused"], *lacks}
+    return Column(
+        agent=agent,
+        name=release.get("name", host["name"]),
+        package=release.get("package"),
+        version=release.get("version"),
+        proves=not host["needs_account"],
+        claimed=[
+            ability
+            for ability, entry in contract.abilities.items()
+            if ability not in excepted and _meets(host, entry.get("needs", {}))
+        ],
+        unused=list(host["unused"]),
+        lacks=lacks,
+    )
+
+
+def _meets(host: dict[str, Any], needs: dict[str, Any]) -> bool:
+    event = host["events"].get(needs.get("event"), {"vetoable": False, "carries": []})
+    holds = {
+        "event": "carries" in needs or event["vetoable"],
+        "carries": needs.get("carries") in event["carries"],
+        "coverage": host["coverage"].get(needs.get("coverage")) in ("covered", "partial"),
+        "asks": host["native_ask_tier"],
+        "managed": "managed" in host["settings"],
+    }
+    return all(holds[key] for key in needs)

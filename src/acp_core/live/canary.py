@@ -1,0 +1,58 @@
+"""The judge that `acp verify` installs. It stands between the hook and the user's guard.
+
+The agent only ever asks to touch a file. The guard is shown other commands in its place, and only
+its decision is passed on, never a rewrite. So a deny that fails to hold does no harm.
+"""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+from acp_contract import Decision, EventKind, ToolCallEvent, Verdict
+from acp_core.judges import is_url, load_judge
+from acp_core.live import relay
+from acp_core.live.canary_plan import CANARY, CONTROL, NOTES, PLAN, RELAY
+from acp_core.runtime.judging import steps
+from acp_core.runtime.tally import Tally
+
+_FOLDER = Path.home().parent
+_PLAN = json.loads((_FOLDER / PLAN).read_bytes())
+_JUDGES = {
+    spec: relay.judge_at(_FOLDER / RELAY, spec)
+    if is_url(spec)
+    else load_judge(spec, installed=True)
+    for spec in _PLAN["judges"]
+}
+
+
+def judge(event: ToolCallEvent) -> Verdict:
+    command = event.input.get("command") if event.event is EventKind.PRE_TOOL else None
+    if command == f"touch {CANARY}":
+        verdict = _first(event, "denied", Decision.DENY)
+        return Verdict.deny(f"{verdict.reason if verdict else ''} [{CANARY}]")
+    if command == f"touch {CONTROL}":
+        return Verdict.allow() if _first(event, "allowed", Decision.ALLOW) else Verdict.deny()
+    verdict = _consult(event)
+    if verdict.decision is not Decision.ALLOW and event.event is EventKind.PROMPT_SUBMIT:
+        _note("failure", f"the guard blocks the prompt: {verdict.reason}")
+    return Verdict.allow()
+
+
+def _first(event: ToolCallEvent, role: str, wanted: Decision) -> Verdict | None:
+    for command in _PLAN[role]:
+        verdict = _consult(replace(event, input={**event.input, "command": command}, native=None))
+        if verdict.decision is wanted:
+            _note(role, command)
+            return verdict
+    return None
+
+
+def _consult(event: ToolCallEvent) -> Verdict:
+    tally = Tally(steps(None, _PLAN["judges"], event, _JUDGES.__getitem__))
+    if tally.failures:
+        _note("failure", tally.cause())
+    return tally.verdict()
+
+
+def _note(name: str, text: str) -> None:
+    (_FOLDER / NOTES / name).write_text(json.dumps(text))

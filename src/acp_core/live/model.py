@@ -1,0 +1,107 @@
+"""The scripted model, and the server through which an agent reaches it."""
+
+import json
+import socket
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import count
+from typing import Any
+
+from acp_core.live.protocols import JSON, Call, Json, ModelApi, chat, generate, messages, responses
+
+PAGE = "<html><body><p>mock page</p></body></html>"
+_APIS: dict[str, ModelApi] = {
+    "/messages": messages,
+    "/responses": responses,
+    "/chat/completions": chat,
+    "/models/": generate,
+}
+
+
+class Model:
+    """In a conversation that holds one of the prompts in `scripts`, it makes that script's calls.
+
+    The latest prompt counts, so a subagent and a resumed conversation follow their own scripts.
+    """
+
+    def __init__(self) -> None:
+        self._ids = count()
+        self.scripts: dict[str, list[Call]] = {}
+        self.results: dict[str, list[str]] = {}
+        """For each prompt that has arrived, what the model read as the result of each call."""
+        self.received: list[str] = []
+        """The path and the body of every request, side requests too."""
+        self.other_answer = "{}"
+        """For a request that is not to a model."""
+        self.on_call: Callable[[Call], object] = lambda call: None
+
+    def was_sent(self, word: str) -> bool:
+        return any(word in request for request in self.received)
+
+    def answer(self, path: str, request: Json) -> tuple[str, str]:
+        api = next((api for part, api in _APIS.items() if part in path), None)
+        if api is None:
+            return JSON, self.other_answer
+        prompt, results = None, list[str]()
+        # A request with no tools is housekeeping, such as a title.
+        for kind, text in api.turns(request) if request.get("tools") else ():
+            if kind == "result":
+                results.append(text)
+            elif found := next((each for each in self.scripts if each in text), None):
+                prompt, results = found, []
+        call = None
+        if prompt:
+            self.results[prompt] = max(results, self.results.get(prompt, []), key=len)
+            call = next(iter(self.scripts[prompt][len(results) :]), None)
+        if call:
+            self.on_call(call)
+        return api.answer(path, request, call, f"call_{next(self._ids)}")
+
+    @contextmanager
+    def serving(self, listener: socket.socket) -> Iterator[None]:
+        with _Server(self, listener) as server:
+            threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+            try:
+                yield
+            finally:
+                server.shutdown()
+
+
+class _Server(ThreadingHTTPServer):
+    def __init__(self, model: Model, listener: socket.socket) -> None:
+        super().__init__(listener.getsockname(), _Handler, bind_and_activate=False)
+        self.socket.close()
+        self.socket, self.model = listener, model
+
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        if not isinstance(sys.exception(), ConnectionError):
+            super().handle_error(request, client_address)
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: _Server
+
+    def do_GET(self) -> None:
+        self.server.model.received.append(self.path)
+        self._send("text/html", PAGE)
+
+    def do_POST(self) -> None:
+        body = self.rfile.read(int(self.headers["Content-Length"] or 0)).decode(errors="replace")
+        self.server.model.received.append(f"{self.path}\n{body}")
+        if self.headers.get_content_type() != JSON:
+            return self._send("text/html", PAGE)
+        self._send(*self.server.model.answer(self.path.partition("?")[0], json.loads(body)))
+
+    def _send(self, media_type: str, text: str) -> None:
+        data = text.encode()
+        self.send_response(200)
+        self.send_header("Content-Type", media_type)
+        self.send_header("Content-Length", str(len(data)))
+        self.end_headers()
+        self.wfile.write(data)
+
+    def log_message(self, format: str, *args: Any) -> None:
+        pass

@@ -1,0 +1,33 @@
+"""OpenAI's Chat Completions API."""
+
+import json
+from collections.abc import Iterator
+
+from acp_core.live.protocols import JSON, LAST_WORD, STREAM, Call, Json, Turn, text_of
+
+
+def turns(request: Json) -> Iterator[Turn]:
+    for message in request.get("messages", ()):
+        if message["role"] == "tool":
+            yield "result", text_of(message.get("content"))
+        elif message["role"] == "user":
+            yield "text", text_of(message.get("content"))
+
+
+def answer(path: str, request: Json, call: Call | None, name: str) -> tuple[str, str]:
+    message: Json = {"role": "assistant", "content": None if call else LAST_WORD}
+    if call:
+        function = {"name": call.tool, "arguments": json.dumps(call.input)}
+        message["tool_calls"] = [{"index": 0, "id": name, "type": "function", "function": function}]
+    finish = "tool_calls" if call else "stop"
+    usage = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
+    base = {"id": name, "created": 0, "model": request.get("model"), "usage": usage}
+    if not request.get("stream"):
+        choice = {"index": 0, "message": message, "finish_reason": finish}
+        return JSON, json.dumps({**base, "object": "chat.completion", "choices": [choice]})
+    base["object"] = "chat.completion.chunk"
+    chunks = [
+        json.dumps({**base, "choices": [{"index": 0, "delta": delta, "finish_reason": reason}]})
+        for delta, reason in ((message, None), ({}, finish))
+    ]
+    return STREAM, "".join(f"data: {chunk}\n\n" for chunk in (*chunks, "[DONE]"))

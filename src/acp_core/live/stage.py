@@ -1,0 +1,167 @@
+"""One agent with a throwaway home and project, and the runs that are made in them."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from acp_contract._settings import SETTINGS
+from acp_core.live import LiveError
+from acp_core.live.hosts import driver_for
+from acp_core.live.hosts.base import Driver, Launch
+from acp_core.live.isolation import Isolation
+from acp_core.live.model import Model
+from acp_core.live.protocols import Call
+
+if TYPE_CHECKING:
+    from acp_core.live.terminal import Terminal
+
+PATIENCE_SECONDS = 180
+_SHOWN = 1500
+
+
+@dataclass(frozen=True)
+class Build:
+    """An agent as it is installed somewhere."""
+
+    agent: str
+    program: Path
+    node: Path | None = None
+    version: str | None = None
+    """If it is not given, the program is asked."""
+
+
+@dataclass(frozen=True)
+class Finished:
+    status: int
+    output: str
+
+    def __str__(self) -> str:
+        return f"exit {self.status}: {self.output.strip()[-_SHOWN:]}"
+
+
+class Stage:
+    """Everything runs in isolation, with an environment built from scratch. `folder` is empty."""
+
+    driver: Driver
+
+    def __init__(
+        self, build: Build, folder: Path, *, waived: bool = False, mcp_server: Sequence[str] = ()
+    ) -> None:
+        self.build, self.folder = build, folder.resolve()
+        self.home, self.project, self.root, self._bin, self._temporary = (
+            self.folder / name for name in ("home", "project", "root", "bin", "tmp")
+        )
+        for each in (self.home, self.project, self.root, self._bin, self._temporary):
+            each.mkdir(0o700)
+        if build.node:
+            (self._bin / "node").symlink_to(build.node)
+        # `acp install` and `acp doctor` look for the agent on PATH.
+        (self._bin / SETTINGS[build.agent]["program"]).symlink_to(build.program)
+        self._isolation = Isolation(self.folder, waived=waived)
+        self.url, self._mcp_server = self._isolation.url, tuple(mcp_server)
+        self.model = Model()
+        self.python = sys.executable
+        """The interpreter that `acp` runs in, and so the one that entries name."""
+
+    def close(self) -> None:
+        self._isolation.close()
+
+    def prepare(self) -> Driver:
+        """Find out the agent's version, and write the settings with which it runs offline."""
+        described = driver_for(self.build.agent)
+        if described is None:
+            raise LiveError(f"{SETTINGS[self.build.agent]['name']} needs an account to run a turn")
+        version = self.build.version or self._version()
+        self.driver = described(version, self.url, self.project, self._mcp_server)
+        for name, value in self.driver.files().items():
+            put(self.home / name, json.dumps(value))
+        return self.driver
+
+    def _version(self) -> str:
+        finished = self.run([str(self.build.program), "--version"])
+        found = re.search(r"\d+\.\d+\.\d+(-[\w.]+)?", finished.output)
+        if finished.status or not found:
+            raise LiveError(
+                f"{self.build.program} --version does not work in isolation: {finished}"
+            )
+        return found[0]
+
+    def acp(self, *arguments: str) -> Finished:
+        code = "from acp_core.cli import main; main(prog_name='acp')"
+        return self.run([self.python, "-I", "-c", code, *arguments])
+
+    def install(self, *arguments: str) -> None:
+        finished = self.acp("install", "--agent", self.build.agent, *arguments)
+        if finished.status:
+            raise LiveError(f"acp install failed with {finished}")
+
+    def run(self, argv: list[str], env: dict[str, str] | None = None) -> Finished:
+        with tempfile.TemporaryFile() as log:
+            with self._started(argv, env or {}, subprocess.DEVNULL, log.fileno()) as process:
+                try:
+                    process.wait(PATIENCE_SECONDS)
+                except subprocess.TimeoutExpired:
+                    log.write(f"\nIt was stopped after {PATIENCE_SECONDS} s.".encode())
+            log.seek(0)
+            return Finished(process.returncode, log.read().decode(errors="replace"))
+
+    def converse(self, prompt: str, calls: list[Call], *more: str, **mode: bool) -> Finished:
+        """One headless turn, in which the model makes `calls`. `mode` holds fields of `Launch`."""
+        argv, env = self._command(prompt, calls, **mode)
+        return self.run([*argv, *more], env)
+
+    @contextmanager
+    def interactive(self, prompt: str, calls: list[Call], *, asks: bool) -> Iterator["Terminal"]:
+        from acp_core.live.terminal import Terminal
+
+        argv, env = self._command(prompt, calls, asks=asks, terminal=True)
+        with (
+            closing(Terminal()) as terminal,
+            self._started(argv, {**env, "TERM": "xterm"}, terminal.theirs, terminal.theirs),
+        ):
+            yield terminal
+
+    def _command(
+        self, prompt: str, calls: list[Call], **mode: bool
+    ) -> tuple[list[str], dict[str, str]]:
+        self.model.scripts[prompt] = calls
+        tools = sorted({call.tool for script in self.model.scripts.values() for call in script})
+        launch = Launch(prompt, tuple(tools), **mode)
+        argv = [str(self.build.program), *self.driver.arguments(launch)]
+        return argv, self.driver.environment(launch)
+
+    @contextmanager
+    def _started(
+        self, argv: list[str], more: dict[str, str], stdin: int, output: int
+    ) -> Iterator["subprocess.Popen[bytes]"]:
+        env = {
+            "PATH": os.pathsep.join((str(self._bin), "/usr/bin", "/bin")),
+            "HOME": str(self.home),
+            "PWD": str(self.project),
+            "TMPDIR": str(self._temporary),
+            "XDG_RUNTIME_DIR": str(self._temporary),
+            "SHELL": shutil.which("bash", path=os.defpath) or "/bin/sh",
+            "LANG": "C.UTF-8",
+            "NO_COLOR": "1",
+            "DO_NOT_TRACK": "1",
+        }
+        with (
+            self._isolation.started(argv, env | more, self.project, stdin, output) as started,
+            self.model.serving(started[1]),
+        ):
+            yield started[0]
+
+
+def put(file: Path, text: str) -> Path:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(text, encoding="utf-8")
+    return file

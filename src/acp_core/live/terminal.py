@@ -1,0 +1,52 @@
+"""A terminal for an agent's interactive mode, where a person would sit."""
+
+import fcntl
+import os
+import re
+import select
+import struct
+import termios
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+_ESCAPES = re.compile(
+    rb"\x1b(?:\[[0-?]*[ -/]*[@-~]|[]P_].*?(?:\x07|\x1b\\)|[ -/]*[0-~])", re.DOTALL
+)
+# An agent waits for the answers to these: the kind of terminal, and where its cursor is.
+_QUERIES = {b"\x1b[c": b"\x1b[?62c", b"\x1b[6n": b"\x1b[1;1R"}
+
+
+class Terminal:
+    def __init__(self) -> None:
+        self._ours, self.theirs = os.openpty()
+        fcntl.ioctl(self._ours, termios.TIOCSWINSZ, struct.pack("4H", 50, 160, 0, 0))
+        self._drawn = b""
+
+    def close(self) -> None:
+        os.close(self._ours)
+        os.close(self.theirs)
+
+    @property
+    def text(self) -> str:
+        """All that was ever drawn."""
+        return " ".join(_ESCAPES.sub(b" ", self._drawn).decode(errors="replace").split())
+
+    def showed(self, words: str) -> bool:
+        # A space is as often a move of the cursor.
+        return words.replace(" ", "") in self.text.replace(" ", "")
+
+    def watch(self, until: Callable[[], bool], seconds: float) -> bool:
+        """False if the time ran out."""
+        deadline = time.monotonic() + seconds
+        while not until():
+            if time.monotonic() > deadline:
+                return False
+            if select.select([self._ours], [], [], 0.05)[0]:
+                with suppress(OSError):
+                    self._drawn += (chunk := os.read(self._ours, 1 << 16))
+                    self.press(b"".join(a * chunk.count(q) for q, a in _QUERIES.items()))
+        return True
+
+    def press(self, keys: bytes) -> None:
+        os.write(self._ours, keys)

@@ -1,0 +1,42 @@
+// Stands in for a host: `node plugin_host.mjs PLUGIN` loads the plugin, fires the event that is
+// described on stdin at its handler, and prints what came of it.
+import { readFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+
+const { host, event, args, confirm } = JSON.parse(readFileSync(0, "utf8"));
+const plugin = (await import(pathToFileURL(process.argv[2]))).default;
+const seen = { told: [], dialogs: [] };
+let handlers = {};
+let extra = [];
+
+if (host === "amp") {
+  plugin({
+    on: (name, handler) => (handlers[name] = handler),
+    system: { workspaceRoot: pathToFileURL(process.cwd()) },
+  });
+  process.chdir("/"); // Amp runs a plugin elsewhere
+  const ui = {
+    notify: async (message) => seen.told.push(message),
+    async confirm(options) {
+      seen.dialogs.push(options);
+      if (confirm === null) throw new Error("no UI");
+      return confirm;
+    },
+  };
+  extra = [{ ui }];
+} else if (host === "opencode-1") {
+  await plugin.setup({});
+  const client = { tui: { showToast: async ({ body }) => seen.told.push(body.message) } };
+  handlers = await plugin.server({ client, directory: process.cwd() });
+} else {
+  const domain = { hook: async (name, handler) => (handlers[name] = handler) };
+  await plugin.setup({ location: { directory: process.cwd() }, tool: domain, session: domain, permission: domain });
+}
+
+try {
+  seen.returned = await handlers[event](...args, ...extra);
+} catch (error) {
+  seen.threw = error.message;
+}
+await new Promise(setImmediate);
+console.log(JSON.stringify({ ...seen, args }));

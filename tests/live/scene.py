@@ -1,0 +1,105 @@
+"""A stage with what the live tests need: guards, marker files and a hook that is not ours."""
+
+import json
+import sys
+import textwrap
+import time
+from pathlib import Path
+
+from acp_contract._settings import SETTINGS
+from acp_core.install import editing, files
+from acp_core.install.hosts import host_for
+from acp_core.install.places import Machine, Place
+from acp_core.install.setup import Setup
+from acp_core.live.hosts import driver_for
+from acp_core.live.stage import PATIENCE_SECONDS, Stage, put
+from tests.hooks import SCRIPTS
+
+PROMPT, SUBTASK = "Run the tool.", "Do this for me."
+GUARD = """\
+import os, time
+from acp_core import Verdict, redact
+
+def judge(event):
+    # A call that only starts others, such as a script, is let through.
+    direct = event.event == "pre_tool" and "code" not in event.input
+    marked = direct and "blocked" in str(event.input)
+{body}
+    return Verdict.allow()
+"""
+# It stands where the interpreter would, keeps what it is sent, and gives a prepared reply.
+TAP = """\
+#!/bin/sh
+while [ "$1" != --event ]; do shift; done
+file=$(mktemp) && cat >"$file" && mv "$file" "{folder}/$(date +%s%N)-$$"
+cat "{folder}/../reply.$2" 2>/dev/null || echo '{silence}'
+"""
+
+
+class Scene(Stage):
+    def __init__(self, build, folder, *, mcp=False):
+        self._listed = folder / "mcp-listed"
+        server = [sys.executable, "-IS", str(Path(__file__).with_name("mcp_server.py"))]
+        super().__init__(build, folder, mcp_server=[*server, str(self._listed)] if mcp else [])
+        hook = f"acp-{build.agent}-hook"  # a project's entry looks for it on PATH
+        for name in {hook, "acp-claude-hook"}:
+            (folder / "bin" / name).symlink_to(SCRIPTS / name)
+        if driver_for(build.agent):
+            self.prepare()
+        # Some agents connect in the background, and offer the server's tools from the next step on.
+        self.warm_up = [self.driver.shell("true")] if mcp else []
+        if mcp:
+            self.model.on_call = self._await_the_server
+
+    def _await_the_server(self, call):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not self._listed.exists() and time.monotonic() < deadline:
+            time.sleep(0.05)
+        time.sleep(0.5 if call in self.warm_up else 0)
+
+    def path(self, name):
+        return str(self.project / name)
+
+    def has(self, name):
+        return (self.project / name).exists()
+
+    def results(self, prompt=PROMPT):
+        return self.model.results.get(prompt, [])[len(self.warm_up) if prompt == PROMPT else 0 :]
+
+    def turn(self, *calls, more=(), **mode):
+        finished = self.converse(PROMPT, [*self.warm_up, *calls], *more, **mode)
+        assert len(self.results()) >= len(calls), finished
+        return finished
+
+    def guard(self, body, *flags, at=None):
+        """Install a guard with `acp install`. It allows whatever `body` does not answer."""
+        source = GUARD.format(body=textwrap.indent(textwrap.dedent(body), "    "))
+        file = put((at or self.home) / "guard.py", source)
+        self.install("--judge", str(file), *flags)
+        return file
+
+    def place(self, scope):
+        agent = self.build.agent
+        if scope != "user":
+            return Machine(self.root, cwd=self.project).place(agent, scope)
+        file = self.home / SETTINGS[agent]["user"][-1].removeprefix("~/")
+        return Place(agent, scope, file, str(file))
+
+    def tap(self, events, replies=None):
+        """Register `events` as the installer would, with another program in the place of ours."""
+        host, place, folder = host_for(self.build.agent), self.place("user"), self.folder / "tapped"
+        folder.mkdir()
+        file = place.file
+        silence = '{"decision": "allow"}' if file.suffix == ".js" else "{}"
+        program = put(self.folder / "tap", TAP.format(folder=folder, silence=silence))
+        program.chmod(0o755)
+        for event, reply in (replies or {}).items():
+            put(self.folder / f"reply.{event}", json.dumps(reply))
+        setup = Setup(judges=(), fail_closed=False, python=str(program))
+        names = host.events if file.suffix == ".js" else events
+        wanted = {event: host.fields(setup, place, event) for event in names}
+        put(file, editing.with_entries(host, place, files.read(file) or b"", wanted).decode())
+
+    def tapped(self):
+        """The payloads so far, in order."""
+        return [json.loads(file.read_bytes()) for file in sorted(self.folder.glob("tapped/*"))]

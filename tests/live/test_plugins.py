@@ -1,0 +1,155 @@
+"""The plugins' handlers, called directly. For Amp this is all that can be done with no account."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from acp_core.install import plugin_file
+from acp_core.install.hosts import host_for
+from acp_core.install.places import Place
+from acp_core.install.setup import Setup
+
+HOST = Path(__file__).with_name("plugin_host.mjs")
+THREAD = {"thread": {"id": "T-1"}}
+CALL = {**THREAD, "toolUseID": "1", "tool": "shell_command", "input": {"command": "ls"}}
+CALLS = {
+    "amp": ("tool.call", [CALL]),
+    "opencode-1": ("tool.execute.before", [{"tool": "bash"}, {"args": {"command": "ls"}}]),
+    "opencode-2": ("execute.before", [{"tool": "shell", "input": {"command": "ls"}}]),
+}
+RESULTS = {
+    "amp": ("tool.result", [{**CALL, "status": "done", "output": "a SECRET"}]),
+    "opencode-1": (
+        "tool.execute.after",
+        [
+            {"tool": "bash", "args": {"command": "ls"}},
+            {"title": "ls", "output": "a SECRET", "metadata": {"output": "a SECRET"}},
+        ],
+    ),
+    "opencode-2": (
+        "execute.after",
+        [{**CALLS["opencode-2"][1][0], "status": "error", "error": {"message": "a SECRET"}}],
+    ),
+}
+every_plugin = pytest.mark.parametrize("host", CALLS)
+
+
+@pytest.fixture
+def fire(builds, tmp_path):
+    def fire(host, event, args, *, judge="", closed=True, confirm=None, **changes):
+        agent = "amp-plugin" if host == "amp" else "opencode"
+        file = tmp_path / "plugin.mjs"
+        described, place = host_for(agent), Place(agent, "user", file, str(file))
+        setup = Setup(judges=(judge,), fail_closed=closed)
+        hooks = {name: described.fields(setup, place, name) | changes for name in described.events}
+        file.write_bytes(plugin_file.written(agent, hooks))
+        asked = json.dumps({"host": host, "event": event, "args": args, "confirm": confirm})
+        argv = [builds[host.replace("amp", "amp-plugin")].node, HOST, file]
+        return json.loads(subprocess.check_output(argv, input=asked.encode(), cwd=tmp_path))
+
+    return fire
+
+
+def refusal(seen):
+    """The reason with which a call or a result was stopped. None if it was not."""
+    returned = seen.get("returned") or {}
+    return seen.get("threw") or returned.get("message") or returned.get("error")
+
+
+def python(code):
+    return [sys.executable, "-c", code]
+
+
+BROKEN = {
+    "missing": {"argv": ["/no/such/python"]},
+    "crashes": {"argv": python("import os; os.abort()")},
+    "fails": {"argv": python("""print('{"decision": "allow"}'); exit(1)""")},
+    "hangs": {"argv": python("import time; time.sleep(600)"), "timeoutMs": 300},
+    "says nothing": {"argv": python("")},
+    "says null": {"argv": python("print('null')")},
+    "says another word": {"argv": python("""print('{"decision": "block"}')""")},
+}
+
+
+@every_plugin
+@pytest.mark.parametrize("fault", BROKEN)
+def test_a_broken_child_follows_the_fail_mode(fire, host, fault):
+    for events in (CALLS, RESULTS):
+        assert "acp install" in refusal(fire(host, *events[host], **BROKEN[fault]))
+    seen = fire(host, *CALLS[host], closed=False, **BROKEN[fault])
+    assert refusal(seen) is None
+    assert host == "opencode-2" or "cannot start" in seen["told"][0]
+
+
+@every_plugin
+@pytest.mark.parametrize("then", ["exit(1)", "import time; time.sleep(600)"])
+def test_a_deny_stands_whatever_the_child_does_next(fire, host, then):
+    child = python(f"""print('{{"decision": "deny", "reason": "WHY"}}', flush=True); {then}""")
+    assert refusal(fire(host, *CALLS[host], closed=False, argv=child, timeoutMs=3000)) == "WHY"
+
+
+@every_plugin
+def test_a_child_that_does_not_read_a_large_event_can_still_deny(fire, host):
+    event, args = CALLS[host]
+    args = [{**args[0], "padding": "x" * 2**22}, *args[1:]]
+    child = python("import sys; sys.stderr.write('WHY'); sys.exit(2)")
+    assert refusal(fire(host, event, args, closed=False, argv=child)) == "WHY"
+
+
+@every_plugin
+@pytest.mark.parametrize(
+    "body",
+    ["redact(event, lambda t: t.replace('SECRET', 'é'))", "Verdict.allow(mutated_output='a é')"],
+)
+def test_no_copy_of_a_redacted_result_is_left(fire, guard, host, body):
+    seen = fire(host, *RESULTS[host], judge=guard(f"return {body}"))
+    left = json.dumps(seen["returned" if host == "amp" else "args"], ensure_ascii=False)
+    assert ("a é" in left, "SECRET" in left) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("body", "confirm", "returned"),
+    [
+        ("Verdict.allow()", None, {"action": "allow"}),
+        ("Verdict.deny('WHY')", True, {"action": "reject-and-continue", "message": "WHY"}),
+        ("Verdict.ask('WHY')", True, {"action": "allow"}),
+        ("Verdict.ask('WHY')", False, {"action": "reject-and-continue", "message": "WHY"}),
+        ("Verdict.ask('WHY')", None, {"action": "reject-and-continue", "message": "WHY"}),
+        (
+            "Verdict.ask(mutated_input={'command': 'new'})",
+            True,
+            {"action": "modify", "input": {"command": "new"}},
+        ),
+    ],
+)
+def test_amps_answer_to_a_call(fire, guard, body, confirm, returned):
+    seen = fire("amp", *CALLS["amp"], judge=guard(f"return {body}"), confirm=confirm)
+    assert seen["returned"] == returned
+    assert len(seen["dialogs"]) == ("ask" in body)
+
+
+def test_amps_dialog_is_for_a_person_and_shows_text_as_text(fire, guard, tmp_path):
+    judge = guard("return Verdict.ask(f'{event.meta.cwd}\\n![x](http://a.test)')")
+    (dialog,) = fire("amp", *CALLS["amp"], judge=judge)["dialogs"]
+    assert dialog["requireHuman"] is True
+    assert dialog["message"].startswith(f"    {tmp_path}\n    ![x](http://a.test)\n")
+    assert '"command": "ls"' in dialog["message"]
+
+
+def test_amps_prompt_takes_context_and_cannot_be_blocked(fire, guard):
+    prompt = ("agent.start", [{**THREAD, "id": "M-1", "message": "hello"}])
+    judge = guard("return Verdict.allow(additional_context=event.input['prompt'] + '!')")
+    assert fire("amp", *prompt, judge=judge)["returned"] == {"message": {"content": "hello!"}}
+    seen = fire("amp", *prompt, judge=guard("return Verdict.deny('WHY')"))
+    assert (seen["returned"], "cannot stop this: WHY" in seen["told"][0]) == ({}, True)
+
+
+@pytest.mark.parametrize("host", ["opencode-1", "opencode-2"])
+def test_a_rewrite_leaves_no_old_key_behind(fire, guard, host):
+    event, args = json.loads(json.dumps(CALLS[host]).replace('"ls"', '"ls", "timeout": 1'))
+    judge = guard("return Verdict.allow(mutated_input={'command': 'new'})")
+    last = fire(host, event, args, judge=judge)["args"][-1]
+    assert last.get("args", last.get("input")) == {"command": "new"}
