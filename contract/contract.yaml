@@ -774,7 +774,9 @@ hosts:
         What it fetched is seen only as the result of `execute`.
       - opencode keeps the original of a long or redacted output in its own files.
       - A session starts with its first prompt that the plugin sees.
-      - A blocked prompt shows as a server error. Only version 1 has a channel to the person.
+      - >-
+        A blocked prompt shows as a server error beside the reason, and `run` in version 2 shows
+        only the error. Only version 1 has a channel for other messages to the person.
       - "`--pure` in version 1, and a project's `\"plugins\": [\"-*\"]` in version 2, switch it off."
 
   amp-plugin:

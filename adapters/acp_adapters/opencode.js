@@ -13,8 +13,8 @@ function replace(target, source) {
   Object.assign(target, source);
 }
 
-/** `common` goes into every payload. */
-function guard(common, show) {
+/** `common` goes into every payload. `explain` is for a blocked prompt, which shows as a server error. */
+function guard(common, show, explain) {
   const started = new Set();
   const answer = async (name, payload) => {
     const reply = await consult(name, { ...payload, ...common });
@@ -32,7 +32,7 @@ function guard(common, show) {
     const start = started.has(sessionID) ? {} : await answer("session.start", { event: "session.start", sessionID });
     const reply = await answer("prompt", payload);
     if (reply.decision !== "allow") {
-      tell(show, reply.reason); // the host shows only a server error
+      await explain(`A guardrail blocked the prompt: ${reply.reason}`, sessionID).catch(() => {});
       throw new Error(reply.reason);
     }
     started.add(sessionID);
@@ -48,7 +48,8 @@ function addContext(result, text) {
 
 async function server({ client, directory }) {
   const toast = (message) => client.tui.showToast({ body: { message, variant: "warning" } });
-  const { enforce, prompt } = guard({ directory }, toast);
+  const explain = async (text) => (process.argv.includes("run") ? console.error(text) : toast(text));
+  const { enforce, prompt } = guard({ directory }, toast, explain);
   return {
     async "tool.execute.before"(input, output) {
       const reply = await enforce("execute.before", { ...input, ...output, event: "tool.execute.before" });
@@ -74,7 +75,8 @@ async function server({ client, directory }) {
 async function setup(ctx) {
   if (!ctx.tool?.hook) return; // version 1 calls this too
   const common = { directory: ctx.location.directory, home: homedir() };
-  const { answer, enforce, prompt } = guard(common, () => {});
+  const explain = async (text, sessionID) => ctx.session.synthetic({ sessionID, text, description: text, resume: false });
+  const { answer, enforce, prompt } = guard(common, () => {}, explain);
   const dialogs = new Map(); // the reason of each ask that is open
   const fetches = new Set(); // the webfetch calls that were judged as tools
 

@@ -264,3 +264,21 @@ def test_a_released_entry_still_works(box):
     assert box.fire("codex", "deny").stderr == "WHY\n"
     box.acp("uninstall")
     assert box.entries("codex") == []
+
+
+def test_a_released_plugin_is_still_run_and_removed(box):
+    """Format 1. This form is what users have on disk, so it must never be edited."""
+    argv = [sys.executable, "-I", "-m", "acp_core.hook", "opencode", "--installed"]
+    argv += ["--judge", str(box.guard), "--event", "execute.before", "--fail-closed"]
+    entry = {"argv": argv, "timeoutMs": 30000, "failClosed": True, "message": "It cannot start."}
+    box.write(
+        box.file("opencode"),
+        "// acp-hook: written by `acp install`. Do not edit it: run that command again.\n"
+        f'const SETTINGS = {{"hooks": {{\n  "execute.before": [{json.dumps(entry)}]}}\n}};\n'
+        "// sha256:eb77ab8ee3a665db49b2731df64046a6bb42d666cfe397045bd01e17b6519c15\nolder code\n",
+    )
+    assert [finding["code"] for finding in box.doctor()["findings"]] == ["incomplete"]
+    sent = {"event": "execute.before", "tool": "shell", "input": {"command": "deny"}}
+    assert run("opencode", sent, program=argv).body == {"decision": "deny", "reason": "WHY"}
+    box.acp("uninstall")
+    assert not box.file("opencode").exists()

@@ -5,10 +5,11 @@ import json
 import pytest
 
 from acp_core.live.protocols import Call
-from acp_core.live.stage import put
+from acp_core.live.stage import PATIENCE_SECONDS, put
 from tests.live import abilities
 from tests.live.abilities import ASK, DENY, SECRET, WORD, touch
 from tests.live.releases import PROVED
+from tests.live.scene import PROMPT
 from tests.support import patch
 
 BY_PATH = "if direct and event.input.get('file_path') == {path!r}: return Verdict.deny({word!r})"
@@ -143,3 +144,16 @@ def test_geminis_managed_hook_survives_the_plain_off_switch(scenes):
     scene.guard(DENY, *abilities.MANAGED)
     put(scene.project / ".gemini/settings.json", '{"hooksConfig": {"enabled": false}}')
     assert abilities.denies(scene)
+
+
+@pytest.mark.parametrize("release", ["opencode-1", "opencode-2"])
+def test_opencode_shows_why_a_prompt_was_blocked(scenes, release):
+    scene = scenes(release)
+    scene.guard(abilities.CASES["block_prompt"].body)
+    with scene.interactive(PROMPT, [], asks=False) as terminal:
+        assert terminal.watch(lambda: terminal.showed("Done."), PATIENCE_SECONDS)
+        terminal.press(SECRET.encode())
+        assert terminal.watch(lambda: terminal.showed(SECRET), PATIENCE_SECONDS)
+        terminal.press(b"\r")
+        assert terminal.watch(lambda: terminal.showed(WORD), PATIENCE_SECONDS), terminal.text
+    assert not scene.model.was_sent(SECRET)
