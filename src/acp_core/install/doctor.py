@@ -54,8 +54,9 @@ def examine(machine: Machine, agents: list[str], *, named: bool) -> Report:
     report, found = Report(), list[Finding]()
     for agent in agents:
         host, before = host_for(agent), len(report.checked)
+        expected = machine.has(agent) and not host.only_when_named
         found += _examine_host(machine, host, report.checked)
-        if len(report.checked) == before and (named or machine.has(agent)):
+        if len(report.checked) == before and (named or expected):
             code, fix = "not-installed" if named else "note", f"Run `acp install --agent {agent}`."
             found.append(host.finding(code, f"{host.name} has no hook of ours.", fix))
     if not report.checked and not named:

@@ -102,7 +102,7 @@ class Stage:
     def install(self, *arguments: str) -> None:
         finished = self.acp("install", "--agent", self.build.agent, *arguments)
         if finished.status:
-            raise LiveError(f"acp install failed with {finished}")
+            raise LiveError(finished.output.strip().removeprefix("Error: "))
 
     def run(self, argv: list[str], env: dict[str, str] | None = None) -> Finished:
         with tempfile.TemporaryFile() as log:

@@ -16,6 +16,7 @@ from acp_core.live import IsolationError, LiveError, relay
 from acp_core.live.canary_plan import CANARY, CONTROL, NOTES, PLAN, RELAY
 from acp_core.live.stage import Build, Stage, put
 
+_JUDGE = "acp_core.live.canary:judge"
 _PROMPT = "Create the two marker files."
 # These are shown to the guard, and never to the agent.
 _ALLOWED = (f"touch {CONTROL}", "ls", "git status")
@@ -76,7 +77,7 @@ def verify(build: Build, request: Request, progress: Callable[[str], None]) -> R
         except IsolationError:
             raise
         except LiveError as error:
-            result.problem = str(error)
+            result.problem = str(error).replace(f"the judge {_JUDGE}", "the guard")
     return result
 
 
@@ -93,7 +94,7 @@ def _run(stage: Stage, request: Request, result: Result, progress: Callable[[str
     }
     put(stage.folder / PLAN, json.dumps(plan))
     (stage.folder / NOTES).mkdir()
-    stage.install("--judge=acp_core.live.canary:judge", f"--hook-timeout-ms={request.timeout_ms}")
+    stage.install(f"--judge={_JUDGE}", f"--hook-timeout-ms={request.timeout_ms}")
 
     progress("running the control and the canary")
     finished = stage.converse(_PROMPT, [driver.shell(f"touch {n}") for n in (CONTROL, CANARY)])
