@@ -18,6 +18,7 @@ class Tree:
         self.root = root
         for folder in ("contract", "templates", "generated", "examples"):
             shutil.copytree(ROOT / folder, root / folder, ignore=BUILT)
+        shutil.copy(ROOT / "README.md", root)
         shutil.copytree(Path(__file__).with_name("echo"), root / "echo")
         self.env = {**os.environ, "PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"}
 

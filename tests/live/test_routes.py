@@ -133,9 +133,7 @@ def test_a_projects_entry_blocks_beside_the_users_and_the_doctor_is_content(scen
     assert abilities.stopped(scene, scene.results())
     assert not scene.has("other")
     report = json.loads(scene.acp("doctor", "--json").output)
-    # The harness passes Codex a flag in the place of the user's trust.
-    expected = {"untrusted"} if release == "codex" else set()
-    assert {finding["code"] for finding in report["findings"]} == expected
+    assert report["findings"] == []
     assert [each["answered"] == each["entries"] for each in report["checked"]] == [True, True]
 
 

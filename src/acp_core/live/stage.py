@@ -133,6 +133,8 @@ class Stage:
     def _command(
         self, prompt: str, calls: list[Call], **mode: bool
     ) -> tuple[list[str], dict[str, str]]:
+        if granting := self.driver.granting_trust():
+            self.run(granting)
         self.model.scripts[prompt] = calls
         tools = sorted({call.tool for script in self.model.scripts.values() for call in script})
         launch = Launch(prompt, tuple(tools), **mode)

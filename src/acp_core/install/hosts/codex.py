@@ -134,7 +134,7 @@ class Codex(Host):
     def _trust(
         self, machine: Machine, entries: list[Entry], config: dict[str, Any]
     ) -> Iterator[Finding]:
-        listed = _ask_codex(machine.cwd) if entries else []
+        listed = ask_codex(machine.cwd) if entries else []
         if listed is None:
             yield self.finding(
                 "note", "Codex could not be asked, so an edit that voids trust is missed."
@@ -170,7 +170,7 @@ def _toml(path: Path) -> dict[str, Any]:
         return {}
 
 
-def _ask_codex(cwd: Path) -> list[dict[str, Any]] | None:
+def ask_codex(cwd: Path) -> list[dict[str, Any]] | None:
     """The hooks as Codex itself sees them from `cwd`. It alone knows how it hashes an entry."""
     program = shutil.which("codex")
     if program is None:

@@ -43,6 +43,10 @@ class Driver(ABC):
         """What to put below the home folder before anything is installed."""
         return {}
 
+    def granting_trust(self) -> list[str]:
+        """A command to run once the hooks are in place, where the user would have to trust them."""
+        return []
+
     @abstractmethod
     def environment(self, launch: Launch) -> dict[str, str]: ...
 

@@ -1,14 +1,20 @@
 """Codex."""
 
 import json
+import sys
+from pathlib import Path
 
 from acp_adapters.samples import Action
+from acp_core.install.hosts.codex import ask_codex
 from acp_core.live.hosts.base import KEY, SERVER, Driver, Launch, specific
 from acp_core.live.protocols import Call, Json
 
 
 class Codex(Driver):
     dialog = "Would you like to run the following command?"
+
+    def granting_trust(self) -> list[str]:
+        return [sys.executable, "-I", "-m", __name__]
 
     def environment(self, launch: Launch) -> dict[str, str]:
         return {"MOCK_API_KEY": KEY}
@@ -19,7 +25,6 @@ class Codex(Driver):
             'model_provider="mock"',
             f'model_providers.mock={{name="mock",base_url="{self.url}/v1",env_key="MOCK_API_KEY",'
             'wire_api="responses",request_max_retries=0,stream_max_retries=0}',
-            f'projects={{{json.dumps(str(self.project))}={{trust_level="trusted"}}}}',
             f'approval_policy="{"on-request" if launch.asks else "never"}"',
             f'sandbox_mode="{"read-only" if launch.asks else "danger-full-access"}"',
             "features.multi_agent_v2=true",
@@ -32,7 +37,6 @@ class Codex(Driver):
             settings += [f"mcp_servers.{name}.{k}={json.dumps(v)}" for k, v in server.items()]
         words = [] if launch.terminal else ["exec", "--skip-git-repo-check"]
         words += [word for setting in settings for word in ("-c", setting)]
-        words.append("--dangerously-bypass-hook-trust")  # in place of the user's keypress
         return [*words, *["resume", "--last"] * launch.resumes, launch.prompt]
 
     def shell(self, command: str) -> Call:
@@ -68,3 +72,19 @@ class Codex(Driver):
 
 
 driver = Codex
+
+
+def _grant_trust() -> None:
+    """Write what Codex would once the user has trusted this folder and each hook in it."""
+    config = Path.home() / ".codex/config.toml"
+    config.parent.mkdir(exist_ok=True)
+    rows = [f"[projects.{json.dumps(str(Path.cwd()))}]", 'trust_level = "trusted"']
+    config.write_text("\n".join(rows))  # or the project's hooks are not listed
+    for hook in ask_codex(Path.cwd()) or ():
+        rows.append(f"[hooks.state.{json.dumps(hook['key'])}]")
+        rows.append(f"trusted_hash = {json.dumps(hook['currentHash'])}")
+    config.write_text("\n".join(rows))
+
+
+if __name__ == "__main__":
+    _grant_trust()
