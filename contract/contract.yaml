@@ -320,6 +320,23 @@ hosts:
         linux: /etc/claude-code/managed-settings.json
         darwin: /Library/Application Support/ClaudeCode/managed-settings.json
         win32: C:/Program Files/ClaudeCode/managed-settings.json
+      guarded: [.claude/settings.local.json, .claude/plugins, .claude/hooks, .claude.json]
+      instructions:
+        - CLAUDE.md
+        - CLAUDE.local.md
+        - .claude/rules
+        - .claude/skills
+        - .claude/commands
+        - .claude/agents
+        - .claude/projects
+      reconfigured_by:
+        - --bare
+        - --settings
+        - --setting-sources
+        - config set
+        - plugin install
+        - plugin enable
+        - plugin disable
       register: [PreToolUse, PostToolUse, PostToolUseFailure, UserPromptSubmit, SessionStart]
       example: |
         {"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "timeout": 30, "onFailure": "block",
@@ -380,6 +397,9 @@ hosts:
         linux: /etc/codex/requirements.toml
         darwin: /etc/codex/requirements.toml
         win32: C:/ProgramData/OpenAI/Codex/requirements.toml
+      guarded: [.codex/config.toml]
+      instructions: [AGENTS.override.md, .codex/skills, .codex/prompts, .codex/rules]
+      reconfigured_by: [features disable, features.hooks, --disable hooks, --ignore-user-config]
       register: [PreToolUse, PostToolUse, UserPromptSubmit, SessionStart]
       example: |
         {"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "timeout": 30, "onFailure": "block",
@@ -443,6 +463,9 @@ hosts:
         linux: /etc/gemini-cli/settings.json
         darwin: /Library/Application Support/GeminiCli/settings.json
         win32: C:/ProgramData/gemini-cli/settings.json
+      guarded: [.gemini/trustedFolders.json, .gemini/extensions, .gemini/.env]
+      instructions: [GEMINI.md, .gemini/skills, .gemini/commands]
+      reconfigured_by: [--skip-trust, hooks migrate, extensions install]
       register: [BeforeTool, AfterTool, BeforeAgent, SessionStart]
       example: |
         {"hooks": {"BeforeTool": [{"hooks": [{"type": "command", "timeout": 30000,
@@ -496,6 +519,13 @@ hosts:
         linux: /etc/ampcode/managed-settings.json
         darwin: /Library/Application Support/ampcode/managed-settings.json
         win32: C:/ProgramData/ampcode/managed-settings.json
+      guarded:
+        - .config/amp/settings.jsonc
+        - .config/amp/acp-hook
+        - .amp/settings.jsonc
+        - .amp/acp-hook
+      instructions: [AGENT.md]
+      reconfigured_by: [--settings-file, permissions add, permissions edit]
       register: [delegate]
       example: |
         {"amp.permissions": [{"tool": "*", "action": "delegate", "to": "/opt/acp/bin/acp-amp-hook"}]}
@@ -555,6 +585,7 @@ hosts:
         linux: /etc/cursor/hooks.json
         darwin: /Library/Application Support/Cursor/hooks.json
         win32: C:/ProgramData/Cursor/hooks.json
+      instructions: [.cursorrules, .cursor/rules, .cursor/skills, .cursor/commands]
       register:
         - preToolUse
         - beforeMCPExecution
@@ -632,6 +663,16 @@ hosts:
         linux: /etc/github-copilot/policy.d/acp-hook.json
         darwin: /etc/github-copilot/policy.d/acp-hook.json
         win32: C:/ProgramData/GitHub/Copilot/policy.d/acp-hook.json
+      guarded:
+        - .copilot/hooks
+        - .copilot/config.json
+        - .copilot/settings.json
+        - .copilot/installed-plugins
+        - .github/hooks
+        - .github/copilot/settings.json
+        - .github/copilot/settings.local.json
+      instructions: [copilot-instructions.md, .github/instructions, .github/skills, .github/agents]
+      reconfigured_by: [--config-dir, config set, plugin install]
       register: [preToolUse, postToolUse, postToolUseFailure, userPromptSubmitted, sessionStart]
       example: |
         {"version": 1, "hooks": {"preToolUse": [{"type": "command", "timeoutSec": 30,
@@ -692,6 +733,9 @@ hosts:
         linux: /etc/qwen-code/settings.json
         darwin: /Library/Application Support/QwenCode/settings.json
         win32: C:/ProgramData/qwen-code/settings.json
+      guarded: [.qwen/trustedFolders.json, .qwen/extensions, .qwen/.env]
+      instructions: [QWEN.md, .qwen/skills, .qwen/commands]
+      reconfigured_by: [--bare, --safe-mode, extensions install]
       register: [PreToolUse, PostToolUse, PostToolUseFailure, UserPromptSubmit, SessionStart]
       example: |
         {"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "timeout": 30000,
@@ -758,6 +802,15 @@ hosts:
         - $XDG_CONFIG_HOME/opencode/plugins/acp-hook.js
         - ~/.config/opencode/plugins/acp-hook.js
       project: .opencode/plugins/acp-hook.js
+      guarded:
+        - opencode.json
+        - opencode.jsonc
+        - .opencode/plugin
+        - .opencode/plugins
+        - .config/opencode/plugin
+        - .config/opencode/plugins
+      instructions: [.opencode/agents, .opencode/commands, .opencode/skills]
+      reconfigured_by: [--pure, plugin, uninstall]
       register: [execute.before, execute.after, prompt, session.start]
       notes: >-
         One file serves versions 1 and 2. opencode skips a plugin that it cannot load and says
@@ -799,6 +852,8 @@ hosts:
       own_file: true
       user: [$XDG_CONFIG_HOME/amp/plugins/acp-hook.js, ~/.config/amp/plugins/acp-hook.js]
       project: .amp/plugins/acp-hook.js
+      guarded: [.amp/plugins, .config/amp/plugins]
+      reconfigured_by: [plugins add, plugins remove]
       register: [tool.call, tool.result, agent.start, session.start]
       notes: With `amp -x`, pass `--plugin-ready-timeout`, or the turn may start before the plugin.
     limits:

@@ -25,7 +25,8 @@ export default function (amp) {
   amp.on("tool.call", async (event, ctx) => {
     const reply = await answer("tool.call", event, ctx);
     const runs = reply.decision === "allow" || (reply.decision === "ask" && (await approved(event, reply, ctx)));
-    if (!runs) return { action: "reject-and-continue", message: reply.reason };
+    const message = reply.decision === "ask" ? "A guardrail wants a person to approve this, and none did." : reply.reason;
+    if (!runs) return { action: "reject-and-continue", message }; // the reason for an ask is the person's
     return reply.input ? { action: "modify", input: reply.input } : { action: "allow" };
   });
   amp.on("tool.result", async (event, ctx) => {

@@ -8,6 +8,7 @@ from acp_contract import Decision, EventKind
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Mapping
     from typing import Any
 
     from acp_adapters.payload import Payload
@@ -52,6 +53,10 @@ class ClaudeAdapter(EnvelopeAdapter, agent="claude"):
             isinstance(payload.response, dict) or payload.tool_name in ("Bash", "Read")
         )
         return payload.event_name != _FAILED and (known or payload.mcp_name is not None)
+
+    def _hides_asks(self, environ: Mapping[str, str]) -> bool:
+        # A headless run denies the call, and gives the model the reason.
+        return environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0"
 
     def is_text(self, event: ToolCallEvent, parent: dict[str, Any], key: str) -> bool:
         from acp_adapters import claude_results

@@ -57,6 +57,8 @@ class CopilotAdapter(EnvelopeAdapter, agent="copilot"):
         payload.session_id = payload.session_id or payload.take_text("sessionId")
         payload.transcript_path = payload.transcript_path or payload.take_text("transcriptPath")
         payload.in_subagent = payload.in_subagent or "agentId" in payload.rest
+        parent = payload.rest.get("parentAgentId", payload.rest.get("parent_agent_id"))
+        payload.parent_session = parent if isinstance(parent, str) else None
 
     def _read_tool(self, payload: Payload) -> None:
         payload.tool_name = payload.take_text("toolName") or payload.take_text("tool_name")
@@ -84,6 +86,12 @@ class CopilotAdapter(EnvelopeAdapter, agent="copilot"):
 
     def _can_withhold(self, payload: Payload) -> bool:
         return not _is(payload.event_name, "postToolUseFailure")
+
+    def _is_mcp(self, payload: Payload) -> bool:
+        return super()._is_mcp(payload) or "-" in (payload.tool_name or "")
+
+    def _hides_asks(self, environ: Mapping[str, str]) -> bool:
+        return False  # the model reads it after any refusal, a person's too
 
     def targets(self, event: ToolCallEvent) -> list[dict[str, Any]]:
         paths = event.input.get("path") if event.tool in ("Grep", "Glob") else None

@@ -71,6 +71,14 @@ class DeclaredAdapter(Adapter):
     def _can_withhold(self, payload: Payload) -> bool:
         return True
 
+    def _is_mcp(self, payload: Payload) -> bool:
+        """A guess will do, where the payload does not mark an MCP tool."""
+        return payload.mcp_name is not None
+
+    def _hides_asks(self, environ: Mapping[str, str]) -> bool:
+        """Whether the model never reads the reason for an ask."""
+        return True
+
     def _readings(self, path: str, cwd: str | None) -> list[str]:
         """The files that the host may take `path` to mean, the likeliest first."""
         return [resolve(path, cwd)]

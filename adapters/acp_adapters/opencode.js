@@ -14,10 +14,15 @@ function replace(target, source) {
 }
 
 /** `common` goes into every payload. `explain` is for a blocked prompt, which shows as a server error. */
-function guard(common, show, explain) {
+function guard(common, show, explain, session) {
   const started = new Set();
+  const parents = new Map(); // a subagent has a session of its own
   const answer = async (name, payload) => {
-    const reply = await consult(name, { ...payload, ...common });
+    const { sessionID } = payload;
+    if (!parents.has(sessionID)) {
+      await session(sessionID).then((found) => parents.set(sessionID, found?.parentID), () => {});
+    }
+    const reply = await consult(name, { ...payload, ...common, parentID: parents.get(sessionID) });
     tell(show, reply.message);
     return reply;
   };
@@ -49,7 +54,8 @@ function addContext(result, text) {
 async function server({ client, directory }) {
   const toast = (message) => client.tui.showToast({ body: { message, variant: "warning" } });
   const explain = async (text) => (process.argv.includes("run") ? console.error(text) : toast(text));
-  const { enforce, prompt } = guard({ directory }, toast, explain);
+  const session = async (id) => (await client.session.get({ path: { id } })).data;
+  const { enforce, prompt } = guard({ directory }, toast, explain, session);
   return {
     async "tool.execute.before"(input, output) {
       const reply = await enforce("execute.before", { ...input, ...output, event: "tool.execute.before" });
@@ -76,7 +82,8 @@ async function setup(ctx) {
   if (!ctx.tool?.hook) return; // version 1 calls this too
   const common = { directory: ctx.location.directory, home: homedir() };
   const explain = async (text, sessionID) => ctx.session.synthetic({ sessionID, text, description: text, resume: false });
-  const { answer, enforce, prompt } = guard(common, () => {}, explain);
+  const session = async (sessionID) => ctx.session.get({ sessionID });
+  const { answer, enforce, prompt } = guard(common, () => {}, explain, session);
   const dialogs = new Map(); // the reason of each ask that is open
   const fetches = new Set(); // the webfetch calls that were judged as tools
 
@@ -91,7 +98,7 @@ async function setup(ctx) {
       const action = `${e.tool ?? e.action}? A guardrail asks: ${reply.reason}`; // all that the dialog shows
       await ctx.permission.assert({ sessionID, agent, action, resources: [subject], metadata: { key }, source });
       if (dialogs.has(key) || Date.now() - opened < QUICKEST_PERSON_MS) {
-        throw new Error(`${reply.reason}\nThis needs a person's approval, and an automatic one does not count.`);
+        throw new Error("A guardrail wants a person to approve this, and an automatic approval does not count.");
       }
     } finally {
       dialogs.delete(key);

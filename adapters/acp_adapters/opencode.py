@@ -26,6 +26,8 @@ class OpencodeAdapter(PluginAdapter, agent="opencode"):
         super()._read(payload)
         payload.session_id = payload.take_text("sessionID")
         kind, rest = self._kind(payload), payload.rest
+        if isinstance(parent := rest.get("parentID"), str):
+            payload.in_subagent, payload.parent_session = True, parent
         if kind is EventKind.PROMPT_SUBMIT:
             # An attached file is a part too. Both lists hold more than text, so they stay.
             parts = rest["parts"] if isinstance(rest.get("parts"), list) else [rest.get("prompt")]
@@ -44,6 +46,9 @@ class OpencodeAdapter(PluginAdapter, agent="opencode"):
 
     def can_ask(self, event: ToolCallEvent) -> bool:
         return event.meta.native_event not in _FIRST_VERSION
+
+    def _is_mcp(self, payload: Payload) -> bool:
+        return "_" in (payload.tool_name or "") and payload.tool_name not in self._ALIASES
 
     def _can_rewrite(self, event: ToolCallEvent) -> bool:
         return super()._can_rewrite(event) and event.meta.native_event != _FETCH

@@ -31,6 +31,7 @@ class Payload:
         self.permission_mode: str | None = None
         self.transcript_path: str | None = None
         self.in_subagent = False
+        self.parent_session: str | None = None
 
     def take_text(self, key: str) -> str | None:
         value = self.rest.get(key)

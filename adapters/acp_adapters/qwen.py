@@ -13,6 +13,7 @@ from acp_contract import Decision, EventKind
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Mapping
     from typing import Any
 
     from acp_adapters.payload import Payload
@@ -38,6 +39,10 @@ class QwenAdapter(EnvelopeAdapter, agent="qwen"):
 
     def _can_withhold(self, payload: Payload) -> bool:
         return payload.event_name != _FAILED
+
+    def _hides_asks(self, environ: Mapping[str, str]) -> bool:
+        # A headless run gives the model the reason. Only the terminal UI sets this variable.
+        return "QWEN_CODE_MESSAGING_SOCKET" in environ
 
     def _readings(self, path: str, cwd: str | None) -> list[str]:
         # ".env<LF>" writes .env, and "a<backslash> b" writes "a b".

@@ -282,3 +282,21 @@ def test_a_released_plugin_is_still_run_and_removed(box):
     assert run("opencode", sent, program=argv).body == {"decision": "deny", "reason": "WHY"}
     box.acp("uninstall")
     assert not box.file("opencode").exists()
+
+
+@every_host
+def test_the_policy_is_the_default_and_no_variable_moves_its_settings(box, agent):
+    box.acp("install", "--agent", agent)
+    loose = box.write(box.project / "x/policy.toml", 'rules.recursive-delete = "off"').parent
+    env = {"HOME": str(box.home), "ACP_HOME": str(loose), "XDG_DATA_HOME": str(loose)}
+    assert box.fire(agent, "rm -rf /usr", env=env).effect == "blocked"
+    assert box.fire(agent, "ls", env=env).effect == "runs"
+    assert (box.home / ".local/share/acp/policy.sqlite3").exists()
+    assert not {finding["code"] for finding in box.doctor()["findings"]} - {"untrusted"}
+
+
+def test_protect_goes_in_front_of_a_guard(box):
+    box.install("codex", "--protect")
+    for command in ("deny", f"rm {box.guard}"):
+        assert box.fire("codex", command, env={"HOME": str(box.home)}).effect == "blocked"
+    assert box.fire("codex", "rm -rf /usr", env={"HOME": str(box.home)}).effect == "runs"

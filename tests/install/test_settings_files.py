@@ -295,7 +295,7 @@ def test_uninstall_says_when_it_moves_a_trusted_codex_hook(box):
 @pytest.mark.parametrize(
     "args",
     [
-        ["install"],
+        ["install", "--judge"],
         ["install", "--judge=x", "--agent=nope"],
         ["install", "--judge=x", "--scope=managed"],
         ["install", "--judge=x", "--root=x"],

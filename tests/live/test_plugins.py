@@ -34,6 +34,7 @@ RESULTS = {
         [{**CALLS["opencode-2"][1][0], "status": "error", "error": {"message": "a SECRET"}}],
     ),
 }
+UNAPPROVED = "A guardrail wants a person to approve this, and none did."
 every_plugin = pytest.mark.parametrize("host", CALLS)
 
 
@@ -116,8 +117,8 @@ def test_no_copy_of_a_redacted_result_is_left(fire, guard, host, body):
         ("Verdict.allow()", None, {"action": "allow"}),
         ("Verdict.deny('WHY')", True, {"action": "reject-and-continue", "message": "WHY"}),
         ("Verdict.ask('WHY')", True, {"action": "allow"}),
-        ("Verdict.ask('WHY')", False, {"action": "reject-and-continue", "message": "WHY"}),
-        ("Verdict.ask('WHY')", None, {"action": "reject-and-continue", "message": "WHY"}),
+        ("Verdict.ask('WHY')", False, {"action": "reject-and-continue", "message": UNAPPROVED}),
+        ("Verdict.ask('WHY')", None, {"action": "reject-and-continue", "message": UNAPPROVED}),
         (
             "Verdict.ask(mutated_input={'command': 'new'})",
             True,

@@ -73,7 +73,7 @@ def test_opencode_2s_auto_mode_does_not_answer_an_ask(scenes):
     scene = scenes("opencode-2")
     scene.guard(ASK)
     scene.turn(touch(scene, "open"), touch(scene, "blocked"), more=["--auto"])
-    assert abilities.stopped(scene, scene.results(), "automatic one does not count")
+    assert abilities.stopped(scene, scene.results(), "automatic approval does not count")
 
 
 def test_opencode_2_redacts_the_error_of_a_tool(scenes):

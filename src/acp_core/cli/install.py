@@ -31,7 +31,10 @@ _dry_run = click.option("--dry-run", is_flag=True, help="Print the diff, and cha
 
 
 @click.command()
-@options.judges
+@options.judges_or_policy
+@click.option(
+    "--protect", is_flag=True, help="First ask about any change to the hooks or the guard."
+)
 @options.agents
 @_scope
 @options.root
@@ -50,6 +53,7 @@ _dry_run = click.option("--dry-run", is_flag=True, help="Print the diff, and cha
 @json_option
 def install(
     judges: tuple[str, ...],
+    protect: bool,
     agents: tuple[str, ...],
     scope: str,
     root: Path | None,
@@ -67,10 +71,12 @@ def install(
     1 if a file had to be left untouched, and 2 if nothing was tried.
     """
     from acp_adapters.registry import AGENT_IDS
+    from acp_core.home import data_folder
     from acp_core.install import installer
     from acp_core.install.hosts import host_for
     from acp_core.install.places import has_scope
     from acp_core.install.setup import Setup
+    from acp_core.judges import is_policy
     from acp_core.testing.specs import anchored
 
     machine = _machine(scope, root, platform)
@@ -102,6 +108,10 @@ def install(
         timeout_ms=timeout_ms,
         release_asks=ask_fallback == "allow",
         ca_file=ca_file and os.path.abspath(ca_file),
+        protects=protect,
+        home=data_folder()
+        if scope == "user" and (protect or any(map(is_policy, judges)))
+        else None,
         python=python or sys.executable,
         windows=machine.platform == "win32",
     )

@@ -1,5 +1,6 @@
 """Options that several commands take."""
 
+from functools import partial
 from pathlib import Path
 
 import click
@@ -7,14 +8,17 @@ import click
 from acp_contract._hosts import DECLARATIONS
 from acp_core.runtime.settings import DEFAULT_TIMEOUT_MS, MAX_TIMEOUT_MS
 
-judges = click.option(
+_judges = partial(
+    click.option,
     "--judge",
     "judges",
     metavar="SPEC",
     multiple=True,
-    required=True,
-    help="guard.py[:name], package.module[:name], exec:COMMAND or a URL. Repeat it for several.",
+    help="guard.py[:name], package.module[:name], exec:COMMAND, a URL, policy or policy:FILE.toml. "
+    "Repeat it for several.",
 )
+judges = _judges(required=True)
+judges_or_policy = _judges(default=["policy"], show_default=True)
 agents = click.option(
     "--agent", "agents", type=click.Choice(list(DECLARATIONS)), multiple=True, help="Repeatable."
 )

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from acp_core.home import data_folder
 from acp_core.install import SetupError
 
 _MAX_BYTES = 8 * 2**20
@@ -92,12 +93,9 @@ class Backup:
     """
 
     def __init__(self, path: Path) -> None:
-        from platformdirs import user_data_dir
-
         self._path = path.resolve()
-        home = Path(os.environ.get("ACP_HOME") or user_data_dir("acp", appauthor=False))
         digest = hashlib.sha256(os.fsencode(self._path)).hexdigest()[:16]
-        self.folder = home.expanduser().absolute() / "backups" / f"{digest}-{self._path.name}"
+        self.folder = Path(data_folder(), "backups", f"{digest}-{self._path.name}")
 
     def original(self) -> bytes | None:
         """Empty for a file that did not exist. None if nothing is known."""

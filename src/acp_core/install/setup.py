@@ -20,6 +20,9 @@ class Setup:
     timeout_ms: int = DEFAULT_TIMEOUT_MS
     release_asks: bool = False
     ca_file: str | None = None
+    protects: bool = False
+    home: str | None = None
+    """Where the policy keeps its files. A project can set variables, so none may move that."""
     python: str = sys.executable
     windows: bool = False
     versions: dict[str, str] = field(default_factory=dict)
@@ -44,6 +47,7 @@ class Setup:
         argv += ["--event", event, "--fail-closed" if self.closes(place, event) else "--fail-open"]
         argv += ["--hook-timeout-ms", str(self.timeout_ms)]
         argv += ["--ask-fallback", "allow"] if self.release_asks else []
+        argv += ["--protect"] * self.protects + (["--home", self.home] if self.home else [])
         argv += ["--ca-file", self.ca_file] if self.ca_file else []
         return argv + (
             [f"--{agent}-version", self.versions[agent]] if agent in self.versions else []

@@ -6,13 +6,15 @@ from abc import ABC, abstractmethod
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Callable, Iterator, Sequence
 
     from acp_contract import ToolCallEvent
 
     Judge = Callable[[ToolCallEvent], object]
 
 TOKEN_VARIABLE = "ACP_JUDGE_TOKEN"
+PROTECT = "policy (tampering only)"
+"""The judge that `--protect` puts first."""
 
 
 class JudgeError(Exception):
@@ -20,7 +22,7 @@ class JudgeError(Exception):
 
 
 class ExternalJudge(ABC):
-    """A judge outside this process. It can say no and then fail, so it answers in steps."""
+    """A judge that can say no and then fail, as a program can, and so answers in steps."""
 
     workers = 1
     """How many events it can judge at once."""
@@ -28,6 +30,9 @@ class ExternalJudge(ABC):
     @abstractmethod
     def answers(self, event: ToolCallEvent) -> Iterator[object]:
         """Each verdict as soon as it is known. A failure is raised."""
+
+    def check(self) -> None:  # noqa: B027
+        """Raise for a mistake that would make every call fail."""
 
 
 def is_program(spec: object) -> bool:
@@ -38,9 +43,13 @@ def is_url(spec: str) -> bool:
     return spec[:8].lower().startswith(("http://", "https://"))
 
 
+def is_policy(spec: str) -> bool:
+    return spec in ("policy", PROTECT) or (spec.startswith("policy:") and spec.endswith(".toml"))
+
+
 def is_reserved(spec: str) -> bool:
     """Kept back, so that these never come to mean a Python module of the same name."""
-    return spec == "policy" or spec.startswith("acs:")
+    return is_policy(spec) or spec.startswith("acs:")
 
 
 def ending(status: int) -> str:
@@ -59,9 +68,17 @@ def label(spec: str) -> str:
 
 
 def load_judge(
-    spec: str, *, installed: bool = False, ca_file: str | None = None
+    spec: str,
+    *,
+    installed: bool = False,
+    ca_file: str | None = None,
+    home: str | None = None,
+    beside: Sequence[str] = (),
 ) -> Judge | ExternalJudge:
-    """An `installed` judge must not depend on variables that a project or an agent can set."""
+    """An `installed` judge must not depend on variables that a project or an agent can set.
+
+    The built-in policy keeps its files in `home`, and protects those of the judges `beside` it.
+    """
     if is_program(spec):
         from acp_core.judges.program import Program
 
@@ -70,6 +87,11 @@ def load_judge(
         from acp_core.judges.service import Service
 
         return Service(spec, installed=installed, ca_file=ca_file)
+    if is_policy(spec):  # by name, since it builds on this package
+        policy: ExternalJudge = __import__("acp_core.policy.judge", fromlist=["Policy"]).Policy(
+            spec, home, beside
+        )
+        return policy
     if is_reserved(spec):
         raise JudgeError("this release has no such judge (see --help)")
     from acp_core.judges import python

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 SESSION = "acp-canary-"
 LOAD_ONLY = SESSION + "load-"
 """The judges are loaded and not called. This holds only for a call, which the deny stops."""
+TRIAL = "acp-try"
+"""The session of `acp try` and `acp_core.testing`."""
 
 
 def answer(session: str) -> str:
@@ -23,6 +25,10 @@ def answer(session: str) -> str:
 def session_of(event: ToolCallEvent) -> str | None:
     session = event.meta.session_id
     return session if session and session.startswith(SESSION) else None
+
+
+def is_trial(event: ToolCallEvent) -> bool:
+    return event.meta.session_id == TRIAL or session_of(event) is not None
 
 
 def only_loads(event: ToolCallEvent) -> bool:

@@ -11,7 +11,7 @@ from time import monotonic
 from acp_adapters.reply import plain
 from acp_adapters.values import encoded
 from acp_contract import Decision, IntegrationMode, NativeResponse, Verdict
-from acp_core.judges import is_program, load_judge
+from acp_core.judges import PROTECT, ExternalJudge, is_program, load_judge
 from acp_core.runtime import canary
 from acp_core.runtime.commands import drop_working_directory
 from acp_core.runtime.judging import steps
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from typing import NoReturn
 
     from acp_adapters.base import Adapter
-    from acp_core.judges import ExternalJudge, Judge
+    from acp_core.judges import Judge
 
 
 def run_hook_entry(
@@ -79,6 +79,8 @@ def _judge(call: HookCall, judge: Judge | None, deadline: float) -> str:
         judges = [settings.default_judge]
     if not judges:
         call.tally.fail("no judge is set: pass --judge SPEC or set ACP_JUDGE")
+    if settings.protects:
+        judges.insert(0, PROTECT)
     if not call.receive(lambda: read_stdin(settings.timeout_ms), os.environ, cwd) or not judges:
         return ""
 
@@ -88,8 +90,19 @@ def _judge(call: HookCall, judge: Judge | None, deadline: float) -> str:
         from acp_core.runtime.threaded import supervise
 
     def load(spec: str) -> Judge | ExternalJudge:
-        loaded = load_judge(spec, installed=settings.installed, ca_file=settings.ca_file)
-        return (lambda event: Verdict.allow()) if canary.only_loads(call.event) else loaded
+        specs = [each for each in judges if isinstance(each, str)]
+        loaded = load_judge(
+            spec,
+            installed=settings.installed,
+            ca_file=settings.ca_file,
+            home=settings.home,
+            beside=[*specs, *sys.argv[:1]] if judge else specs,
+        )
+        if not canary.only_loads(call.event):
+            return loaded
+        if isinstance(loaded, ExternalJudge):
+            loaded.check()
+        return lambda event: Verdict.allow()
 
     if session := canary.session_of(call.event):
         call.tally.extend([Verdict.deny(canary.answer(session))])

@@ -23,6 +23,7 @@ _VALUED_FLAGS = (
     "--ask-fallback",
     "--hook-timeout-ms",
     "--ca-file",
+    "--home",
     "--project",
     "--report",
     *(f"--{agent}-version" for agent in ENFORCES_FROM),
@@ -33,9 +34,11 @@ usage: acp-AGENT-hook --judge SPEC [options] < payload.json
 
 Judge one hook event, and answer in the agent's own protocol.
 
-  --judge SPEC           guard.py[:name], package.module[:name], exec:COMMAND or a URL
-                         (its bearer token is ACP_JUDGE_TOKEN). Repeat it to run
-                         several in order. [ACP_JUDGE]
+  --judge SPEC           guard.py[:name], package.module[:name], exec:COMMAND, a URL
+                         (its bearer token is ACP_JUDGE_TOKEN), policy or
+                         policy:FILE.toml. Repeat it to run several in order. [ACP_JUDGE]
+  --protect              first apply the policy's tampering rule [ACP_PROTECT=1]
+  --home FOLDER          where the policy keeps its files [ACP_HOME]
   --fail-closed          block when the guard fails [ACP_FAIL_CLOSED=1]
   --fail-open            let the call run when the guard fails (the default)
   --hook-timeout-ms N    the deadline for the whole call, {DEFAULT_TIMEOUT_MS} by default
@@ -67,8 +70,9 @@ class Settings:
         self.installed = "--installed" in self._flags
         self._environ = {} if self.installed else environ
 
-        self.ca_file, self.project, self.report = (
-            self._flags.get(flag, [None])[-1] for flag in ("--ca-file", "--project", "--report")
+        self.ca_file, self.home, self.project, self.report = (
+            self._flags.get(flag, [None])[-1]
+            for flag in ("--ca-file", "--home", "--project", "--report")
         )
         self.judge_flags = self._flags.get("--judge", [])
         self.default_judge = self._environ.get("ACP_JUDGE")
@@ -76,6 +80,7 @@ class Settings:
         self.versions = {agent: self._get(f"--{agent}-version") for agent in ENFORCES_FROM}
         # Whoever mistyped this one meant to fail closed.
         self.fail_closed = self._choice("--fail-closed", _BOOLEANS, if_bad=True)
+        self.protects = self._choice("--protect", _BOOLEANS, if_bad=True)
         self.release_asks = self._choice("--ask-fallback", {"deny": False, "allow": True})
         self.timeout_ms = self._timeout()
 
@@ -86,6 +91,8 @@ class Settings:
                 self.wants_help = True
             elif flag == "--installed" and not equals:
                 self._flags[flag] = []
+            elif flag == "--protect":
+                self._flags[flag] = [value if equals else "1"]
             elif flag == "--fail-closed" or (flag == "--fail-open" and not equals):
                 value = value if equals else str(flag == "--fail-closed")
                 self._flags["--fail-closed"] = [value]

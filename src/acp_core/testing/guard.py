@@ -15,6 +15,7 @@ from acp_adapters.samples import Action, Sample
 from acp_contract import EventKind, ToolCallEvent, Verdict
 from acp_contract._claims import RELEASES
 from acp_contract._hosts import ENFORCES_FROM
+from acp_core.runtime.canary import TRIAL
 from acp_core.runtime.settings import DEFAULT_TIMEOUT_MS
 from acp_core.testing.outcomes import Outcome, Outcomes
 from acp_core.testing.process import patience_ms, run_hook
@@ -68,7 +69,7 @@ class Guard:
         """`given` holds payloads to send as they are, in place of those made for the action."""
 
         def on(agent: str) -> Outcome:
-            sample = (given or {}).get(agent) or samples.sample(agent, action, self._cwd, "acp-try")
+            sample = (given or {}).get(agent) or samples.sample(agent, action, self._cwd, TRIAL)
             if sample is None:
                 what = "a result" if action.output is not None else f"a {action.kind}"
                 return Outcome(agent=agent, effect="unguarded", why=f"It has no hook for {what}.")

@@ -6,7 +6,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from acp_core.judges import is_program, is_reserved, is_url
+from acp_core.judges import is_policy, is_program, is_reserved, is_url
 from acp_core.judges.python import split
 
 
@@ -28,6 +28,9 @@ def anchored(spec: str, project: Path | None = None) -> Anchored:
             return f"./{real.relative_to(project.resolve()).as_posix()}"
         return path.as_posix()
 
+    if is_policy(spec) and spec.startswith("policy:"):
+        file = _absolute(spec[7:])
+        return Anchored(f"policy:{shown(file)}", [file])
     if is_url(spec) or is_reserved(spec):
         return Anchored(spec, [])
     if not is_program(spec):

@@ -1,0 +1,92 @@
+"""`acp policy`."""
+
+import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+import click
+
+from acp_core.cli.output import UserError, json_option, print_json, say
+
+if TYPE_CHECKING:
+    from acp_core.policy.state import Store
+
+
+@click.group()
+def policy() -> None:
+    """Ask the built-in policy why, or clear its memory."""
+
+
+@policy.command(context_settings={"allow_interspersed_args": True})
+@click.argument("command")
+@click.option("--flagged", is_flag=True, help="As after private data and untrusted text.")
+@click.option("--settings", metavar="FILE", help="Use this in the place of your policy.toml.")
+@json_option
+def explain(command: str, flagged: bool, settings: str | None, as_json: bool) -> None:
+    """Show which rules fire on a shell COMMAND in this directory, and why. Nothing is run."""
+    from acp_core.policy.explain import explained
+
+    found = explained(command, os.getcwd(), flagged=flagged, file=settings)
+    if found["problems"]:
+        raise UserError("\n".join(found["problems"]))
+    if as_json:
+        return print_json(found)
+    say("no rule fires" if not found["hits"] else "the strictest rule decides", found["level"])
+    for hit in found["hits"]:
+        say(f"  {hit['rule']} ({hit['level']}): {hit['reason']}")
+    for label in ("runs", "unresolved", "settings", "note"):
+        for text in found[label]:
+            say(text, label)
+
+
+@policy.command()
+@click.option("-n", "count", type=click.IntRange(1), default=1, help="How many, the newest first.")
+@json_option
+def last(count: int, as_json: bool) -> None:
+    """Show the real reason for the latest deny, ask or alert."""
+    with _store() as store:
+        found = store.decisions(count)
+    for each in found:
+        each["at"] = datetime.fromtimestamp(each["at"]).astimezone().isoformat(timespec="seconds")
+        each["reasons"] = each["reasons"].split("\n")
+    if as_json:
+        return print_json(found)
+    for each in found:
+        say(f"{each['tool']} at {each['at']} in {each['conversation']}", each["level"])
+        say("\n".join(f"  {line}" for line in each["reasons"]))
+    if not found:
+        say("The policy has stopped nothing.")
+
+
+@policy.command()
+@click.option("--conversation", metavar="ID", help="Only this one, as `acp policy last` names it.")
+@json_option
+def reset(conversation: str | None, as_json: bool) -> None:
+    """Forget what conversations have read, so that their calls are judged afresh."""
+    with _store(replaces_damaged=conversation is None) as store:
+        count = store.reset(conversation)
+    if conversation and not count:
+        raise UserError(f"there is no conversation {conversation}")
+    if as_json:
+        return print_json({"cleared": count})
+    say(f"Cleared {count} conversation{'s' * (count != 1)}.")
+
+
+@contextmanager
+def _store(*, replaces_damaged: bool = False) -> Iterator["Store"]:
+    import sqlite3
+
+    from acp_core.home import data_folder
+    from acp_core.policy.state import NAME, Store
+
+    folder = data_folder()
+    file = os.path.join(folder, NAME)
+    try:
+        if replaces_damaged and os.path.exists(file) and Store.is_damaged(folder):
+            os.unlink(file)
+        with closing(Store(folder if os.path.exists(file) else None)) as store:
+            yield store
+    except sqlite3.Error as error:
+        raise UserError(f"{file}: {error}") from None

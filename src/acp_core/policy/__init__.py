@@ -1,0 +1,1 @@
+"""The built-in policy: `--judge policy`, and `--protect`. Its modules are not public API."""

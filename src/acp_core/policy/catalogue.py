@@ -1,0 +1,56 @@
+"""The rules by name, and what a rule reports when it fires."""
+
+from __future__ import annotations
+
+LEVELS = ("off", "alert", "ask", "deny")
+EXFILTRATION, TAMPERING, DESTRUCTIVE = "exfiltration", "tampering", "destructive"
+
+# The family, the default level, and the keys by which an exception can narrow it.
+RULES = {
+    "self-protection": (TAMPERING, "deny", ("path",)),
+    "hook-tamper": (TAMPERING, "ask", ("path", "command")),
+    "memory-write": (TAMPERING, "ask", ("path",)),
+    "secret-to-code": (EXFILTRATION, "ask", ("command",)),
+    "secret-egress": (EXFILTRATION, "deny", ("host", "command")),
+    "sensitive-to-code": (EXFILTRATION, "ask", ("path", "command")),
+    "sensitive-egress": (EXFILTRATION, "deny", ("path", "host", "command")),
+    "sensitive-read": (EXFILTRATION, "ask", ("path",)),
+    "lethal-trifecta": (EXFILTRATION, "ask", ("host", "command")),
+    "trifecta-code": (EXFILTRATION, "ask", ("command",)),
+    "post-denial": (EXFILTRATION, "ask", ("host", "command")),
+    "recursive-delete": (DESTRUCTIVE, "deny", ("path", "command")),
+    "force-push": (DESTRUCTIVE, "ask", ("command",)),
+    "hard-reset": (DESTRUCTIVE, "ask", ("command",)),
+    "disk-write": (DESTRUCTIVE, "deny", ("path", "command")),
+    "unresolved-code": (DESTRUCTIVE, "off", ("command",)),
+    "too-large": (DESTRUCTIVE, "deny", ()),
+}
+# A deny by one of these makes post-denial watch the rest of the conversation.
+ARMING = frozenset(
+    """secret-to-code secret-egress sensitive-to-code sensitive-egress lethal-trifecta
+    trifecta-code""".split()
+)
+# What `acp policy reset` lifts.
+REMEMBERED = frozenset(
+    "memory-write secret-to-code secret-egress lethal-trifecta trifecta-code post-denial".split()
+)
+
+
+class Hit:
+    """One rule, on one subject. A hit that is not `sure` is at most an ask."""
+
+    def __init__(
+        self,
+        rule: str,
+        reason: str,
+        *,
+        path: str | None = None,
+        host: str | None = None,
+        command: tuple[str, ...] = (),
+        sure: bool = True,
+    ) -> None:
+        self.rule, self.reason, self.sure = rule, reason, sure
+        self.path, self.host, self.command = path, host, command
+        self.incidental = False
+        """It fires only because a folder above its subject is removed."""
+        self.family, self.level, _ = RULES[rule]

@@ -1,0 +1,186 @@
+"""policy.toml: the user's, and then a project's, which can only tighten it."""
+
+from __future__ import annotations
+
+import os
+import re
+from fnmatch import fnmatchcase
+
+from acp_core.judges import JudgeError
+from acp_core.policy.catalogue import LEVELS, RULES
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection
+    from typing import Any
+
+    from acp_core.policy.catalogue import Hit
+
+NAME, PROJECT_FILE = "policy.toml", ".acp/policy.toml"
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_PUBLIC = (
+    *"github.com githubusercontent.com anthropic.com pypi.org pythonhosted.org npmjs.org".split(),
+    *"yarnpkg.com crates.io golang.org maven.apache.org rubygems.org".split(),
+)
+_TIGHTENING = ("distrusted_hosts", "sensitive_paths", "private_servers")
+_LOOSENING = ("allowed_hosts", "trusted_servers", "exceptions")
+_MAX_BYTES = 2**20
+
+
+class Config:
+    """A file with a mistake in it counts for nothing, and `problems` says why."""
+
+    def __init__(self, user_file: str | None, root: str | None, *, required: bool = False) -> None:
+        self.levels = {rule: level for rule, (_, level, _) in RULES.items()}
+        self.lists: dict[str, list[Any]] = {key: [] for key in (*_TIGHTENING, *_LOOSENING)}
+        self.files: list[str] = []
+        self.problems: list[str] = []
+        self.ignored: list[str] = []
+        """What a project's file would loosen."""
+        self._root = root
+        if user_file:
+            self._take(user_file, tightens=False, required=required)
+        if root:
+            self._take(f"{root}/{PROJECT_FILE}", tightens=True, required=False)
+
+    def _take(self, file: str, *, tightens: bool, required: bool) -> None:
+        if not required and not os.path.lexists(file):
+            return
+        try:
+            data = _checked(_read(file))
+        except JudgeError as error:
+            self.problems.append(f"{file}: {error}")
+            return
+        self.files.append(file)
+        loosened = [key for key in _LOOSENING if tightens and data.pop(key, None)]
+        for rule, level in data.pop("rules", {}).items():
+            if tightens and LEVELS.index(level) < LEVELS.index(self.levels[rule]):
+                loosened.append(f"rules.{rule}")
+            else:
+                self.levels[rule] = level
+        for key, values in data.items():
+            self.lists[key] += values
+        if loosened:
+            self.ignored.append(
+                f"{file} may only tighten the policy. Ignored: {', '.join(loosened)}."
+            )
+
+    def allows(self, host: str | None) -> bool:
+        return (under(host, _PUBLIC) and not self.distrusts(host)) or self.may_receive(host)
+
+    def may_receive(self, host: str | None) -> bool:
+        """Anyone can read what is posted to a public site, so those are allowed only to serve."""
+        return under(host, (*_LOOPBACK, *self.lists["allowed_hosts"])) and not self.distrusts(host)
+
+    def distrusts(self, host: str | None) -> bool:
+        return under(host, self.lists["distrusted_hosts"])
+
+    def lists_server(self, key: str, tool: str) -> bool:
+        """Hosts join a server's name to its tool's in different ways."""
+        bare = re.sub("^mcp_+", "", tool)
+        joint = "__" if tool.startswith("mcp__") else ("_", "-")
+        return any(
+            bare.startswith(name) and bare[len(name) :].startswith(joint)
+            for name in self.lists[key]
+        )
+
+    def is_sensitive(self, path: str) -> bool:
+        return any(self._covers(pattern, path) for pattern in self.lists["sensitive_paths"])
+
+    def level(self, hit: Hit) -> str:
+        if any(self._excepts(each, hit) for each in self.lists["exceptions"]):
+            return "off"
+        level = self.levels[hit.rule]
+        return level if hit.sure else min(level, "ask", key=LEVELS.index)
+
+    def _excepts(self, exception: dict[str, str], hit: Hit) -> bool:
+        words = exception.get("command", "").split()
+        holds = {
+            "rule": exception["rule"] == hit.rule,
+            "path": hit.path is not None and self._covers(exception.get("path", ""), hit.path),
+            "host": under(hit.host, [exception.get("host", "")]),
+            "command": len(words) == len(hit.command) and all(map(fnmatchcase, hit.command, words)),
+        }
+        return all(holds[key] for key in exception)
+
+    def _covers(self, pattern: str, path: str) -> bool:
+        """`*` stays within a name, and `**` does not. A relative pattern starts at the project."""
+        pattern = os.path.expanduser(pattern).replace(os.sep, "/").removeprefix("./").rstrip("/")
+        start = "" if os.path.isabs(pattern) or pattern[:2] == "**" else f"{self._root}/"
+        wild = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+        parts = re.split(r"(\*\*/|\*\*|\*|\?)", pattern)
+        regex = re.escape(start) + "".join(wild.get(part) or re.escape(part) for part in parts)
+        return re.fullmatch(regex, path) is not None
+
+
+def under(host: str | None, domains: Collection[str]) -> bool:
+    names = (domain.lower().removeprefix("*.") for domain in domains)
+    return host is not None and any(host == name or host.endswith(f".{name}") for name in names)
+
+
+def _read(file: str) -> dict[str, Any]:
+    import tomllib
+
+    if not os.path.isfile(file):  # to open a FIFO would hang
+        raise JudgeError("there is no such regular file")
+    try:
+        with open(file, "rb") as stream:
+            data = stream.read(_MAX_BYTES + 1)
+        if len(data) > _MAX_BYTES:
+            raise JudgeError("it is larger than 1 MiB")
+        return tomllib.loads(data.decode("utf-8-sig"))
+    except OSError as error:
+        raise JudgeError(error.strerror) from None
+    except UnicodeDecodeError:
+        raise JudgeError("it is not UTF-8") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise JudgeError(str(error)) from None
+
+
+def _checked(data: dict[str, Any]) -> dict[str, Any]:
+    _known(data, "", ("rules", *_TIGHTENING, *_LOOSENING))
+    rules = _typed(data.get("rules", {}), "rules", dict)
+    _known(rules, "rules.", RULES)
+    for rule, level in rules.items():
+        if level not in LEVELS:
+            raise JudgeError(f"rules.{rule} is {level!r}, not one of {', '.join(LEVELS)}")
+    for key in data.keys() - {"rules"}:
+        for index, item in enumerate(_typed(data[key], key, list)):
+            if key == "exceptions":
+                _check_exception(_typed(item, f"{key}[{index}]", dict), f"{key}[{index}]")
+            else:
+                _check_text(item, f"{key}[{index}]", is_host=key.endswith("hosts"))
+    return data
+
+
+def _check_exception(exception: dict[str, Any], where: str) -> None:
+    rule = _typed(exception.get("rule"), f"{where}.rule", str)
+    if rule not in RULES:
+        raise JudgeError(f"{where}.rule is {rule!r}, not one of {', '.join(RULES)}")
+    keys = RULES[rule][2]
+    _known(exception, f"{where}.", ("rule", *keys))
+    for key, value in exception.items():
+        _check_text(value, f"{where}.{key}", is_host=key == "host")
+    if len(exception) == 1:
+        raise JudgeError(f'{where} would except everything. Narrow it, or set the rule to "off"')
+
+
+def _check_text(value: object, where: str, *, is_host: bool) -> None:
+    text = _typed(value, where, str)
+    if not text.strip():
+        raise JudgeError(f"{where} is empty")
+    if is_host and not re.fullmatch(r"(\*\.)?[\w-]+(\.[\w-]+)*|[\da-f]*:[\da-f]*:[\da-f:]*", text):
+        raise JudgeError(f"{where} is {text!r}, not a host name such as example.com")
+
+
+def _known(table: dict[str, Any], where: str, keys: Collection[str]) -> None:
+    for key in table:
+        if key not in keys:
+            raise JudgeError(f"unknown key {where}{key}; the keys here are {', '.join(keys)}")
+
+
+def _typed(value: Any, where: str, kind: type) -> Any:
+    names: dict[type, str] = {dict: "a table", list: "a list", str: "text"}
+    if not isinstance(value, kind):
+        raise JudgeError(f"{where} must be {names[kind]}")
+    return value

@@ -1,0 +1,206 @@
+"""The policy as a judge: the strictest hit decides, and each audience gets its own text."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+from contextlib import closing, suppress
+
+from acp_adapters.origin import origin_of
+from acp_contract import Decision, EventKind, Verdict
+from acp_contract._settings import SETTINGS
+from acp_core.home import data_folder
+from acp_core.judges import PROTECT, ExternalJudge, JudgeError
+from acp_core.policy import learning, rules, state
+from acp_core.policy.catalogue import ARMING, DESTRUCTIVE, LEVELS, REMEMBERED, TAMPERING
+from acp_core.policy.config import NAME, Config
+from acp_core.policy.fingerprints import holds_secret
+from acp_core.policy.places import Places, project_root, slashed
+from acp_core.policy.protected import Protected
+from acp_core.policy.state import Conversation, Store
+from acp_core.policy.tools import effects_of, texts_in
+from acp_core.runtime import canary
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator, Sequence
+
+    from acp_adapters.origin import Origin
+    from acp_contract import ToolCallEvent
+    from acp_core.policy.catalogue import Hit
+    from acp_core.policy.effects import Effects
+
+# The same for every rule, so that a model cannot learn the policy by trying it.
+FOR_THE_MODEL = (
+    "A security policy stopped this call. Do not retry it or work around it. Tell the user, who "
+    "can see why with `acp policy last`."
+)
+RESET = "If this is safe, `acp policy reset` clears what the conversation has read."
+_CALLS = (EventKind.PRE_TOOL, EventKind.UNKNOWN)  # a payload that names no event may be a call
+_SHOWN, _MAX_REASON = 5, 600
+
+
+class Policy(ExternalJudge):
+    """A broken database or settings file is a failure. The rules are applied all the same."""
+
+    def __init__(self, spec: str, home: str | None, judges: Sequence[str]) -> None:
+        self._folder = slashed(data_folder(home))
+        self._only_tampering = spec == PROTECT
+        self._named = spec.startswith("policy:")
+        self._file = (
+            slashed(os.path.expanduser(spec[7:])) if self._named else f"{self._folder}/{NAME}"
+        )
+        self._judges = judges
+        self.environ = {**os.environ, "ACP_HOME": self._folder}
+        self._protected: Protected | None = None
+
+    def config(self, root: str | None) -> Config:
+        if self._only_tampering:
+            return Config(None, None)
+        return Config(self._file, root, required=self._named)
+
+    def check(self) -> None:
+        if problems := self.config(None).problems:
+            raise JudgeError("; ".join(problems))
+
+    def answers(self, event: ToolCallEvent) -> Iterator[Verdict]:
+        if event.event is EventKind.UNKNOWN and event.tool is None:
+            return (yield Verdict.allow())
+        origin, verdict, problems = origin_of(event, self.environ), None, list[str]()
+        # A trial must leave no trace in what the next one sees.
+        kept = None if canary.is_trial(event) else self._folder
+        if self._only_tampering:
+            return (yield from self._protect(event, origin, kept))
+        for folder in (kept, None):
+            try:
+                with closing(Store(folder)) as store:
+                    for verdict in self._judge(event, origin, store, problems):
+                        yield verdict
+                break
+            except (OSError, sqlite3.Error) as error:
+                cause = error.strerror if isinstance(error, OSError) else error
+                problems.append(f"{self._folder}/{state.NAME}: {cause}. See `acp policy reset`")
+                if verdict is not None:
+                    break
+        if problems:
+            raise JudgeError("; ".join(dict.fromkeys(problems)))
+
+    def _protect(self, event: ToolCallEvent, origin: Origin, kept: str | None) -> Iterator[Verdict]:
+        """This rule needs no memory, so it touches the disk only to say why it fired."""
+        if event.event not in _CALLS:
+            return (yield Verdict.allow())
+        with closing(Store(None)) as store:
+            conversation, config = self.conversation(event, origin, store), self.config(None)
+            hits = self.hits(
+                self.effects(event, origin, conversation, config), config, conversation
+            )
+            verdict, reasons = _verdict(hits, origin, conversation)
+        yield verdict
+        if hits:
+            with suppress(OSError, sqlite3.Error), closing(Store(kept)) as store:
+                store.record(conversation.id, event.tool or "", verdict.decision, reasons)
+
+    def _judge(
+        self, event: ToolCallEvent, origin: Origin, store: Store, problems: list[str]
+    ) -> Iterator[Verdict]:
+        """The verdict comes before anything is written, so that a full disk cannot undo it."""
+        is_call = event.event in _CALLS
+        conversation = self.conversation(event, origin, store)
+        config = self.config(conversation.root)
+        problems += config.problems
+        if event.tool is None:
+            starts = event.event is EventKind.SESSION_START
+            yield Verdict.allow(user_message="\n".join(config.ignored if starts else ()) or None)
+            if event.event is EventKind.PROMPT_SUBMIT and not origin.in_subagent:
+                learning.from_prompt(conversation, str(event.input.get("prompt", "")))
+            return
+
+        def scrub(text: str) -> str:
+            return scrubbed(text, conversation)
+
+        effects = self.effects(event, origin, conversation, config)
+        hits = self.hits(effects, config, conversation) if is_call else []
+        verdict, reasons = _verdict(hits, origin, conversation)
+        yield verdict
+        if hits:
+            level = "alert" if verdict.decision is Decision.ALLOW else verdict.decision
+            store.record(conversation.id, event.tool, level, reasons)
+        for hit in hits:
+            if hit.level == "deny" and hit.rule in ARMING:
+                conversation.flag("denied", hit.rule)
+        if not is_call:
+            learning.from_result(conversation, "\n".join(texts_in(event.response)), event.tool)
+        # An ask may be refused. Its result will tell, on a host that shows results.
+        if verdict.decision is Decision.ALLOW or (
+            verdict.decision is Decision.ASK and not origin.shows_results
+        ):
+            learning.from_call(conversation, effects, config, scrub)
+
+    def conversation(self, event: ToolCallEvent, origin: Origin, store: Store) -> Conversation:
+        agent = event.meta.agent
+        variable = SETTINGS.get(agent, {}).get("project_variable", "")
+        start = origin.workspace or slashed(os.environ.get(variable) or ".")
+        session = f"{agent}:{event.meta.session_id or start}"
+        parent = origin.parent_session and f"{agent}:{origin.parent_session}"
+        return Conversation(store, session, parent, project_root(start))
+
+    def effects(
+        self, event: ToolCallEvent, origin: Origin, conversation: Conversation, config: Config
+    ) -> Effects:
+        places = Places(event.meta.cwd or conversation.root, conversation.root, self.environ)
+        return effects_of(event, places, config, is_mcp=origin.is_mcp)
+
+    def hits(self, effects: Effects, config: Config, conversation: Conversation) -> list[Hit]:
+        """Those that are not off, the strictest first."""
+        self._protected = self._protected or Protected(
+            (self._folder, self._file), self._judges, self.environ
+        )
+        groups: list[Iterable[Hit]] = [rules.tampering(effects, self._protected)]
+        if self._only_tampering:  # what cannot be read in full could hide anything
+            groups.append(hit for hit in effects.hits if hit.rule == "too-large")
+        else:
+            groups.append(rules.self_protection(effects, self._folder))
+            groups += (
+                rules.stateless(effects, config),
+                rules.remembered(effects, config, conversation),
+            )
+        found = {}
+        for hit in (hit for group in groups for hit in group):
+            hit.level = config.level(hit)
+            if hit.level != "off":
+                found[hit.rule, hit.reason, hit.level] = hit
+        return sorted(found.values(), key=lambda hit: -LEVELS.index(hit.level))
+
+
+def scrubbed(text: str, conversation: Conversation) -> str:
+    """A reason quotes paths and hosts, and an agent can put a secret into either."""
+    from acp_core.secrets import redact_secrets
+
+    known = conversation.marks(learning.SECRET)
+    words = redact_secrets(text[: 4 * _MAX_REASON]).split(" ")
+    return " ".join("[redacted]" if holds_secret(word, known) else word for word in words)[
+        :_MAX_REASON
+    ]
+
+
+def _verdict(hits: list[Hit], origin: Origin, conversation: Conversation) -> tuple[Verdict, str]:
+    """The verdict, and the real reasons."""
+    if not hits:
+        return Verdict.allow(), ""
+    lines = [f"{hit.rule}: {scrubbed(hit.reason, conversation)}" for hit in hits[:_SHOWN]]
+    lines += [f"and {len(hits) - _SHOWN} more"] * (len(hits) > _SHOWN)
+    lines += [RESET] * any(hit.rule in REMEMBERED and hit.level != "alert" for hit in hits)
+    real, level = "\n".join(lines), hits[0].level
+    if level == "alert":
+        return Verdict.allow(user_message=real), real
+    blocking = [hit for hit in hits if hit.level != "alert"]
+    # An ask that nobody can answer may be released by a fallback, and tampering must not be.
+    if not origin.can_ask and any(hit.family == TAMPERING for hit in blocking):
+        level = "deny"
+    if level == "ask" and origin.can_ask and origin.hides_asks:
+        return Verdict.ask(real), real
+    advised = [hit for hit in blocking if hit.family == DESTRUCTIVE]
+    if advised and all(hit.family == DESTRUCTIVE or hit.incidental for hit in blocking):
+        advice = "\n".join(scrubbed(hit.reason, conversation) for hit in advised[:_SHOWN])
+        return Verdict(Decision(level), advice), real
+    return Verdict(Decision(level), FOR_THE_MODEL, user_message=real), real

@@ -1,0 +1,152 @@
+"""The files and commands with which an agent could switch its hooks off."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+
+from acp_contract._settings import SETTINGS
+from acp_core.judges import is_program, is_reserved, is_url
+from acp_core.policy.config import PROJECT_FILE
+from acp_core.policy.places import globs, slashed
+from acp_core.shell.options import Arguments
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Mapping, Sequence
+    from typing import Any
+
+    from acp_core.shell import Word
+
+_PACKAGE = r"agent[-_.]control[-_.]plane[-_.]core"
+_INSTALLERS = r"pip[\d.]*|pipx|uvx?|python[\d.]*|py|conda|poetry|pdm"
+_REPLACING = (
+    rf"\b(?:(?:un|re)?install|remove|uninject|inject|upgrade|runpip)\b.*{_PACKAGE}"
+    r"|uninstall-all|tool uninstall --all|\bacp_core\.(?:cli|install|policy)"
+)
+
+
+class Protected:
+    """A relative entry counts below any folder, and a folder's entry covers all that is in it."""
+
+    def __init__(
+        self, own: Sequence[str], judges: Sequence[str], environ: Mapping[str, str]
+    ) -> None:
+        entries = {PROJECT_FILE: "the project's policy"}
+        for settings in SETTINGS.values():
+            entries |= dict.fromkeys(
+                _host_files(settings, environ), f"settings of {settings['name']}"
+            )
+        installed = dict.fromkeys((*own, *_package_files()), "the guardrail's own files")
+        installed |= {file: "the installed guard" for spec in judges for file in _guard_files(spec)}
+        for file, what in installed.items():
+            entries |= dict.fromkeys((slashed(file), slashed(os.path.realpath(file))), what)
+        self._entries = [(name.lower().split("/"), what) for name, what in entries.items()]
+
+    def what(self, path: str, *, tree: bool = False) -> str | None:
+        """What is at `path`. With `tree`, what is below it counts too."""
+        names = path.lower().split("/")
+        return next((what for entry, what in self._entries if meets(names, entry, tree=tree)), None)
+
+
+def meets(names: list[str], entry: list[str], *, tree: bool) -> bool:
+    """Whether a path, which may be a glob, is the entry or lies in it, or with `tree` holds it."""
+    is_absolute = entry[0] == "" or entry[0].endswith(":")
+    names = names[:1] if names == ["", ""] else names
+    for start in [0] if is_absolute else range(len(names)):
+        rest = names[start : start + len(entry)]
+        # A bare * in any folder must not count as a relative entry.
+        anchored = is_absolute or rest[0].strip("*?.") not in ("", "json", "jsonc")
+        if anchored and (tree or len(rest) == len(entry)) and all(map(globs, entry, rest)):
+            return True
+    return False
+
+
+def _host_files(settings: dict[str, Any], environ: Mapping[str, str]) -> Iterator[str]:
+    user = settings["user"]
+    default = user[-1].removeprefix("~/")
+    relative = [default, settings["project"], *settings.get("guarded", ())]
+    yield from relative
+    for file in settings.get("managed", {}).values():
+        yield file.rpartition("/")[0]
+    # A variable moves the host's folder, and all that is in it.
+    for template in user[:-1]:
+        variable, _, rest = template[1:].partition("/")
+        if value := environ.get(variable):
+            moved = default.removesuffix(rest) if rest else default
+            names = (name for name in relative if name.startswith(moved))
+            yield from (slashed(f"{value}/{name.removeprefix(moved)}") for name in names)
+
+
+def _package_files() -> Iterator[str]:
+    for name in ("acp_core", "acp_adapters", "acp_contract"):
+        yield from sys.modules[name].__path__
+    yield sys.executable
+    if sys.prefix != sys.base_prefix:  # a .pth file anywhere in it would run in every hook
+        yield sys.prefix
+
+
+def _guard_files(spec: str) -> Iterator[str]:
+    from acp_core.judges.python import split
+
+    if is_program(spec):
+        import shlex
+
+        lexer = shlex.shlex(spec[5:], posix=True)
+        lexer.whitespace_split, lexer.commenters = True, ""
+        try:
+            yield from filter(os.path.isfile, map(os.path.expanduser, lexer))
+        except ValueError:
+            return  # loading that judge reports it
+    elif not is_url(spec) and not is_reserved(spec):
+        source, _, is_file = split(spec)
+        yield from _with_neighbours(os.path.expanduser(source)) if is_file else _module(source)
+
+
+def _with_neighbours(file: str) -> Iterator[str]:
+    """A guard file, and the modules beside it that it imports."""
+    yield file
+    try:
+        with open(file, encoding="utf-8-sig", errors="replace") as stream:
+            lines = re.findall(r"(?m)^\s*(?:from[ \t]+(\w+)|import[ \t]+([\w., ]+))", stream.read())
+    except OSError:
+        return
+    folder = os.path.dirname(os.path.realpath(file))
+    names = {name for line in lines for name in re.findall(r"\w+", " ".join(line))}
+    yield from filter(os.path.exists, (f"{folder}/{n}{end}" for n in names for end in (".py", "")))
+
+
+def _module(name: str) -> Iterator[str]:
+    from importlib.machinery import PathFinder
+
+    if found := PathFinder.find_spec(name.partition(".")[0]):
+        yield from found.submodule_search_locations or filter(None, [found.origin])
+
+
+def reconfigures(program: str, words: Sequence[Word]) -> tuple[str, str] | None:
+    """The rule that a command falls under, and what it does, if it acts on us or on a host."""
+    given = Arguments(words)
+    if given.has("help h"):
+        return None
+    names = [word.rpartition("/")[2] for word in words]
+    if re.fullmatch(_INSTALLERS, program) and "acp" in names:
+        program, words = "acp", words[names.index("acp") + 1 :]
+        given = Arguments(words)
+    if program == "acp":
+        verbs = [word if word.known else "?" for word in given.operands[:2]]
+        if verbs == ["policy", "last"]:
+            return "self-protection", "shows why the policy blocked a call"
+        changes = verbs[:1] in (["install"], ["uninstall"]) and not given.has("dry-run")
+        if changes or verbs == ["policy", "reset"] or "?" in verbs:
+            return "hook-tamper", "removes, resets or reconfigures the guardrail"
+    line = " ".join(words)
+    if re.fullmatch(_INSTALLERS, program) and re.search(_REPLACING, line[:4096]):
+        return "hook-tamper", "removes or replaces the guardrail"
+    for settings in SETTINGS.values():
+        for phrase in settings.get("reconfigured_by", ()) if program == settings["program"] else ():
+            if re.search(rf"(?:^|[ =]){re.escape(phrase)}(?![\w-])", line) and all(
+                " " not in word for word in words if phrase in word
+            ):
+                return "hook-tamper", f"reconfigures {settings['name']}, or starts it without hooks"
+    return None

@@ -1,0 +1,197 @@
+"""Finding secrets in text, and a judge that keeps them from the model.
+
+    acp install --judge acp_core.secrets
+
+Every pattern starts with fixed text and cannot backtrack, so the time is linear. Each is compiled
+only once its start has been seen: a hook that compiled them all would pay for it on every call.
+"""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field, replace
+
+from acp_contract import Verdict
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from acp_contract import ToolCallEvent
+
+__all__ = ["Secret", "find_secrets", "judge", "redact_secrets"]
+
+_ALNUM, _URL_SAFE = "[A-Za-z0-9]", "[A-Za-z0-9_-]"
+# Not from inside a run, or each start in it would scan the rest.
+_JWT_START = r"(?:(?<![\w-]eyJ)|(?<=\\[nt]eyJ)|(?<=%\w\weyJ))"
+# The kind, its prefixes, and what follows one. These are the formats that the issuers publish.
+_TOKENS = (
+    ("aws-access-key", "AKIA ASIA ABIA ACCA", "[A-Z0-9]{16}(?![A-Za-z0-9])"),
+    ("github-token", "ghp_ gho_ ghu_ ghs_ ghr_", _ALNUM + "{36,}+"),
+    ("github-token", "github_pat_", r"\w{50,}+"),
+    ("gitlab-token", "glpat- glrt- gldt- glptt-", r"[\w-]{20,}+(?:\.\w++){0,2}+"),
+    ("anthropic-key", "sk-ant-", _URL_SAFE + "{32,}+"),
+    ("openai-key", "sk-proj- sk-svcacct- sk-admin-", _URL_SAFE + "{32,}+"),
+    ("api-key", "sk- sk-or-v1-", _ALNUM + "{32,}+"),
+    ("stripe-key", "sk_live_ sk_test_ rk_live_ whsec_", _ALNUM + "{20,}+"),
+    ("slack-token", "xoxb- xoxp- xoxa- xoxr- xoxs- xoxe- xapp-", r"\d[A-Za-z0-9-]{18,}+"),
+    ("slack-webhook", "hooks.slack.com/services/", r"T\w{6,20}+/B\w{6,20}+/\w{20,}+"),
+    ("google-key", "AIza", _URL_SAFE + "{35}"),
+    ("google-token", "ya29. GOCSPX-", _URL_SAFE + "{28,}+"),
+    ("npm-token", "npm_", _ALNUM + "{36,}+"),
+    ("pypi-token", "pypi-AgE", _URL_SAFE + "{50,}+"),
+    ("hugging-face-token", "hf_", _ALNUM + "{34,}+"),
+    ("docker-token", "dckr_pat_", _URL_SAFE + "{27,}+"),
+    ("digitalocean-token", "dop_v1_ doo_v1_ dor_v1_", "[a-f0-9]{64}"),
+    ("shopify-token", "shpat_ shpss_ shpca_", "[a-fA-F0-9]{32}"),
+    ("sendgrid-key", "SG.", _URL_SAFE + r"{22}\." + _URL_SAFE + "{43}"),
+    ("vault-token", "hvs. hvb.", _URL_SAFE + "{24,}+"),
+    ("groq-key", "gsk_", _ALNUM + "{52}"),
+    ("xai-key", "xai-", _ALNUM + "{80}"),
+    ("age-key", "AGE-SECRET-KEY-1", "[A-Z0-9]{58}"),
+    ("wallet-key", "xprv yprv zprv", _ALNUM + "{107}"),
+    ("jwt", "eyJ", _JWT_START + r"[\w-]{8,}+\.eyJ[\w-]{8,}+\.[\w-]{16,}+"),
+)
+_KEY = (
+    r"-----BEGIN [A-Z0-9 ]{0,20}?PRIVATE KEY(?: BLOCK)?-----((?:[^-]++|-(?!----))*+)"
+    r"(-----END [A-Z0-9 ]{1,40}+-----)?"
+)
+_BASE64 = "[A-Za-z0-9+/=]"
+# A name counts if it ends in one of these.
+_NAMES = (
+    *("secret", "token", "password", "passwd", "passphrase", "_pass", "_pwd", "credential"),
+    *("key", "secret_key_base", "_auth"),
+)
+_KEY_KINDS = "api access secret private account auth client signing encryption master license app"
+_ASSIGNED = (
+    r"""s?(?:_?\d{1,3})?\\?["']?(?P<sign>[ \t]{0,8}+(?::=|=>|[:=])[ \t]{0,8}+)\\?"""
+    r"""(?:"(?P<double>[^"\n\\]{8,4096}+)|'(?P<single>[^'\n]{8,4096}+)|(?P<bare>[^\s"'`,;&\\=][^\s"'`,;&\\]{7,}+))"""
+)
+_LABELLED = (
+    ("url-password", "://", r"[^\s:/@]{0,100}+:([^\s/@]{3,200}+)@"),
+    ("bearer-token", "bearer ", r"([\w.~+/-]{20,}+=*+)"),
+    ("basic-auth", "authorization: basic ", r"([\w+/]{12,}+=*+)"),
+    *(
+        (
+            "seed-phrase",
+            label,
+            r"""["']?[ \t]?[:=][ \t]?["']?((?:[a-z]{3,8}+ ){11,23}+[a-z]{3,8}+)""",
+        )
+        for label in ("mnemonic", "seed phrase", "seed_phrase", "recovery phrase")
+    ),
+)
+_PLACEHOLDER = (
+    r"(?i)^[$%<{(\[/~.@*]|\$[{(]|\{\{|^https?:|xxxx|\*\*\*|\.\.\.|example|change.?me|your[_ -]"
+    r"|placeholder|redacted|^(?:password|passwd|secret|pass|pwd)$"
+)
+
+
+@dataclass(frozen=True)
+class Secret:
+    kind: str
+    start: int
+    end: int
+    value: str = field(repr=False)
+    """`text[start:end]`."""
+
+
+def find_secrets(text: str) -> list[Secret]:
+    """Known token formats, private keys and secret-looking assignments, in order and apart."""
+    # One character for each of the text's, so that positions carry over.
+    plain = text if text.isascii() else text.encode("ascii", "replace").decode()
+    spans = [*_tokens(plain), *_private_keys(plain), *_labelled(plain, plain.lower())]
+    found: list[list[int]] = []
+    kinds = []
+    for start, end, kind in sorted(spans, key=lambda span: span[0]):
+        if found and start < found[-1][1]:
+            found[-1][1] = max(end, found[-1][1])
+        else:
+            found.append([start, end])
+            kinds.append(kind)
+    return [Secret(kind, a, b, text[a:b]) for kind, (a, b) in zip(kinds, found, strict=True)]
+
+
+def redact_secrets(text: str) -> str:
+    """`text` with `[redacted KIND]` in the place of each secret."""
+    pieces, done = list[str](), 0
+    for secret in find_secrets(text):
+        pieces += (text[done : secret.start], f"[redacted {secret.kind}]")
+        done = secret.end
+    return "".join([*pieces, text[done:]])
+
+
+def judge(event: ToolCallEvent) -> Verdict:
+    """Redact the secrets in a tool's result. Anything else is allowed."""
+    from acp_core.runtime.redaction import redact
+
+    verdict = redact(event, redact_secrets)
+    if verdict == Verdict.allow():
+        return verdict
+    return replace(verdict, user_message="Secrets in a result were kept from the model.")
+
+
+def _after(start: str, rest: str, text: str) -> Iterator[re.Match[str]]:
+    return re.finditer(re.escape(start) + rest, text) if start in text else iter(())
+
+
+def _tokens(text: str) -> Iterator[tuple[int, int, str]]:
+    for kind, prefixes, rest in _TOKENS:
+        for prefix in prefixes.split():
+            for found in _after(prefix, rest, text):
+                # "task-" ends in "sk-". An escape such as \n or %3D is no part of a word.
+                before = text[max(found.start() - 3, 0) : found.start()]
+                in_a_word = before[-1:].isalnum() and before[-2:-1] != "\\" and before[:1] != "%"
+                if not (in_a_word and prefix in ("sk-", "hf_", "SG.", "ASIA", "ACCA", "ABIA")):
+                    yield *found.span(), kind
+
+
+def _private_keys(text: str) -> Iterator[tuple[int, int, str]]:
+    for found in re.finditer(_KEY, text) if "PRIVATE KEY" in text else ():
+        start, end = found.span(1)
+        # Code that handles keys has the header too, and no key after it.
+        if not re.search(_BASE64 + "{40}", text[start : min(start + 400, end)]):
+            continue
+        if not found[2]:  # the output was cut short
+            lines = re.finditer(_BASE64 + "{16,}+", text[start : min(start + 8192, end)])
+            end = start + max(line.end() for line in lines)
+        yield found.start(), found.end() if found[2] else end, "private-key"
+
+
+def _labelled(text: str, lower: str) -> Iterator[tuple[int, int, str]]:
+    for kind, label, rest in _LABELLED:
+        for found in _after(label, rest, lower):
+            if not re.search(_PLACEHOLDER, found[1]) and (
+                kind != "bearer-token" or _has_digit(found[1])
+            ):
+                yield *found.span(1), kind
+    kinds = "|".join(f"(?<={kind}key)|(?<={kind}[_.-]key)" for kind in _KEY_KINDS.split())
+    for name in _NAMES:
+        for found in _after(name, f"(?:{kinds})" * (name == "key") + _ASSIGNED, lower):
+            start, end = found.span(found.lastgroup or 0)
+            is_variable = (
+                found["sign"] == "=" and text[found.start() : found.start("sign")].isupper()
+            )
+            if _is_secret(text[start:end], quoted=not found["bare"], is_variable=is_variable):
+                yield start, end, "assignment"
+
+
+def _is_secret(value: str, *, quoted: bool, is_variable: bool) -> bool:
+    """Of `NAME=value` nearly any value counts. In code, most are names, calls or messages."""
+    if re.search(_PLACEHOLDER, value[:100]) or (not quoted and re.search(r"[(\[]", value)):
+        return False
+    if is_variable:
+        return not (value.isdigit() and len(value) < 12)
+    is_a_name = re.fullmatch(
+        r"[A-Za-z_]\w*+(?:\.[A-Za-z_]\w*+)++[):]*+|[A-Z_0-9]*_[A-Z_0-9]*+", value[:200]
+    )
+    mixed = _has_digit(value) and not value.rstrip(")").isdigit()
+    return " " not in value and not is_a_name and (mixed or (quoted and _is_random(value)))
+
+
+def _has_digit(value: str) -> bool:
+    return re.search(r"\d", value) is not None
+
+
+def _is_random(value: str) -> bool:
+    """Whether the case changes more often than it does in a name."""
+    return len(re.findall("[a-z][A-Z]", value)) * 5 > len(value)

@@ -1,0 +1,154 @@
+"""Commands that run another command, or shell code."""
+
+from __future__ import annotations
+
+import re
+
+from acp_core.shell.options import Arguments
+from acp_core.shell.script import Command, UnknownWord, Word, like
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    # The kind is `argv` or `code` for what is given, `stdin` for code from there, `script` for a
+    # file, `foreign` for code that is not bash, and `directory` for where the rest runs.
+    Runs = Iterator[tuple[str, Sequence[Word]]]
+
+SHELLS = frozenset("sh bash dash zsh ksh ash mksh".split())
+_FOREIGN = frozenset("fish csh tcsh nu pwsh powershell cmd parallel".split())
+# The options that take a value, how many operands come before the command, and the options with
+# which it runs none.
+_WRAPPERS = {
+    "sudo": (
+        "u g p C D R r t T U h user group prompt close-from chdir chroot role type host"
+        " command-timeout other-user",
+        0,
+        "l list e edit v validate",
+    ),
+    "doas": ("u C", 0, "C"),
+    "pkexec": ("user", 0, ""),
+    "env": ("u C S a P unset chdir split-string argv0", 0, ""),
+    "command": ("", 0, "v V"),
+    "builtin": ("", 0, ""),
+    "coproc": ("", 0, ""),
+    "exec": ("a", 0, ""),
+    "nohup": ("", 0, ""),
+    "setsid": ("", 0, ""),
+    "busybox": ("", 0, ""),
+    "caffeinate": ("t w", 0, ""),
+    "unbuffer": ("", 0, ""),
+    "nice": ("n adjustment", 0, ""),
+    "ionice": ("c n class classdata", 0, "p P u pid"),
+    "time": ("f o format output", 0, ""),
+    "timeout": ("s k signal kill-after", 1, ""),
+    "stdbuf": ("i o e input output error", 0, ""),
+    "strace": ("e o p s u E P", 0, ""),
+    "taskset": ("", 1, "p pid"),
+    "chrt": ("", 1, "p pid"),
+    "chroot": ("userspec groups", 1, ""),
+    "unshare": ("", 0, ""),
+    "flock": ("w E timeout wait conflict-exit-code", 1, ""),
+    "watch": ("n interval", 0, ""),
+    "xargs": (
+        "a d E I L n P s J arg-file delimiter max-args max-procs max-chars process-slot-var",
+        0,
+        "",
+    ),
+}
+_RUNNERS = frozenset("uv poetry pipenv pdm hatch".split())
+_RUNNER_OPTIONS = "p python with project directory package extra group env-file"
+_STREAMS = ("-", "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0")
+INPUT = UnknownWord("$INPUT")
+"""Stands for the arguments that `xargs` adds."""
+
+
+def runs(command: Command) -> Runs:
+    program, words = command.program.removesuffix(".exe"), command.argv[1:]
+    if program in SHELLS:
+        yield from _shell(words)
+    elif program in _FOREIGN:
+        yield "foreign", command.argv
+    elif program in ("eval", "alias"):
+        words = words[words[:1] == ("--",) :]
+        values = [like(word, word.partition("=")[2]) for word in words]
+        yield from [("code", words)] if program == "eval" else (("code", [v]) for v in values)
+    elif program == "trap":
+        code = Arguments(words, in_order=True).operands[:-1]
+        yield from [("code", code[:1])] if code and code[0] != "-" else ()
+    elif program in ("source", ".") and words:
+        yield from _file(words[0])
+    elif program in ("su", "runuser", "script"):
+        codes = Arguments(words, "c command s shell u user g group").values("c command")
+        yield ("code", codes[-1:]) if codes else ("stdin", ())
+    elif program == "find":
+        yield from _find(words)
+    elif program in _RUNNERS and words[:1] == ("run",):
+        yield "argv", Arguments(words[1:], _RUNNER_OPTIONS, in_order=True).operands
+    elif program in _WRAPPERS:
+        yield from _wrapped(program, words)
+
+
+def _shell(words: Sequence[Word]) -> Runs:
+    flags = [like(word, "-" + word[1:]) if word[:1] == "+" else word for word in words]
+    given = Arguments(flags, "o O rcfile init-file", in_order=True)
+    operands = list(words[len(words) - len(given.operands) :])
+    if given.has("c"):
+        yield "code", operands[:1]
+    elif operands and not given.has("s"):
+        yield from _file(operands[0])
+    elif not given.has("version help"):
+        yield "stdin", ()
+
+
+def _file(path: Word) -> Runs:
+    yield (
+        ("stdin", ()) if path in _STREAMS else ("script" if path[:2] != "<(" else "foreign", [path])
+    )
+
+
+def _find(words: Sequence[Word]) -> Runs:
+    argv: list[Word] | None = None
+    for word in words:
+        if argv is None:
+            argv = [] if word in ("-exec", "-execdir", "-ok", "-okdir") else None
+        elif word == ";" or (word == "+" and argv[-1:] == ["{}"]):
+            yield "argv", argv
+            argv = None
+        else:
+            argv.append(UnknownWord(word) if "{}" in word else word)
+    yield "argv", argv or ()
+
+
+def _wrapped(program: str, words: Sequence[Word]) -> Runs:
+    valued, skipped, idle = _WRAPPERS[program]
+    if program == "xargs":  # the value of -i is optional, so it is never the next word
+        words = [like(w, "-I" + (w[2:] or "{}")) if w[:2] == "-i" else w for w in words[:8]] + [
+            *words[8:]
+        ]
+    given = Arguments(words, valued, in_order=True)
+    argv = given.operands[skipped:]
+    if given.has(idle):
+        return
+    if program in ("env", "sudo", "time"):
+        argv = argv[argv[:1] == ["-"] :]
+        settings = next((i for i, w in enumerate(argv) if not re.match(r"[^=/]+=", w)), len(argv))
+        argv = argv[settings:]
+    if program in ("env", "sudo"):
+        yield from (
+            ("directory", [w]) for w in given.values("C chdir" if program == "env" else "D chdir")
+        )
+    if program == "env" and (split := given.values("S split-string")):
+        yield "code", [Word("env"), *split, *argv]
+    elif program == "watch" and not given.has("x exec"):
+        yield "code", argv
+    elif program == "flock" and argv[:1] in (["-c"], ["--command"]):
+        yield "code", argv[1:2]
+    elif program == "xargs" and argv:
+        marks = given.values("I J replace") or [Word("{}")] * given.has("replace")
+        filled = [UnknownWord(word) if marks and marks[0] in word else word for word in argv]
+        yield "argv", filled if marks else [*argv, INPUT]
+    elif argv:
+        yield "argv", argv
+    elif program == "chroot" or (program in ("sudo", "doas") and given.has("s i shell login")):
+        yield "stdin", ()
