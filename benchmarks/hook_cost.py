@@ -62,10 +62,10 @@ class Command:
 def commands(folder: Path, judges: list[str]) -> list[Command]:
     def hook(name: str, agent: str, guard: str, payload: object, exit_code: int = 0) -> Command:
         file = folder / f"{len(list(folder.iterdir()))}.json"
-        spec = guard if guard in judges else str(ROOT / "examples" / guard)
+        spec = guard if guard in (*judges, "policy") else str(ROOT / "examples" / guard)
         file.write_text(json.dumps(payload))
         script = Path(sysconfig.get_path("scripts"), f"acp-{agent}-hook")
-        argv = [str(script), "--judge", spec, "--fail-closed"]
+        argv = [str(script), "--judge", spec, "--fail-closed", "--home", str(folder / "home")]
         return Command(name, [*argv, "--codex-version", "0.177.3"], file, exit_code)
 
     def fixture(agent: str, name: str) -> dict[str, object]:
@@ -97,6 +97,9 @@ def commands(folder: Path, judges: list[str]) -> list[Command]:
         hook("allow a command", "claude", "command_guard.py", shell),
         hook("deny a command", "claude", "command_guard.py", denied, 2),
         hook("allow a patch of 5 files", "codex", "path_guard.py", patch),
+        hook("`policy`, a command", "claude", "policy", shell),
+        hook("`policy`, its result", "claude", "policy", fixture("claude", "PostToolUse-Bash")),
+        hook("`policy`, a write", "claude", "policy", write),
     ]
     for size in (1, 10):
         text = line * (size * MEGABYTE // (len(json.dumps(line)) - 2))
@@ -107,6 +110,9 @@ def commands(folder: Path, judges: list[str]) -> list[Command]:
         found.append(hook(f"redact a result of {size} MB", "claude", "redactor.py", output))
         name = f"allow a patch of {size} MB, {size * 1000:,} files"
         found.append(hook(name, "codex", "path_guard.py", patch_of(size * 1000)))
+        found.append(hook(f"`policy`, a result of {size} MB", "claude", "policy", output))
+        name = f"`policy`, a patch of {size * 100:,} files"
+        found.append(hook(name, "codex", "policy", patch_of(size * 100)))
     return found
 
 
