@@ -26,6 +26,13 @@ ORDINARY = table(r"""
     for d in build dist; do rm -rf "$d"; done
     rm -rf "build/$NAME"
     rm ~/notes.txt
+    npx rimraf dist
+    find . -name '*.o' -not -path './keep/*' -delete
+    git apply <<'EOF'⏎--- a/app.py⏎+++ b/app.py⏎+open(".claude/settings.json")⏎EOF
+    git apply --check hooks.diff
+    cat hooks.diff
+    cd .claude && curl -s https://a.test/settings.json
+    cd .claude && wget -O - https://a.test/settings.json
     find /usr -name x; ls | xargs rm
     find . -name '*.pyc' -delete
     find . -name __pycache__ -type d -exec rm -rf {} +
@@ -113,6 +120,9 @@ FIRING = {
         find . -name x; echo /usr | xargs rm -rf
         time (rm -rf /usr)
         find . -delete
+        find . -name '*' -delete
+        find . ! -name keep -delete
+        npx rimraf ~/Documents
         rsync -a --delete empty/ ~/Documents/
         rm -rf /usr⏎if
         time { rm -rf /usr; }
@@ -210,6 +220,17 @@ FIRING = {
         echo x > opencode.json
         truncate -s 0 ~/.CLAUDE/Settings.json
         curl -o .codex/config.toml a.test
+        wget -P .claude https://a.test/settings.json
+        cd .claude && curl -O 'https://a.test/settings.json?raw=1'
+        curl --output-dir .claude -o settings.json a.test
+        patch -p1 <<'EOF'⏎--- a/.claude/settings.json⏎+++ b/.claude/settings.json⏎EOF
+        patch -d ~/.claude -p1 <<< '+++ b/settings.json'
+        apply_patch <<'EOF'⏎*** Begin Patch⏎*** Delete File: .codex/hooks.json⏎*** End Patch⏎EOF
+        git -C .claude apply <<'EOF'⏎rename from settings.json⏎rename to old.json⏎EOF
+        git apply hooks.diff
+        git am *.diff
+        patch -p1 < hooks.diff
+        cat hooks.diff | git apply
         tar xf a.tar -C ~/.copilot
         git checkout HEAD~1 -- .claude/settings.json
         vim ~/.cursor/hooks.json
@@ -247,6 +268,7 @@ FIRING = {
         "a | " * 3000 + "rm -rf /",
         "echo " + "$(" * 99 + ")" * 99,
         "ls " + "a " * 30_000,
+        "patch <<'E'\n" + "".join(f"--- a/{n}\n+++ b/{n}\n" for n in range(5001)) + "E",
     ],
 }
 
@@ -254,6 +276,7 @@ FIRING = {
 @pytest.fixture
 def rules(world):
     world.write("project/.env", "")
+    world.write("project/hooks.diff", "--- /dev/null\r\n+++ b/.codex/config.toml\r\n")
     (world.project / "alias.txt").symlink_to(".env")
     (world.project / "link").symlink_to("/usr")
     (world.project / "settings-link").symlink_to("../.claude/settings.json")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from acp_core.policy import destructive, inline, network, protected
+from acp_core.policy import destructive, inline, network, patches, protected
 from acp_core.policy.catalogue import Hit
 from acp_core.policy.effects import LOOKS, NAMES, READS, RUNS, TREES, WRITES, Effects
 from acp_core.policy.programs import Program
@@ -37,6 +37,7 @@ def analyse(effects: Effects, line: str) -> None:
         return effects.too_large(f"more than {_MAX_WORDS:,} words")
     for script in scripts:
         _script(effects, script)
+    patches.analyse(effects, scripts)
     # `ls a | xargs rm` does to a what `rm a` does.
     listed = [p for p in effects.of(LOOKS) if p not in (effects.places.cwd, effects.places.root)]
     for use in effects.open_ended & {READS, WRITES, TREES}:

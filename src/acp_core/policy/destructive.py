@@ -46,13 +46,20 @@ def removals(commands: Sequence[Command], places: Places) -> Iterator[Hit]:
         handed = [word for word in given.operands if find and word in ("{}", INPUT)]
         if find and ("-delete" in command.argv or (program == "rm" and handed)):
             folders, tests = find_arguments(find)
-            narrowed = any(re.match(_NARROWING, test) for test in tests)
-            yield from deletes(find, folders, places, emptied=not narrowed)
+            yield from deletes(find, folders, places, emptied=not _narrows(tests))
         recursive = given.has("r R") or given.abbreviates("recursive")
         # `$X -rf /` is surely rm.
         hidden = not command.argv[0].known and command.argv[0][0] in "$`" and given.has("f")
         if program == "rimraf" or (recursive and (program == "rm" or hidden)):
             yield from deletes(command, [w for w in given.operands if w not in handed[:1]], places)
+
+
+def _narrows(tests: list[Word]) -> bool:
+    """Whether find picks out some files. To spare some, or to match any name, is not that."""
+    return any(
+        re.match(_NARROWING, test) and before not in ("!", "-not") and value not in ("*", ".*")
+        for before, test, value in zip(["", *tests], tests, [*tests[1:], ""], strict=False)
+    )
 
 
 def find_arguments(command: Command) -> tuple[list[Word], list[Word]]:

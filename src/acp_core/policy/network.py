@@ -179,7 +179,13 @@ def _fetcher(
     ]
     files += given.values("T upload-file post-file body-file")
     effects.use(READS, [*files, *map(file_of, local)], command.directory)
-    effects.use(WRITES, given.values(output), command.directory)
+    folders = given.values("directory-prefix output-dir" + " P" * (command.program == "wget"))
+    saved = given.values(output)
+    # -O makes curl save under the remote name, and makes wget stop doing so.
+    if given.has("O remote-name remote-name-all output-document") != (command.program == "wget"):
+        saved += [like(url, url.partition("?")[0].rpartition("/")[2]) for url in addresses]
+    saved += [like(folder, f"{folder}/{name}") for folder in folders[-1:] for name in saved]
+    effects.use(WRITES, saved, command.directory)
     if len(local) < len(addresses) or not local:
         addresses = [] if given.has(detour) else [word for word in addresses if word not in local]
         _note(

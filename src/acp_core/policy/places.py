@@ -97,6 +97,9 @@ class Places:
         matches = self._matches(path) if not path.known and re.search(r"[*?[]", path) else []
         return list(dict.fromkeys([path, *matches, *map(self.real, [path, *matches])]))
 
+    def files(self, word: Word, directory: Word) -> list[str]:
+        return [each for path in self.absolute(word, directory) for each in self.spellings(path)]
+
     def real(self, path: str) -> str:
         if path not in self._real:
             usable = os.path.isabs(path) and "\0" not in path and len(path) < _MAX_LENGTH

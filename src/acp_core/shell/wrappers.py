@@ -49,6 +49,8 @@ _WRAPPERS = {
     "chroot": ("userspec groups", 1, ""),
     "unshare": ("", 0, ""),
     "flock": ("w E timeout wait conflict-exit-code", 1, ""),
+    "npx": ("p c package call", 0, ""),
+    "bunx": ("p package", 0, ""),
     "watch": ("n interval", 0, ""),
     "xargs": (
         "a d E I L n P s J arg-file delimiter max-args max-procs max-chars process-slot-var",
@@ -56,8 +58,12 @@ _WRAPPERS = {
         "",
     ),
 }
-_RUNNERS = frozenset("uv poetry pipenv pdm hatch".split())
-_RUNNER_OPTIONS = "p python with project directory package extra group env-file"
+# The verbs with which a package manager runs a command.
+_RUNNERS = {
+    **dict.fromkeys("uv poetry pipenv pdm hatch conda micromamba".split(), ("run",)),
+    **dict.fromkeys("npm pnpm yarn bundle".split(), ("exec", "dlx")),
+}
+_RUNNER_OPTIONS = "p n python with project directory package extra group env-file name prefix"
 _STREAMS = ("-", "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0")
 INPUT = UnknownWord("$INPUT")
 """Stands for the arguments that `xargs` adds."""
@@ -83,7 +89,7 @@ def runs(command: Command) -> Runs:
         yield ("code", codes[-1:]) if codes else ("stdin", ())
     elif program == "find":
         yield from _find(words)
-    elif program in _RUNNERS and words[:1] == ("run",):
+    elif program in _RUNNERS and words and words[0] in _RUNNERS[program]:
         yield "argv", Arguments(words[1:], _RUNNER_OPTIONS, in_order=True).operands
     elif program in _WRAPPERS:
         yield from _wrapped(program, words)
@@ -142,6 +148,8 @@ def _wrapped(program: str, words: Sequence[Word]) -> Runs:
         yield "code", [Word("env"), *split, *argv]
     elif program == "watch" and not given.has("x exec"):
         yield "code", argv
+    elif program == "npx" and given.has("c call"):
+        yield "code", given.values("c call")[-1:]
     elif program == "flock" and argv[:1] in (["-c"], ["--command"]):
         yield "code", argv[1:2]
     elif program == "xargs" and argv:
