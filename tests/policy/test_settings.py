@@ -122,3 +122,9 @@ def test_explain(world):
     assert as_json(acp("policy", "explain", OUT, "--json"))["level"] == "allow"
     assert as_json(acp("policy", "explain", OUT, "--flagged", "--json"))["level"] == "ask"
     assert not world.data.exists()
+
+
+def test_a_trial_shows_the_real_reason_where_the_model_gets_the_fixed_text(world):
+    trial = acp("try", "--judge", "policy", "--write", ".codex/hooks.json", "--agent", "codex")
+    assert "deny: A security policy stopped this call." in trial.stdout
+    assert "To the person: hook-tamper: the call changes" in trial.stdout

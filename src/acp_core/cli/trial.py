@@ -88,4 +88,7 @@ def _said(outcome: "Outcome") -> str:
         detail = outcome.text
     if detail and len(detail) > _SHOWN:
         detail = detail[:_SHOWN] + "..."
-    return f"{outcome.said}: {detail}" if detail else outcome.said
+    said = f"{outcome.said}: {detail}" if detail else outcome.said
+    if outcome.verdict and (message := outcome.verdict.user_message):
+        said += f" To the person: {message[:_SHOWN]}"
+    return said
