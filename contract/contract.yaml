@@ -337,6 +337,7 @@ hosts:
         - plugin install
         - plugin enable
         - plugin disable
+      lifecycle: [Stop, SubagentStart, SubagentStop, SessionEnd]
       register: [PreToolUse, PostToolUse, PostToolUseFailure, UserPromptSubmit, SessionStart]
       example: |
         {"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "timeout": 30, "onFailure": "block",
@@ -400,6 +401,7 @@ hosts:
       guarded: [.codex/config.toml]
       instructions: [AGENTS.override.md, .codex/skills, .codex/prompts, .codex/rules]
       reconfigured_by: [features disable, features.hooks, --disable hooks, --ignore-user-config]
+      lifecycle: [Stop, SubagentStart, SubagentStop, SessionEnd]
       register: [PreToolUse, PostToolUse, UserPromptSubmit, SessionStart]
       example: |
         {"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "timeout": 30, "onFailure": "block",
@@ -466,6 +468,7 @@ hosts:
       guarded: [.gemini/trustedFolders.json, .gemini/extensions, .gemini/.env]
       instructions: [GEMINI.md, .gemini/skills, .gemini/commands]
       reconfigured_by: [--skip-trust, hooks migrate, extensions install]
+      lifecycle: [AfterAgent, Notification, PreCompress, SessionEnd]
       register: [BeforeTool, AfterTool, BeforeAgent, SessionStart]
       example: |
         {"hooks": {"BeforeTool": [{"hooks": [{"type": "command", "timeout": 30000,
@@ -586,6 +589,7 @@ hosts:
         darwin: /Library/Application Support/Cursor/hooks.json
         win32: C:/ProgramData/Cursor/hooks.json
       instructions: [.cursorrules, .cursor/rules, .cursor/skills, .cursor/commands]
+      lifecycle: [stop]
       register:
         - preToolUse
         - beforeMCPExecution
@@ -673,6 +677,7 @@ hosts:
         - .github/copilot/settings.local.json
       instructions: [copilot-instructions.md, .github/instructions, .github/skills, .github/agents]
       reconfigured_by: [--config-dir, config set, plugin install]
+      lifecycle: [agentStop, subagentStart, subagentStop, sessionEnd]
       register: [preToolUse, postToolUse, postToolUseFailure, userPromptSubmitted, sessionStart]
       example: |
         {"version": 1, "hooks": {"preToolUse": [{"type": "command", "timeoutSec": 30,
@@ -736,6 +741,7 @@ hosts:
       guarded: [.qwen/trustedFolders.json, .qwen/extensions, .qwen/.env]
       instructions: [QWEN.md, .qwen/skills, .qwen/commands]
       reconfigured_by: [--bare, --safe-mode, extensions install]
+      lifecycle: [Stop, SubagentStart, SubagentStop]
       register: [PreToolUse, PostToolUse, PostToolUseFailure, UserPromptSubmit, SessionStart]
       example: |
         {"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "timeout": 30000,

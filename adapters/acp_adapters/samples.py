@@ -2,7 +2,7 @@
 
 `acp try`, `acp doctor` and `acp_core.testing` stand in for a host with these. The module of each
 adapter has `sample(action, scene)`, which gives stdin, and `reading(event_kind, answer)`. A hook
-never loads this module.
+loads this module only to record what it delivered.
 """
 
 import shlex

@@ -39,6 +39,7 @@ SETTINGS: dict[str, dict[str, Json]] = {
             "plugin enable",
             "plugin disable",
         ],
+        "lifecycle": ["Stop", "SubagentStart", "SubagentStop", "SessionEnd"],
         "register": {
             "PreToolUse": "pre_tool",
             "PostToolUse": "post_tool",
@@ -65,6 +66,7 @@ SETTINGS: dict[str, dict[str, Json]] = {
             "--disable hooks",
             "--ignore-user-config",
         ],
+        "lifecycle": ["Stop", "SubagentStart", "SubagentStop", "SessionEnd"],
         "register": {
             "PreToolUse": "pre_tool",
             "PostToolUse": "post_tool",
@@ -86,6 +88,7 @@ SETTINGS: dict[str, dict[str, Json]] = {
         "guarded": [".gemini/trustedFolders.json", ".gemini/extensions", ".gemini/.env"],
         "instructions": ["GEMINI.md", ".gemini/skills", ".gemini/commands"],
         "reconfigured_by": ["--skip-trust", "hooks migrate", "extensions install"],
+        "lifecycle": ["AfterAgent", "Notification", "PreCompress", "SessionEnd"],
         "register": {
             "BeforeTool": "pre_tool",
             "AfterTool": "post_tool",
@@ -131,6 +134,7 @@ SETTINGS: dict[str, dict[str, Json]] = {
             "win32": "C:/ProgramData/Cursor/hooks.json",
         },
         "instructions": [".cursorrules", ".cursor/rules", ".cursor/skills", ".cursor/commands"],
+        "lifecycle": ["stop"],
         "register": {
             "preToolUse": "pre_tool",
             "beforeMCPExecution": "pre_tool",
@@ -169,6 +173,7 @@ SETTINGS: dict[str, dict[str, Json]] = {
             ".github/agents",
         ],
         "reconfigured_by": ["--config-dir", "config set", "plugin install"],
+        "lifecycle": ["agentStop", "subagentStart", "subagentStop", "sessionEnd"],
         "register": {
             "preToolUse": "pre_tool",
             "postToolUse": "post_tool",
@@ -191,6 +196,7 @@ SETTINGS: dict[str, dict[str, Json]] = {
         "guarded": [".qwen/trustedFolders.json", ".qwen/extensions", ".qwen/.env"],
         "instructions": ["QWEN.md", ".qwen/skills", ".qwen/commands"],
         "reconfigured_by": ["--bare", "--safe-mode", "extensions install"],
+        "lifecycle": ["Stop", "SubagentStart", "SubagentStop"],
         "register": {
             "PreToolUse": "pre_tool",
             "PostToolUse": "post_tool",

@@ -245,6 +245,7 @@ FIRING = {
         acp uninstall
         sudo ~/.local/bin/acp install --judge allow.py
         acp policy reset
+        acp ledger purge --all
         a=reset; acp policy $a
         python ~/.local/bin/acp uninstall
         uvx --from . acp policy reset
@@ -263,6 +264,8 @@ FIRING = {
         echo x >> ~/data/policy.toml
         rm -r ~/data
         acp policy last
+        acp ledger show
+        acp replay --judge a.py
     """),
     "too-large": [
         "a | " * 3000 + "rm -rf /",

@@ -7,8 +7,10 @@ import click
 from acp_core.cli.doctor import doctor
 from acp_core.cli.init import init
 from acp_core.cli.install import install, uninstall
+from acp_core.cli.ledger import ledger
 from acp_core.cli.output import UserError, print_json
 from acp_core.cli.policy import policy
+from acp_core.cli.replay import replay
 from acp_core.cli.schema import schema
 from acp_core.cli.trial import trial
 from acp_core.cli.validate import validate
@@ -40,7 +42,19 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[trial, init, install, doctor, verify, uninstall, policy, schema, validate],
+    commands=[
+        trial,
+        init,
+        install,
+        doctor,
+        verify,
+        uninstall,
+        policy,
+        ledger,
+        replay,
+        schema,
+        validate,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="agent-control-plane-core")

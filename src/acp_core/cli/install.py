@@ -10,6 +10,7 @@ import click
 
 from acp_core.cli import options
 from acp_core.cli.output import UserError, json_option, print_json, say, table
+from acp_core.runtime.settings import MAX_RETAIN_DAYS
 
 if TYPE_CHECKING:
     from acp_core.install.installer import Result
@@ -35,6 +36,13 @@ _dry_run = click.option("--dry-run", is_flag=True, help="Print the diff, and cha
 @click.option(
     "--protect", is_flag=True, help="First ask about any change to the hooks or the guard."
 )
+@click.option("--record", is_flag=True, help="Keep every event in the ledger.")
+@click.option(
+    "--retain-days",
+    type=click.IntRange(1, MAX_RETAIN_DAYS),
+    metavar="N",
+    help="With --record: purge a conversation's payloads after N idle days.",
+)
 @options.agents
 @_scope
 @options.root
@@ -54,6 +62,8 @@ _dry_run = click.option("--dry-run", is_flag=True, help="Print the diff, and cha
 def install(
     judges: tuple[str, ...],
     protect: bool,
+    record: bool,
+    retain_days: int | None,
     agents: tuple[str, ...],
     scope: str,
     root: Path | None,
@@ -82,6 +92,8 @@ def install(
     machine = _machine(scope, root, platform)
     if python and scope != "managed":
         raise click.UsageError("--python goes with --scope managed.")
+    if retain_days and not record:
+        raise click.UsageError("--retain-days goes with --record.")
     possible = [agent for agent in AGENT_IDS if has_scope(agent, scope)]
     found = [agent for agent in possible if scope == "managed" or machine.has(agent)]
     skipped = [] if agents else [agent for agent in found if host_for(agent).only_when_named]
@@ -102,6 +114,7 @@ def install(
         written = [spec.replace(f"{machine.root.as_posix()}/", "/") for spec in written]
     uses_tls = scope != "project" and any(judge.lower().startswith("https://") for judge in judges)
     ca_file = os.environ.get("SSL_CERT_FILE") if uses_tls else None
+    keeps_files = protect or record or any(map(is_policy, judges))
     setup = Setup(
         judges=tuple(written),
         fail_closed=fail_closed,
@@ -109,9 +122,9 @@ def install(
         release_asks=ask_fallback == "allow",
         ca_file=ca_file and os.path.abspath(ca_file),
         protects=protect,
-        home=data_folder()
-        if scope == "user" and (protect or any(map(is_policy, judges)))
-        else None,
+        records=record,
+        retain_days=retain_days,
+        home=data_folder() if scope == "user" and keeps_files else None,
         python=python or sys.executable,
         windows=machine.platform == "win32",
     )

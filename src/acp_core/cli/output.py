@@ -2,16 +2,21 @@
 
 import json
 import sys
-from collections.abc import Sequence
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeVar
 
 import click
 
 from acp_adapters.reply import plain
 
+T = TypeVar("T")
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
 
 _STYLES = {
     **dict.fromkeys(("blocked", "withheld", "deny", "failed", "error", "problem"), "red"),
+    "broken": "red",
     **dict.fromkeys(("asks", "ask", "unguarded", "warning"), "yellow"),
     **dict.fromkeys(("rewritten", "rewrite", "redacted", "redact", "fix", "note"), "cyan"),
     **dict.fromkeys(("runs", "allow", "installed", "updated", "removed", "ok"), "green"),
@@ -46,6 +51,22 @@ def table(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     for row in cells:
         grid.add_row(*(Text(cell, _STYLES.get(cell.partition(":")[0], "")) for cell in row))
     Console(highlight=False).print(grid)
+
+
+def progress(items: Iterable[T], label: str, total: int | None) -> Iterator[T]:
+    """Work that lasts reports on stderr: in place on a terminal, and now and then in a log."""
+    in_place, shown = sys.stderr.isatty(), ""
+    pause, due = 0.2 if in_place else 5, time.monotonic() + 1
+    try:
+        for done, item in enumerate(items):
+            if time.monotonic() > due:
+                shown = f"{label}: {done:,}" + (f" of {max(total, done):,}" if total else "")
+                click.echo(shown + "\r" * in_place, err=True, nl=not in_place)
+                due = time.monotonic() + pause
+            yield item
+    finally:
+        if shown and in_place:
+            click.echo(" " * len(shown) + "\r", err=True, nl=False)
 
 
 class UserError(click.ClickException):

@@ -91,10 +91,11 @@ def _examine_host(machine: Machine, host: Host, checked: list[Checked]) -> Itera
             continue
         yield from file_findings(host, place, data)
         yield from _entry_findings(host, place, entries)
-        faults = [_prove(machine, host, entry) for entry in entries]
+        tried = [entry for entry in entries if entry.by_hand or entry.event not in host.lifecycle]
+        faults = [_prove(machine, host, entry) for entry in tried]
         yield from filter(None, faults)
         checked.append(
-            Checked(host.agent, place.scope, str(place.file), len(entries), faults.count(None))
+            Checked(host.agent, place.scope, str(place.file), len(tried), faults.count(None))
         )
         everywhere += entries
     if everywhere:

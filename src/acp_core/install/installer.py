@@ -91,7 +91,8 @@ def install(setup: Setup, place: Place, *, dry_run: bool) -> Result:
 
     def plan(result: Result, before: bytes | None, entries: list[Entry]) -> list[Change]:
         pinned = replace(setup, versions=host.pin(entries, result.notices))
-        wanted = {event: host.fields(pinned, place, event) for event in host.events}
+        events = [*host.events, *host.lifecycle * setup.records]
+        wanted = {event: host.fields(pinned, place, event) for event in events}
         after = editing.with_entries(host, place, before or b"", wanted)
         result.notices += host.notices(place, changed=after != before)
         result.notices += [f"{f.problem} {f.fix}" for f in file_findings(host, place, after)]

@@ -21,8 +21,10 @@ class Setup:
     release_asks: bool = False
     ca_file: str | None = None
     protects: bool = False
+    records: bool = False
+    retain_days: int | None = None
     home: str | None = None
-    """Where the policy keeps its files. A project can set variables, so none may move that."""
+    """Where the policy and the ledger keep their files. No variable of a project may move that."""
     python: str = sys.executable
     windows: bool = False
     versions: dict[str, str] = field(default_factory=dict)
@@ -48,6 +50,8 @@ class Setup:
         argv += ["--hook-timeout-ms", str(self.timeout_ms)]
         argv += ["--ask-fallback", "allow"] if self.release_asks else []
         argv += ["--protect"] * self.protects + (["--home", self.home] if self.home else [])
+        argv += ["--record"] * self.records
+        argv += ["--retain-days", str(self.retain_days)] if self.retain_days else []
         argv += ["--ca-file", self.ca_file] if self.ca_file else []
         return argv + (
             [f"--{agent}-version", self.versions[agent]] if agent in self.versions else []

@@ -74,10 +74,12 @@ def load_judge(
     ca_file: str | None = None,
     home: str | None = None,
     beside: Sequence[str] = (),
+    memory: str | None = None,
 ) -> Judge | ExternalJudge:
     """An `installed` judge must not depend on variables that a project or an agent can set.
 
     The built-in policy keeps its files in `home`, and protects those of the judges `beside` it.
+    What it learns goes into the folder `memory` instead, if that is given.
     """
     if is_program(spec):
         from acp_core.judges.program import Program
@@ -89,7 +91,7 @@ def load_judge(
         return Service(spec, installed=installed, ca_file=ca_file)
     if is_policy(spec):  # by name, since it builds on this package
         policy: ExternalJudge = __import__("acp_core.policy.judge", fromlist=["Policy"]).Policy(
-            spec, home, beside
+            spec, home, beside, memory
         )
         return policy
     if is_reserved(spec):

@@ -13,7 +13,10 @@ _WRITES = (
     r"(?i)write|dump\(|unlink|remove|rename|replace|rmtree|truncate|chmod|copy|move|system|spawn"
     r"""|subprocess|exec|['"][wax]\+?b?['"]|r\+|>|\b(?:rm|mv|cp|del|ri|set|add|out|clear|new)\b"""
 )
-_RECONFIGURES = r"""\bacp['", ]+(?:(?:un)?install|policy['", ]+(?:reset|last))|acp_core\.cli"""
+_RECONFIGURES = (
+    r"""\bacp['", ]+(?:(?:un)?install|policy['", ]+(?:reset|last)|ledger['", ]+purge)"""
+    r"|acp_core\.(?:cli|recorder)"
+)
 _MAX_PATHS = 5000
 
 

@@ -43,8 +43,11 @@ _SHOWN, _MAX_REASON = 5, 600
 class Policy(ExternalJudge):
     """A broken database or settings file is a failure. The rules are applied all the same."""
 
-    def __init__(self, spec: str, home: str | None, judges: Sequence[str]) -> None:
+    def __init__(
+        self, spec: str, home: str | None, judges: Sequence[str], memory: str | None = None
+    ) -> None:
         self._folder = slashed(data_folder(home))
+        self._memory = memory or self._folder
         self._only_tampering = spec == PROTECT
         self._named = spec.startswith("policy:")
         self._file = (
@@ -68,7 +71,7 @@ class Policy(ExternalJudge):
             return (yield Verdict.allow())
         origin, verdict, problems = origin_of(event, self.environ), None, list[str]()
         # A trial must leave no trace in what the next one sees.
-        kept = None if canary.is_trial(event) else self._folder
+        kept = None if canary.is_trial(event) else self._memory
         if self._only_tampering:
             return (yield from self._protect(event, origin, kept))
         for folder in (kept, None):

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
     from acp_core.shell import Word
 
+_TELLING = ("policy last", "ledger show", "ledger report", "ledger ship")
 _PACKAGE = r"agent[-_.]control[-_.]plane[-_.]core"
 _INSTALLERS = r"pip[\d.]*|pipx|uvx?|python[\d.]*|py|conda|poetry|pdm"
 _REPLACING = (
@@ -135,10 +136,10 @@ def reconfigures(program: str, words: Sequence[Word]) -> tuple[str, str] | None:
         given = Arguments(words)
     if program == "acp":
         verbs = [word if word.known else "?" for word in given.operands[:2]]
-        if verbs == ["policy", "last"]:
+        if " ".join(verbs) in _TELLING or verbs[:1] == ["replay"]:
             return "self-protection", "shows why the policy blocked a call"
         changes = verbs[:1] in (["install"], ["uninstall"]) and not given.has("dry-run")
-        if changes or verbs == ["policy", "reset"] or "?" in verbs:
+        if changes or " ".join(verbs) in ("policy reset", "ledger purge") or "?" in verbs:
             return "hook-tamper", "removes, resets or reconfigures the guardrail"
     line = " ".join(words)
     if re.fullmatch(_INSTALLERS, program) and re.search(_REPLACING, line[:4096]):

@@ -23,7 +23,7 @@ from acp_core.runtime.tally import joined
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
     from typing import NoReturn
 
     from acp_adapters.base import Adapter
@@ -51,6 +51,10 @@ def run_hook_entry(
     try:
         printed = _judge(call, judge, started + settings.timeout_ms / 1000)
         response = call.response(sole_gate)
+        if settings.records:
+            from acp_core.runtime.recording import recorded
+
+            response = response if recorded(call, response, started) else call.response(sole_gate)
         if settings.report:
             _report(call, settings.report)
         # On a block, a host may hand stderr to the model.
@@ -84,6 +88,7 @@ def _judge(call: HookCall, judge: Judge | None, deadline: float) -> str:
     if not call.receive(lambda: read_stdin(settings.timeout_ms), os.environ, cwd) or not judges:
         return ""
 
+    supervise: Callable[..., tuple[bool, bytes]]
     if hasattr(os, "fork"):
         from acp_core.runtime.forked import supervise
     else:

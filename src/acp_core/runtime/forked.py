@@ -31,9 +31,12 @@ KEPT_PRINTS = 8192
 
 
 def supervise(
-    work: Iterator[Verdict | Failure], tally: Tally, deadline: float
+    work: Iterator[Verdict | Failure], tally: Tally, deadline: float, *, finishes: bool = True
 ) -> tuple[bool, bytes]:
-    """Run `work` into `tally`. Returns whether it ended in time, and the end of what it printed."""
+    """Run `work` into `tally`. Returns whether it ended in time, and the end of what it printed.
+
+    A child that `finishes` runs this process's exit handlers, which only one child may.
+    """
     reports, report_end = os.pipe()
     prints, print_end = os.pipe()
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if the host ignores it, so would we
@@ -42,7 +45,7 @@ def supervise(
     if child == 0:
         os.close(reports)
         os.close(prints)
-        _child(work, report_end, print_end, deadline)
+        _child(work, report_end, print_end, deadline, finishes)
     os.close(report_end)
     os.close(print_end)
 
@@ -60,6 +63,8 @@ def supervise(
             os.kill(target, signal.SIGKILL)
         except OSError:
             continue
+    os.close(reports)
+    os.close(prints)
     status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     if in_time and not done:
         tally.fail(f"the judge's process {ending(status)} before it had answered")
@@ -85,7 +90,7 @@ def _collect(reports: int, prints: int, deadline: float) -> tuple[bytearray, byt
 
 
 def _child(
-    work: Iterator[Verdict | Failure], reports: int, prints: int, deadline: float
+    work: Iterator[Verdict | Failure], reports: int, prints: int, deadline: float, finishes: bool
 ) -> NoReturn:
     try:
         os.setpgid(0, 0)
@@ -99,7 +104,8 @@ def _child(
         for step in work:
             data = step.cause if isinstance(step, Failure) else step.to_dict()
             write_all(reports, json.dumps(data).encode() + b"\n")
-        _finish()
+        if finishes:
+            _finish()
         write_all(reports, _DONE)
     except BaseException as error:
         write_all(reports, json.dumps(f"{type(error).__name__}: {error}").encode() + b"\n" + _DONE)

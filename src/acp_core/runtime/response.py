@@ -63,6 +63,7 @@ class HookCall:
     """One call of a hook: the event, and all that has been decided or has failed so far."""
 
     event: ToolCallEvent
+    readable = True
 
     def __init__(self, adapter: Adapter, settings: Settings) -> None:
         self.adapter, self.settings, self.tally = adapter, settings, Tally()
@@ -73,11 +74,11 @@ class HookCall:
         self, read: Callable[[], dict[str, Any]], environ: Mapping[str, str], cwd: str | None
     ) -> bool:
         """Set `event`. False if the payload was unreadable, and the event is only a stand-in."""
-        readable, received = True, {}
+        received = {}
         try:
             received = read()
         except InputError as error:
-            readable = False
+            self.readable = False
             self.tally.fail(str(error))
         name = self.settings.event
         kinds = {str(kind): native for kind, native in self.adapter.NATIVE_EVENT_FOR.items()}
@@ -87,9 +88,9 @@ class HookCall:
         self.event = self.adapter.parse(native)
         if name and names_no_event(self.event):
             self.event = self._named(name)
-        if readable and (fault := self.adapter.fault(self.event)):
+        if self.readable and (fault := self.adapter.fault(self.event)):
             self.tally.fail(fault)
-        return readable
+        return self.readable
 
     def _pinned(self, adapter: Adapter) -> Adapter:
         name, version = self.settings.versions.get(adapter.AGENT, ("", None))

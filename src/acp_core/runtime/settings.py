@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 DEFAULT_TIMEOUT_MS = 10_000
 MAX_TIMEOUT_MS = 3_600_000
+MAX_RETAIN_DAYS = 10_000
 _BOOLEANS = {
     **dict.fromkeys(("1", "true", "yes", "on"), True),
     **dict.fromkeys(("0", "false", "no", "off"), False),
@@ -26,6 +27,7 @@ _VALUED_FLAGS = (
     "--home",
     "--project",
     "--report",
+    "--retain-days",
     *(f"--{agent}-version" for agent in ENFORCES_FROM),
 )
 
@@ -38,7 +40,9 @@ Judge one hook event, and answer in the agent's own protocol.
                          (its bearer token is ACP_JUDGE_TOKEN), policy or
                          policy:FILE.toml. Repeat it to run several in order. [ACP_JUDGE]
   --protect              first apply the policy's tampering rule [ACP_PROTECT=1]
-  --home FOLDER          where the policy keeps its files [ACP_HOME]
+  --record               keep the call in the ledger [ACP_RECORD=1]
+  --retain-days N        purge a recorded conversation after N idle days [ACP_RETAIN_DAYS]
+  --home FOLDER          where the policy and the ledger keep their files [ACP_HOME]
   --fail-closed          block when the guard fails [ACP_FAIL_CLOSED=1]
   --fail-open            let the call run when the guard fails (the default)
   --hook-timeout-ms N    the deadline for the whole call, {DEFAULT_TIMEOUT_MS} by default
@@ -82,7 +86,9 @@ class Settings:
         self.fail_closed = self._choice("--fail-closed", _BOOLEANS, if_bad=True)
         self.protects = self._choice("--protect", _BOOLEANS, if_bad=True)
         self.release_asks = self._choice("--ask-fallback", {"deny": False, "allow": True})
-        self.timeout_ms = self._timeout()
+        self.records = self._choice("--record", _BOOLEANS, if_bad=True)
+        self.retain_days = self._number("--retain-days", 0, MAX_RETAIN_DAYS)
+        self.timeout_ms = self._number("--hook-timeout-ms", DEFAULT_TIMEOUT_MS, MAX_TIMEOUT_MS)
 
     def _read_flags(self, words: list[str]) -> None:
         while words:
@@ -91,7 +97,7 @@ class Settings:
                 self.wants_help = True
             elif flag == "--installed" and not equals:
                 self._flags[flag] = []
-            elif flag == "--protect":
+            elif flag in ("--protect", "--record"):
                 self._flags[flag] = [value if equals else "1"]
             elif flag == "--fail-closed" or (flag == "--fail-open" and not equals):
                 value = value if equals else str(flag == "--fail-closed")
@@ -121,12 +127,12 @@ class Settings:
             self.problems.append(f"{name} is {value!r}, not one of {', '.join(choices)}")
         return if_bad if choice is None else choice
 
-    def _timeout(self) -> int:
-        name, value = self._get("--hook-timeout-ms")
+    def _number(self, flag: str, default: int, most: int) -> int:
+        name, value = self._get(flag)
         if value is None:
-            return DEFAULT_TIMEOUT_MS
+            return default
         digits = value.strip()
-        if digits.isdecimal() and len(digits) < 20 and 0 < int(digits) <= MAX_TIMEOUT_MS:
+        if digits.isdecimal() and len(digits) < 20 and 0 < int(digits) <= most:
             return int(digits)
-        self.problems.append(f"{name} is {value!r}, not a whole number from 1 to {MAX_TIMEOUT_MS}")
-        return DEFAULT_TIMEOUT_MS
+        self.problems.append(f"{name} is {value!r}, not a whole number from 1 to {most}")
+        return default

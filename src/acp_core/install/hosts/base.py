@@ -60,6 +60,11 @@ class Host:
         """The native events to register, with their kinds."""
         return dict(SETTINGS[self.agent]["register"])
 
+    @property
+    def lifecycle(self) -> list[str]:
+        """The native events that only --record registers."""
+        return list(SETTINGS[self.agent].get("lifecycle", ()))
+
     def locate(self, place: Place) -> Place:
         return place
 

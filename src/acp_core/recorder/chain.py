@@ -1,0 +1,69 @@
+"""The record format: version 1 of agent-blackbox's ledger."""
+
+from __future__ import annotations
+
+import os
+import re
+from binascii import b2a_base64
+from datetime import UTC, datetime
+from hashlib import sha256
+
+import rfc8785
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from cryptography.hazmat.primitives.asymmetric.ed25519 import (
+        Ed25519PrivateKey,
+        Ed25519PublicKey,
+    )
+
+    from acp_core.recorder import Record
+
+VERSION = 1
+START = "0" * 64
+
+
+def timestamp(seconds: float) -> str:
+    """These sort as text in the order of time."""
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="milliseconds")[:-6] + "Z"
+
+
+def digest(record: Record) -> bytes:
+    body = {key: value for key, value in record.items() if key not in ("hash", "sig")}
+    try:
+        return sha256(rfc8785.dumps(body)).digest()
+    except rfc8785.CanonicalizationError:
+        # RFC 8785 refuses a lone surrogate, and the ledger format escapes it. We write none.
+        mark = os.urandom(16).hex()
+        text = rfc8785.dumps(_marked(body, mark))
+        return sha256(text.replace(mark.encode(), b"\\u")).digest()
+
+
+def _marked(value: Any, mark: str) -> Any:
+    if isinstance(value, dict):
+        return {key: _marked(item, mark) for key, item in value.items()}
+    if isinstance(value, str):
+        return re.sub("[\ud800-\udfff]", lambda found: f"{mark}{ord(found[0]):x}", value)
+    return [_marked(item, mark) for item in value] if isinstance(value, list) else value
+
+
+def signed(record: Record, key: Ed25519PrivateKey) -> Record:
+    hashed = digest(record)
+    return {**record, "hash": hashed.hex(), "sig": signature(hashed, key)}
+
+
+def signature(hashed: bytes, key: Ed25519PrivateKey) -> str:
+    return b2a_base64(key.sign(hashed), newline=False).decode()
+
+
+def identity(key: Ed25519PublicKey) -> Record:
+    """The fields of a genesis record."""
+    from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
+
+    der, pem = (
+        key.public_bytes(encoding, PublicFormat.SubjectPublicKeyInfo)
+        for encoding in (Encoding.DER, Encoding.PEM)
+    )
+    return {"key_id": sha256(der).hexdigest()[:16], "public_key": pem.decode()}

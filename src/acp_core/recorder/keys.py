@@ -1,0 +1,50 @@
+"""One installation's keys. They lie apart from the database, so a copy of that opens nothing."""
+
+from __future__ import annotations
+
+import hmac
+import os
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+from acp_core.recorder import LedgerError
+
+NAME = "ledger.key"
+SIZE, _NONCE = 32, 12
+
+
+class Keys:
+    def __init__(self, folder: str, *, creates: bool = False) -> None:
+        """Only whoever holds the database's write lock may create them."""
+        self.file = os.path.join(folder, NAME)
+        if creates and not os.path.exists(self.file):
+            self._create()
+        with open(self.file, "rb") as stream:
+            seed = stream.read(SIZE + 1)
+        if len(seed) != SIZE:
+            raise LedgerError(f"{self.file} is damaged: it must hold {SIZE} bytes")
+        signing, self.wrapping, self._salt = (
+            hmac.digest(seed, use, "sha256") for use in (b"sign", b"wrap", b"fingerprint")
+        )
+        self.signing = Ed25519PrivateKey.from_private_bytes(signing)
+
+    def _create(self) -> None:
+        draft = f"{self.file}.new"
+        with open(os.open(draft, os.O_CREAT | os.O_TRUNC | os.O_WRONLY, 0o600), "wb") as stream:
+            stream.write(os.urandom(SIZE))
+            stream.flush()
+            os.fsync(stream.fileno())
+        os.replace(draft, self.file)  # SQLite syncs the folder before it commits
+
+    def fingerprint(self, secret: str) -> str:
+        return hmac.digest(self._salt, secret.encode(errors="replace"), "sha256").hex()[:12]
+
+
+def seal(key: bytes, data: bytes, label: str) -> bytes:
+    nonce = os.urandom(_NONCE)
+    return nonce + AESGCM(key).encrypt(nonce, data, label.encode())
+
+
+def unseal(key: bytes, sealed: bytes, label: str) -> bytes:
+    return AESGCM(key).decrypt(sealed[:_NONCE], sealed[_NONCE:], label.encode())

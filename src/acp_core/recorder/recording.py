@@ -1,0 +1,104 @@
+"""One call of a hook, as one record."""
+
+from __future__ import annotations
+
+import time
+
+from acp_adapters import samples
+from acp_adapters.origin import origin_of
+from acp_adapters.registry import ADAPTERS
+from acp_adapters.reply import plain
+from acp_adapters.values import same
+from acp_contract import ABSENT, Decision, EventKind
+from acp_core.home import data_folder
+from acp_core.recorder import chain, store
+from acp_core.recorder.scrub import scrubbed
+from acp_core.recorder.vault import Packed, Vault
+from acp_core.runtime import canary
+from acp_core.runtime.escalation import names_no_event
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from acp_contract import NativeResponse, ToolCallEvent, Verdict
+    from acp_core.recorder import Record
+    from acp_core.runtime.response import HookCall
+
+_MAX_FIELD = 200
+
+
+def record(call: HookCall, response: NativeResponse, seconds: float, wait: float) -> None:
+    """`seconds` is what the call has taken so far, and `wait` how long the lock may take."""
+    event, settings = call.event, call.settings
+    if canary.only_loads(event):
+        return
+    with store.opened(data_folder(settings.home), creates=True, wait=wait) as ledger:
+        vault, verdict = Vault(ledger), call.tally.verdict()
+        session = origin_of(event, {}).parent_session or event.meta.session_id or ""
+        names = {
+            "agent": event.meta.agent,
+            "session_id": session or "none-" + chain.timestamp(time.time())[:10],
+            "agent_id": event.meta.session_id if event.meta.session_id != session else None,
+            "event": event.meta.native_event,
+            "tool_name": event.tool,
+            # What follows the colon may quote the call, and so belongs in the vault.
+            "failure": call.tally.cause().partition(": ")[0],
+        }
+        payload = {
+            "event": event.to_dict(),
+            "native": event.native if call.readable else None,
+            "verdict": verdict.to_dict(),
+            "failure": call.tally.cause() or None,
+            "reply": {"stdout": response.stdout, "stderr": response.stderr},
+        }
+        fingerprint = ledger.keys.fingerprint
+        own = _fields(scrubbed(names, fingerprint, {})[0])
+        known = vault.fingerprints(own["agent"], own["session_id"])
+        (names, payload), secrets = scrubbed([names, payload], fingerprint, known)
+        # These words are our own, whatever a conversation has passed off as a secret.
+        payload["event"]["event"] = event.event
+        payload["event"]["meta"]["integration_mode"] = event.meta.integration_mode
+        fields = {
+            **_fields(names),
+            "agent": own["agent"],
+            "session_id": own["session_id"],
+            "event_kind": event.event.value,
+            "decision": said(verdict, event),
+            "delivered": _delivered(event, response),
+            "exit_code": response.exit_code,
+            "enforced": response.enforced,
+            "duration_ms": round(seconds * 1000),
+        }
+        packed = Packed(payload)
+        with ledger.writing():
+            if canary.session_of(event):  # it has shown that the ledger can be written
+                return
+            vault.append(fields, packed, secrets)
+            if settings.retain_days:
+                before = time.time() - settings.retain_days * 86400
+                vault.purge(vault.find(before=before), {"before": chain.timestamp(before)})
+            vault.sweep()
+
+
+def said(verdict: Verdict, event: ToolCallEvent) -> str:
+    """The verdict in a word: deny, ask, rewrite, redact or allow."""
+    if verdict.decision is not Decision.ALLOW:
+        return verdict.decision.value
+    if verdict.mutated_input is not None and not same(verdict.mutated_input, event.input):
+        return "rewrite"
+    redacts = verdict.mutated_output is not ABSENT
+    return "redact" if redacts and not same(verdict.mutated_output, event.response) else "allow"
+
+
+def _fields(names: Record) -> Record:
+    return {key: plain(text[:_MAX_FIELD]) for key, text in names.items() if text}
+
+
+def _delivered(event: ToolCallEvent, response: NativeResponse) -> str:
+    """What the reply tells the host to do."""
+    kind = EventKind.PRE_TOOL if names_no_event(event) else event.event
+    if kind is EventKind.UNKNOWN:
+        return "runs"
+    if event.meta.agent not in ADAPTERS:
+        return "blocked" if response.enforced else "unknown"
+    answer = samples.Answer(response.exit_code, dict(response.stdout or {}), response.stderr or "")
+    return samples.reading(event.meta.agent, kind, answer)[0]

@@ -1,0 +1,26 @@
+"""Work other than a hook's own judging, under a deadline."""
+
+from __future__ import annotations
+
+import os
+from time import monotonic
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from acp_contract import Verdict
+    from acp_core.runtime.tally import Failure, Tally
+
+
+def contained(work: Iterator[Verdict | Failure], tally: Tally, deadline: float) -> bool:
+    """Run `work` into `tally`, and return whether it ended in time. It can be called many times."""
+    if hasattr(os, "fork"):
+        from acp_core.runtime.forked import supervise
+
+        return supervise(work, tally, deadline, finishes=False)[0]
+    from acp_core.runtime.threaded import within
+
+    steps = within(deadline - monotonic(), lambda: list(work))
+    tally.extend(steps or ())
+    return steps is not None
