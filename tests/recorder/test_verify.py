@@ -83,5 +83,10 @@ def test_a_later_record_does_not_hide_a_cut_off_tail(home, lines):
     assert "removed: the ledger lacks records 7 to 8" in home.acp("ledger", "verify", code=1)
 
 
+def test_how_a_line_is_spelt_does_not_matter(lines, check):
+    lines[1] = lines[1].replace('"seq":2,', '"s\\u0065q" : 2.0,')
+    assert check(["", *lines], code=0) == ""
+
+
 def test_a_lone_surrogate_is_hashed_as_its_escape():
     assert chain.digest({"a": ["\ud800"]}) == sha256(b'{"a":["\\ud800"]}').digest()

@@ -39,17 +39,20 @@ def scrubbed(
     known = known | found
     lengths, bare = set(known.values()), dict[str, str]()
 
-    def word(match: re.Match[str]) -> str:
-        for text in (match[0], match[0].rstrip("=")):
+    def hidden(word: str) -> str:
+        for text in (word, word.rstrip("=")):
             if len(text) in lengths and (mark := fingerprint(text)) in known:
-                return f"[secret:{mark}]{match[0][len(text) :]}"
-        return match[0]
+                return f"[secret:{mark}]{word[len(text) :]}"
+        return word
 
     def second(key: str, text: str) -> str:
         if text not in bare:
-            bare[text] = text
+            # Most text holds none, and its distinct words are far fewer than its words.
+            rest, distinct = text, " ".join(set(text.split()))
             for form in _WORDS:
-                bare[text] = re.sub(form, word, bare[text])
+                if any(hidden(word) != word for word in set(re.findall(form, distinct))):
+                    rest = re.sub(form, lambda match: hidden(match[0]), rest)
+            bare[text] = rest
         return bare[text]
 
     # Not the keys, or `TOKEN=tool_name` in a result would take that field from later records.

@@ -178,7 +178,11 @@ def _parsed(line: str) -> tuple[Any, bool]:
 
     try:
         value = json.loads(
-            line, object_pairs_hook=members, parse_int=_number, parse_constant=refuse_constant
+            line,
+            object_pairs_hook=members,
+            parse_int=_number,
+            parse_float=_number,
+            parse_constant=refuse_constant,
         )
     except (ValueError, RecursionError):
         value = None
@@ -186,4 +190,5 @@ def _parsed(line: str) -> tuple[Any, bool]:
 
 
 def _number(text: str) -> float:
-    return int(text) if abs(float(text)) < 2**53 else float(text)
+    value = float(text)
+    return int(value) if value.is_integer() and abs(value) < 2**53 else value
