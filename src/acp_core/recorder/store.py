@@ -6,7 +6,7 @@ import json
 import os
 import sqlite3
 import time
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from functools import cached_property
 
 from acp_core.recorder import LedgerError, chain
@@ -62,19 +62,36 @@ def opened(folder: str, *, creates: bool = False, wait: float = 30) -> Iterator[
         raise LedgerError(f"{error.filename or file}: {error.strerror}") from None
 
 
+@contextmanager
+def _turn(folder: str) -> Iterator[None]:
+    """SQLite polls for its lock, so among many hooks one can starve. This queues them first.
+
+    Nothing but fairness rests on it, and a system without it goes on without.
+    """
+    with ExitStack() as stack:
+        with suppress(ImportError, OSError):
+            import fcntl
+
+            descriptor = os.open(folder, os.O_RDONLY)
+            stack.callback(os.close, descriptor)
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+
+
 class Ledger:
     """It keeps SQLite's rollback journal: a write-ahead log would keep copies of a purged key."""
 
     def __init__(self, database: sqlite3.Connection, folder: str, *, creates: bool) -> None:
         self._db, self.folder = database, folder
         database.text_factory = lambda data: data.decode(errors="replace")
-        self.run("PRAGMA secure_delete = ON")
-        if creates and self._format() == 0:
+        database.execute("PRAGMA secure_delete = ON")
+        if (found := self._format()) == 0 and creates:
             with self.writing():
                 if self._format() == 0:
                     self._create()
-        if self._format() != FORMAT:
-            cause = "it was written by a later release" if self._format() else "it is empty"
+                found = self._format()
+        if found != FORMAT:
+            cause = "it was written by a later release" if found else "it is empty"
             raise sqlite3.OperationalError(cause)
 
     def _format(self) -> int:
@@ -96,12 +113,13 @@ class Ledger:
         return keys
 
     def run(self, statement: str, *values: object) -> list[Any]:
-        return self._db.execute(statement, values).fetchall()
+        with nullcontext() if self._db.in_transaction else _turn(self.folder):
+            return self._db.execute(statement, values).fetchall()
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        with self._db:
-            self.run("BEGIN IMMEDIATE")
+        with _turn(self.folder), self._db:
+            self._db.execute("BEGIN IMMEDIATE")
             yield
 
     def head(self) -> Record:
