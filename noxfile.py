@@ -46,8 +46,15 @@ def schema(session: nox.Session) -> None:
 def tests(session: nox.Session) -> None:
     """Run the test suite. Arguments after `--` go to pytest."""
     _install(session, "tests", "--editable=.")
-    others = ("--ignore=tests/schema", "--ignore=tests/languages", "--ignore=tests/live")
+    others = [f"--ignore=tests/{name}" for name in ("schema", "acs", "languages", "live")]
     session.run("pytest", "-q", *others, *(session.posargs or ["-n", "auto"]))
+
+
+@nox.session(default=False)
+def acs(session: nox.Session) -> None:
+    """Test the Agent Control Specification, with the real SDKs. It needs OPA."""
+    _install(session, "rego", "--editable=.")
+    session.run("pytest", "-q", "tests/acs", *(session.posargs or ["-n", "auto"]))
 
 
 @nox.session(default=False)

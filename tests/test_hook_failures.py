@@ -77,7 +77,6 @@ BAD_SETTINGS = {
     "missing file": (["--judge", "/no/guard.py"], {}, "/no/guard.py: No such file"),
     "missing module": (["--judge", "no.such:judge"], {}, "No module named 'no'"),
     "missing function": (["--judge", "json:judge"], {}, "json has no function named judge"),
-    "reserved spec": (["--judge", "acs:a.yaml"], {}, "this release has no such judge"),
 }
 
 

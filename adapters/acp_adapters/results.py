@@ -38,6 +38,17 @@ def map_text(value: Any, change: Callable[[str], str], is_text: IsText) -> Any:
     return change(value) if isinstance(value, str) else value
 
 
+def texts(value: Any, is_text: IsText = is_block_text) -> list[str]:
+    found: list[str] = []
+
+    def keep(text: str) -> str:
+        found.append(text)
+        return text
+
+    map_text(value, keep, is_text)
+    return found
+
+
 def as_text(value: Any) -> str:
     if value is None or isinstance(value, str):
         return value or ""
@@ -46,15 +57,15 @@ def as_text(value: Any) -> str:
 
 def blocks_text(value: Any, is_media: Callable[[dict[str, Any]], bool]) -> str:
     """A string, a content block or a list of blocks, as one text."""
-    texts = []
+    parts = []
     for block in value if isinstance(value, list) else [value]:
         if isinstance(block, dict) and is_media(block):
-            texts.append("[media left out by a guardrail]")
+            parts.append("[media left out by a guardrail]")
         elif isinstance(block, dict) and isinstance(block.get("text"), str):
-            texts.append(block["text"])
+            parts.append(block["text"])
         else:
-            texts.append(as_text(block))
-    return "\n".join(texts)
+            parts.append(as_text(block))
+    return "\n".join(parts)
 
 
 def parts_text(result: Any) -> str:

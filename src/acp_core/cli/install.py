@@ -112,8 +112,8 @@ def install(
         written = [anchored(judge, machine.project).spec for judge in judges]
     elif machine.root != Path("/"):  # a guard that is packaged too will lie below / on its machine
         written = [spec.replace(f"{machine.root.as_posix()}/", "/") for spec in written]
-    uses_tls = scope != "project" and any(judge.lower().startswith("https://") for judge in judges)
-    ca_file = os.environ.get("SSL_CERT_FILE") if uses_tls else None
+    uses_tls = any(judge.lower().startswith(("https://", "acs:")) for judge in judges)
+    ca_file = os.environ.get("SSL_CERT_FILE") if uses_tls and scope != "project" else None
     keeps_files = protect or record or any(map(is_policy, judges))
     setup = Setup(
         judges=tuple(written),

@@ -14,8 +14,8 @@ _judges = partial(
     "judges",
     metavar="SPEC",
     multiple=True,
-    help="guard.py[:name], package.module[:name], exec:COMMAND, a URL, policy or policy:FILE.toml. "
-    "Repeat it for several.",
+    help="guard.py[:name], package.module[:name], exec:COMMAND, a URL, policy, policy:FILE.toml or "
+    "acs:MANIFEST. Repeat it for several.",
 )
 judges = _judges(required=True)
 judges_or_policy = _judges(default=["policy"], show_default=True)

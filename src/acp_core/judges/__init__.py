@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 TOKEN_VARIABLE = "ACP_JUDGE_TOKEN"
 PROTECT = "policy (tampering only)"
 """The judge that `--protect` puts first."""
+supervisor: int | None = None
+"""In a process that was forked to judge, the id of the one that is to end it."""
 
 
 class JudgeError(Exception):
@@ -34,6 +36,13 @@ class ExternalJudge(ABC):
     def check(self) -> None:  # noqa: B027
         """Raise for a mistake that would make every call fail."""
 
+    def stop(self) -> None:  # noqa: B027
+        """End whatever is still running, where the process itself goes on."""
+
+    def files(self) -> list[str]:
+        """The files that it reads its rules from, beyond those in its SPEC."""
+        return []
+
 
 def is_program(spec: object) -> bool:
     return isinstance(spec, str) and spec.startswith("exec:")
@@ -47,9 +56,8 @@ def is_policy(spec: str) -> bool:
     return spec in ("policy", PROTECT) or (spec.startswith("policy:") and spec.endswith(".toml"))
 
 
-def is_reserved(spec: str) -> bool:
-    """Kept back, so that these never come to mean a Python module of the same name."""
-    return is_policy(spec) or spec.startswith("acs:")
+def is_manifest(spec: str) -> bool:
+    return spec.startswith("acs:")
 
 
 def ending(status: int) -> str:
@@ -64,7 +72,7 @@ def label(spec: str) -> str:
     if is_url(spec):
         scheme, _, rest = spec.partition("://")
         return f"{scheme}://" + rest.partition("?")[0].rpartition("@")[2].partition("/")[0]
-    return spec
+    return spec.partition(",opa_path=")[0] if is_manifest(spec) else spec
 
 
 def load_judge(
@@ -94,8 +102,10 @@ def load_judge(
             spec, home, beside, memory
         )
         return policy
-    if is_reserved(spec):
-        raise JudgeError("this release has no such judge (see --help)")
+    if is_manifest(spec):
+        hooks = __import__("acp_core.acs.hooks", fromlist=["ManifestJudge"])
+        manifest: ExternalJudge = hooks.ManifestJudge(spec, installed=installed, ca_file=ca_file)
+        return manifest
     from acp_core.judges import python
 
     return python.load(spec)

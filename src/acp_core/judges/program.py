@@ -11,6 +11,7 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 
 from acp_adapters.values import encoded
+from acp_core import judges
 from acp_core.judges import TOKEN_VARIABLE, ExternalJudge, JudgeError, ending, replies
 
 TYPE_CHECKING = False
@@ -44,7 +45,7 @@ class Program(ExternalJudge):
         self._environment["PATH"] = os.pathsep.join(folders) or os.defpath
         if installed:
             self._seal()
-        self._hook = os.getppid()
+        self._started: list[subprocess.Popen[bytes]] = []
 
     def _seal(self) -> None:
         """Every runtime has a variable that loads code, such as NODE_OPTIONS, so few are kept."""
@@ -66,6 +67,7 @@ class Program(ExternalJudge):
             )
         except OSError as error:
             raise JudgeError(f"{self._argv[0]} cannot be started: {error.strerror}") from None
+        self._started.append(process)
         chunks: SimpleQueue[bytes] = SimpleQueue()
         Thread(target=_feed, args=(process.stdin, data), daemon=True).start()
         Thread(target=_drain, args=(process.stdout, chunks), daemon=True).start()
@@ -117,8 +119,12 @@ class Program(ExternalJudge):
 
     def _follow_the_hook(self) -> None:
         """If the host has killed the hook, nobody else is left to end the program."""
-        if hasattr(os, "killpg") and os.getppid() != self._hook and os.getpgrp() == os.getpid():
+        if judges.supervisor not in (None, os.getppid()):
             os.killpg(0, signal.SIGKILL)
+
+    def stop(self) -> None:
+        for process in self._started:
+            process.kill()
 
 
 def _feed(stdin: IO[bytes], data: bytes) -> None:

@@ -5,14 +5,13 @@ from __future__ import annotations
 import os
 import socket
 import ssl
-from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection
-from ipaddress import ip_address
-from urllib.parse import urlsplit
+from http.client import HTTPException, HTTPResponse
 
 from acp_adapters.results import map_text
 from acp_adapters.values import encoded
 from acp_contract import Decision, Verdict
 from acp_core.judges import TOKEN_VARIABLE, ExternalJudge, JudgeError, replies
+from acp_core.judges.connection import connection_to
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,60 +19,18 @@ if TYPE_CHECKING:
 
     from acp_contract import ToolCallEvent
 
-_NOT_LOOPBACK = "plain http is for loopback only; use https"
-_TLS_VARIABLES = ("SSL_CERT_FILE", "SSL_CERT_DIR", "SSLKEYLOGFILE")
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return False
-
-
-class _LoopbackConnection(HTTPConnection):
-    def connect(self) -> None:
-        super().connect()
-        # A resolver is free to send "localhost" elsewhere.
-        if not _is_loopback(self.sock.getpeername()[0]):
-            self.close()
-            raise JudgeError(_NOT_LOOPBACK)
-
 
 class Service(ExternalJudge):
     """One connection serves every target. The hook's deadline is its only timeout."""
 
     def __init__(self, url: str, *, installed: bool = False, ca_file: str | None = None) -> None:
-        try:
-            parts = urlsplit(url)
-            host, port = parts.hostname, parts.port
-        except ValueError:
-            raise JudgeError("the host or the port of the URL is malformed") from None
-        if not host or not all("!" <= char <= "~" for char in url):
-            raise JudgeError("the URL needs a host, and only ASCII characters with no spaces")
-        if "@" in parts.netloc:
-            raise JudgeError(f"the URL holds credentials; put a token in {TOKEN_VARIABLE} instead")
-        self._target = (parts.path or "/") + (f"?{parts.query}" if parts.query else "")
+        self._connection, self._target = connection_to(url, installed, ca_file, TOKEN_VARIABLE)
         self._headers = {"Content-Type": "application/json", "Accept": "application/json"}
         self._token = os.environ.get(TOKEN_VARIABLE, "").strip()
         if not all("!" <= char <= "~" for char in self._token):
             raise JudgeError(f"{TOKEN_VARIABLE} holds a space or a character outside ASCII")
         if self._token:
             self._headers["Authorization"] = f"Bearer {self._token}"
-
-        self._connection: HTTPConnection
-        if parts.scheme == "https":
-            for variable in _TLS_VARIABLES if installed else ():
-                os.environ.pop(variable, None)
-            try:
-                context = ssl.create_default_context(cafile=ca_file)
-            except OSError as error:
-                raise JudgeError(f"--ca-file {ca_file}: {error}") from None
-            self._connection = HTTPSConnection(host, port or 443, context=context)
-        elif host == "localhost" or _is_loopback(host):
-            self._connection = _LoopbackConnection(host, port or 80)
-        else:
-            raise JudgeError(_NOT_LOOPBACK)
 
     def answers(self, event: ToolCallEvent) -> Iterator[object]:
         try:

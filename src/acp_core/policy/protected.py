@@ -7,7 +7,7 @@ import re
 import sys
 
 from acp_contract._settings import SETTINGS
-from acp_core.judges import is_program, is_reserved, is_url
+from acp_core.judges import ExternalJudge, is_manifest, is_policy, is_program, is_url, load_judge
 from acp_core.policy.config import PROJECT_FILE
 from acp_core.policy.places import globs, slashed
 from acp_core.shell.options import Arguments
@@ -100,7 +100,13 @@ def _guard_files(spec: str) -> Iterator[str]:
             yield from filter(os.path.isfile, map(os.path.expanduser, lexer))
         except ValueError:
             return  # loading that judge reports it
-    elif not is_url(spec) and not is_reserved(spec):
+    elif is_manifest(spec):
+        from acp_core.judges import manifest
+
+        (file, options), judge = manifest.split(spec), load_judge(spec)
+        yield from map(os.path.expanduser, filter(None, (file, options.get("opa_path"))))
+        yield from judge.files() if isinstance(judge, ExternalJudge) else ()
+    elif not is_url(spec) and not is_policy(spec):
         source, _, is_file = split(spec)
         yield from _with_neighbours(os.path.expanduser(source)) if is_file else _module(source)
 

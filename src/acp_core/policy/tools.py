@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from acp_adapters.results import map_text
+from acp_adapters.results import texts
 from acp_core.policy import network
 from acp_core.policy.effects import LOOKS, NAMES, READS, TREES, WRITES, Effects, Send
 from acp_core.shell.script import UnknownWord, Word
@@ -27,14 +27,7 @@ _READING = frozenset("read get cat view open load download upload attach search"
 
 
 def texts_in(value: Any) -> list[str]:
-    found: list[str] = []
-
-    def keep(text: str) -> str:
-        found.append(text)
-        return text
-
-    map_text(value, keep, lambda parent, key: True)
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys(texts(value, lambda parent, key: True)))
 
 
 def effects_of(event: ToolCallEvent, places: Places, config: Config, *, is_mcp: bool) -> Effects:

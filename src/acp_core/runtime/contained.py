@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from time import monotonic
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,8 +18,6 @@ def contained(work: Iterator[Verdict | Failure], tally: Tally, deadline: float) 
         from acp_core.runtime.forked import supervise
 
         return supervise(work, tally, deadline, finishes=False)[0]
-    from acp_core.runtime.threaded import within
+    from acp_core.runtime.threaded import gathered
 
-    steps = within(deadline - monotonic(), lambda: list(work))
-    tally.extend(steps or ())
-    return steps is not None
+    return gathered(work, tally, deadline)

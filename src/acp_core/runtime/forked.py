@@ -11,7 +11,7 @@ import sys
 from time import monotonic
 
 from acp_contract import Verdict
-from acp_core.judges import ending
+from acp_core import judges
 from acp_core.runtime.output import write_all
 from acp_core.runtime.tally import Failure
 
@@ -67,7 +67,7 @@ def supervise(
     os.close(prints)
     status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     if in_time and not done:
-        tally.fail(f"the judge's process {ending(status)} before it had answered")
+        tally.fail(f"the judge's process {judges.ending(status)} before it had answered")
     return in_time, printed
 
 
@@ -94,6 +94,7 @@ def _child(
 ) -> NoReturn:
     try:
         os.setpgid(0, 0)
+        judges.supervisor = os.getppid()
         # Should the host kill the hook, this ends a judge that would otherwise spin for ever.
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
         signal.alarm(int(max(deadline - monotonic(), 0)) + 2)

@@ -37,8 +37,8 @@ usage: acp-AGENT-hook --judge SPEC [options] < payload.json
 Judge one hook event, and answer in the agent's own protocol.
 
   --judge SPEC           guard.py[:name], package.module[:name], exec:COMMAND, a URL
-                         (its bearer token is ACP_JUDGE_TOKEN), policy or
-                         policy:FILE.toml. Repeat it to run several in order. [ACP_JUDGE]
+                         (its bearer token is ACP_JUDGE_TOKEN), policy, policy:FILE.toml or
+                         acs:MANIFEST. Repeat it to run several in order. [ACP_JUDGE]
   --protect              first apply the policy's tampering rule [ACP_PROTECT=1]
   --record               keep the call in the ledger [ACP_RECORD=1]
   --retain-days N        purge a recorded conversation after N idle days [ACP_RETAIN_DAYS]

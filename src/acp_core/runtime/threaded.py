@@ -39,10 +39,8 @@ def within(seconds: float, function: Callable[[], T]) -> T | None:
     return future.result() if future.done() else None
 
 
-def supervise(
-    work: Iterator[Verdict | Failure], tally: Tally, deadline: float
-) -> tuple[bool, bytes]:
-    """Run `work` into `tally`. Returns whether it ended in time, and the end of what it printed."""
+def gathered(work: Iterator[Verdict | Failure], tally: Tally, deadline: float) -> bool:
+    """Run `work` into `tally`, and return whether it ended in time."""
     reached: list[Verdict | Failure] = []
 
     def run() -> bool:
@@ -50,15 +48,22 @@ def supervise(
             reached.append(step)  # noqa: PERF402 - each step must show as soon as it is reached
         return True
 
+    try:
+        return within(deadline - monotonic(), run) is not None
+    finally:
+        tally.extend(list(reached))
+
+
+def supervise(
+    work: Iterator[Verdict | Failure], tally: Tally, deadline: float
+) -> tuple[bool, bytes]:
+    """As `gathered`, and also return the end of what the work printed."""
     # The standard descriptors stay with the judge, which may still be printing when we answer.
     host_streams.update(stdout=os.dup(1), stderr=os.dup(2))
     with tempfile.TemporaryFile() as prints:
         os.dup2(prints.fileno(), 1)
         os.dup2(prints.fileno(), 2)
         sys.stdout = sys.stderr = text_stream(1)
-        try:
-            in_time = within(deadline - monotonic(), run) is not None
-        finally:
-            tally.extend(list(reached))
+        in_time = gathered(work, tally, deadline)
         prints.seek(max(prints.seek(0, os.SEEK_END) - KEPT_PRINTS, 0))
         return in_time, prints.read(KEPT_PRINTS)

@@ -6,7 +6,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from acp_core.judges import is_policy, is_program, is_reserved, is_url
+from acp_core.judges import JudgeError, is_manifest, is_policy, is_program, is_url, manifest
 from acp_core.judges.python import split
 
 
@@ -31,7 +31,13 @@ def anchored(spec: str, project: Path | None = None) -> Anchored:
     if is_policy(spec) and spec.startswith("policy:"):
         file = _absolute(spec[7:])
         return Anchored(f"policy:{shown(file)}", [file])
-    if is_url(spec) or is_reserved(spec):
+    if is_manifest(spec):
+        name, options = manifest.split(spec)
+        file = _absolute(name)
+        if not project:
+            options |= _opa(options.get("opa_path"))
+        return Anchored(manifest.join(shown(file), options), [file])
+    if is_url(spec) or is_policy(spec):
         return Anchored(spec, [])
     if not is_program(spec):
         source, _, is_file = split(spec)
@@ -56,6 +62,15 @@ def anchored(spec: str, project: Path | None = None) -> Anchored:
         files += [_absolute(word)] if names_file else []
         words.append(shown(files[-1]) if names_file else word)
     return Anchored("exec:" + shlex.join(words), files)
+
+
+def _opa(given: str | None) -> dict[str, str]:
+    """The option that pins today's OPA. A path that is wrong stays, for the judge to refuse."""
+    try:
+        return {"opa_path": manifest.find_opa(given, os.environ)}
+    except JudgeError:
+        wrong = os.environ.get("ACS_OPA_PATH") or None if given is None else given
+        return {} if wrong is None else {"opa_path": wrong}
 
 
 def _absolute(path: str) -> Path:
