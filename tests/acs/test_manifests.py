@@ -139,3 +139,10 @@ def test_a_file_as_windows_saves_it(tmp_path, encoding):
     (tmp_path / "m.yaml").write_text(EXAMPLE.read_text(), encoding, newline="\r\n")
     made = AgentControl.from_path(tmp_path / "m.yaml", policy_dispatcher=lambda given: ALLOW)
     assert made.run_tool("t", {}, str).value == "{}"
+
+
+def test_an_escaped_emoji_and_an_empty_section():
+    source = manifest("pre_tool_call", "$", tool_name_from="$.name")
+    text = json.dumps({**source, "tools": {"😀": {}}, "metadata": None})
+    result = control(source=text).evaluate_intervention_point("pre_tool_call", {"name": "😀"})
+    assert result.policy_input["tool"] == {"name": "😀"}

@@ -80,6 +80,8 @@ def _document(source: str | bytes | Mapping[str, Json], limits: Limits) -> dict[
             raise ManifestError(f"the manifest is larger than {most} bytes", _TOO_MUCH)
         source = _parsed(source)
     data = mapping(_bounded(source, limits), "the manifest", KEYS)
+    # A section whose entries are all commented out reads as null.
+    data = {key: value for key, value in data.items() if value is not None}
     if data.get(VERSION) not in VERSIONS:
         raise ManifestError(f"{VERSION} is {data.get(VERSION)!r}, not one of {', '.join(VERSIONS)}")
     if not isinstance(data.get("extends", []), list):

@@ -13,6 +13,7 @@ from acp_core.acs.canonical import canonical
 from acp_core.acs.results import Json
 
 _MAX_DEPTH = 200
+_UNITS = ("utf-16-le", "surrogatepass")
 _AS_TEXT = ("datetime", "decimal", "uuid")
 _SUBCLASSES: Any = ((Mapping, dict), (list | tuple, list), (int, int), (float, float))
 
@@ -74,12 +75,13 @@ def _plain(item: Any) -> object:
 def _checked(item: Any) -> Json:
     if isinstance(item, str):
         try:
-            item.isascii() or item.encode()
-        except UnicodeEncodeError:
+            # YAML reads JSON's escape for an emoji as its two halves.
+            return item if item.isascii() else item.encode(*_UNITS).decode("utf-16-le")
+        except UnicodeDecodeError:
             raise ValueError("holds a lone surrogate, which is not text") from None
-    elif item is not None and not isinstance(item, int | float):
+    if item is not None and not isinstance(item, int | float):
         raise ValueError(f"holds a value of type {type(item).__name__}, which is not JSON")
-    elif item and (abs(item) > sys.float_info.max or math.isnan(item)):
+    if item and (abs(item) > sys.float_info.max or math.isnan(item)):
         raise ValueError("holds NaN or a number that is too large")
     return item
 
