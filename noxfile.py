@@ -75,6 +75,9 @@ def live(session: nox.Session) -> None:
 
 @nox.session(default=False)
 def bench(session: nox.Session) -> None:
-    """Time whole hook processes, from a regular install."""
-    session.install("--force-reinstall", ".")
+    """Time whole hook processes beside the peers. It needs Go, Node and OPA."""
+    _install(session, "bench")
+    session.install("--force-reinstall", "--no-deps", ".")
     session.run("python", "benchmarks/hook_cost.py", *session.posargs)
+    if not session.posargs:
+        session.run("python", "benchmarks/soak.py")

@@ -4,138 +4,132 @@ The commands take turns, so that a change in the machine's load falls on all of 
 """
 
 import argparse
-import json
 import os
 import platform
-import statistics
+import random
 import subprocess
 import sys
-import sysconfig
-import tempfile
-import time
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 from pathlib import Path
 
-from acp_core.install.places import Machine
-from acp_core.install.setup import Setup
+from bench import ROOT, Bench, opened, server_of, sized
+from processes import MEGABYTE, Process
 
-ROOT = Path(__file__).parents[1]
-MEGABYTE = 1_000_000
-ENVIRONMENT = {name: os.environ[name] for name in ("PATH", "ACP_JUDGE_TOKEN") if name in os.environ}
-
-
-@dataclass
-class Command:
-    name: str
-    argv: list[str]
-    stdin: Path
-    exit_code: int = 0
-    seconds: list[float] = field(default_factory=list)
-
-    def run(self) -> None:
-        files = [
-            (os.POSIX_SPAWN_OPEN, 0, str(self.stdin), os.O_RDONLY, 0),
-            (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0),
-            (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
-        ]
-        started = time.perf_counter()
-        process = os.posix_spawn(self.argv[0], self.argv, ENVIRONMENT, file_actions=files)
-        status = os.waitstatus_to_exitcode(os.waitpid(process, 0)[1])
-        self.seconds.append(time.perf_counter() - started)
-        if status != self.exit_code:
-            sys.exit(f"{self.name} exited with {status}, not {self.exit_code}")
-
-    def peak_megabytes(self) -> float:
-        """Measured from a bare interpreter: a child inherits the peak of whoever starts it."""
-        probe = (
-            "import os, sys; argv = sys.argv[1:];"
-            "quiet = [(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_WRONLY, 0) for fd in (1, 2)];"
-            "print(os.wait4(os.posix_spawn(argv[0], argv, {}, file_actions=quiet), 0)[2].ru_maxrss)"
-        )
-        with self.stdin.open() as stdin:
-            peak = subprocess.check_output(
-                [sys.executable, "-S", "-c", probe, *self.argv], stdin=stdin
-            )
-        return int(peak) * (1 if sys.platform == "darwin" else 1024) / MEGABYTE
+HOOKS, EXAMPLES = ROOT / "benchmarks/hooks", ROOT / "examples"
+MODES = {"cold": (), "warm": ("--warm",)}
+SIZES = (1000, MEGABYTE, 10 * MEGABYTE)
+TARGETS = {
+    "plain guard, cold": 3.5,
+    "plain guard, warm": 1.3,
+    "pydantic guard, warm": 1.3,
+    "policy, cold": 6.5,
+    "policy, warm": 1.6,
+    "policy, recorded, warm": 2,
+}
 
 
-def commands(folder: Path, judges: list[str]) -> list[Command]:
-    def hook(name: str, agent: str, guard: str, payload: object, exit_code: int = 0) -> Command:
-        file = folder / f"{len(list(folder.iterdir()))}.json"
-        spec = guard if guard in (*judges, "policy") else str(ROOT / "examples" / guard)
-        file.write_text(json.dumps(payload))
-        script = Path(sysconfig.get_path("scripts"), f"acp-{agent}-hook")
-        argv = [str(script), "--judge", spec, "--fail-closed", "--home", str(folder / "home")]
-        return Command(name, [*argv, "--codex-version", "0.177.3"], file, exit_code)
+def small_calls(bench: Bench) -> Iterator[Process]:
+    go = bench.top / "guard"
+    subprocess.run(["go", "build", "-o", go], cwd=EXAMPLES / "languages/go", check=True)
+    subprocess.run(
+        ["npm", "install", "--silent", "--prefix", bench.top, "cc-safety-net@2.4.5"], check=True
+    )
+    yield bench.peer("handwritten hook", sys.executable, str(HOOKS / "handwritten.py"))
+    for name in ("cchooks", "agentseam", "polyhook"):
+        yield bench.peer(name, sys.executable, str(HOOKS / f"on_{name}.py"))
+    peer = str(bench.top / "node_modules/.bin/cc-safety-net")
+    yield bench.peer("cc-safety-net", peer, "hook", "--claude-code")
+    for name, flags in {
+        "plain guard": [f"--judge={EXAMPLES / 'command_guard.py'}"],
+        "pydantic guard": [f"--judge={HOOKS / 'pydantic_guard.py'}"],
+        "Go guard": [f"--judge=exec:{go}"],
+        "policy": [],
+        "policy, recorded": ["--record"],
+        "Rego manifest": [f"--judge=acs:{EXAMPLES / 'acs/manifest.yaml'}"],
+    }.items():
+        for mode, more in MODES.items():
+            yield bench.installed(f"{name}, {mode}", bench.shell(), *flags, *more)
 
-    def fixture(agent: str, name: str) -> dict[str, object]:
-        case = json.loads((ROOT / "tests/fixtures" / agent / f"{name}.json").read_bytes())
-        return dict(case["native"])
 
-    shell, write = fixture("claude", "PreToolUse-Bash"), fixture("claude", "PreToolUse-Write")
-    patch = fixture("codex", "PreToolUse-apply_patch")
-    denied = {**shell, "tool_input": {"command": "rm -rf build"}}
-    line = 'print("a line of {text}")\n'
+def large_calls(bench: Bench) -> Iterator[Process]:
+    paths, redactor = (f"--judge={EXAMPLES / name}.py" for name in ("path_guard", "redactor"))
+    for mode, more in MODES.items():
+        for what, make, flags in (
+            ("allow a write", bench.write, [paths]),
+            ("redact a result", bench.result, [redactor]),
+            ("policy, a result", bench.result, []),
+        ):
+            for size in SIZES:
+                yield bench.installed(f"{what} of {sized(size)}, {mode}", make(size), *flags, *more)
+    for what, flags, counts in (("allow", [paths], (1000, 10_000)), ("policy,", [], (100, 1000))):
+        for count in counts:
+            name = f"{what} a patch of {count:,} files, cold"
+            yield bench.installed(name, bench.patch(count), *flags, agent="codex")
 
-    def patch_of(count: int) -> dict[str, object]:
-        """About 1 KB for each file."""
-        added = f"+{line}" * 33
-        files = "".join(f"*** Add File: {index}.py\n{added}" for index in range(count))
-        return {**patch, "tool_input": {"command": f"*** Begin Patch\n{files}*** End Patch"}}
 
-    found = [Command("python -c pass", [sys.executable, "-c", "pass"], Path(os.devnull))]
-    for judge in judges:
-        found.append(hook(f"`{judge}`, a command", "claude", judge, shell))
-        found.append(hook(f"`{judge}`, a patch of 200 files", "codex", judge, patch_of(200)))
-    if judges:
-        return found
-    setup = Setup((str(ROOT / "examples/command_guard.py"),))
-    installed = hook("allow a command, as `acp install` writes it", "claude", "", shell)
-    installed.argv = ["/bin/sh", "-c", setup.line(Machine().place("claude", "user"), "PreToolUse")]
-    found += [
-        installed,
-        hook("allow a command", "claude", "command_guard.py", shell),
-        hook("deny a command", "claude", "command_guard.py", denied, 2),
-        hook("allow a patch of 5 files", "codex", "path_guard.py", patch),
-        hook("`policy`, a command", "claude", "policy", shell),
-        hook("`policy`, its result", "claude", "policy", fixture("claude", "PostToolUse-Bash")),
-        hook("`policy`, a write", "claude", "policy", write),
-    ]
-    for size in (1, 10):
-        text = line * (size * MEGABYTE // (len(json.dumps(line)) - 2))
-        big_write = {**write, "tool_input": {"file_path": "big.py", "content": text}}
-        result = {"stdout": f"{text}AKIA{'A' * 16}", "stderr": "", "interrupted": False}
-        output = {**fixture("claude", "PostToolUse-Bash"), "tool_response": result}
-        found.append(hook(f"allow a write of {size} MB", "claude", "path_guard.py", big_write))
-        found.append(hook(f"redact a result of {size} MB", "claude", "redactor.py", output))
-        name = f"allow a patch of {size} MB, {size * 1000:,} files"
-        found.append(hook(name, "codex", "path_guard.py", patch_of(size * 1000)))
-        found.append(hook(f"`policy`, a result of {size} MB", "claude", "policy", output))
-        name = f"`policy`, a patch of {size * 100:,} files"
-        found.append(hook(name, "codex", "policy", patch_of(size * 100)))
-    return found
+def own_judges(bench: Bench, specs: list[str]) -> Iterator[Process]:
+    for spec in specs:
+        for mode, more in MODES.items():
+            yield bench.installed(f"`{spec}`, {mode}", bench.shell(), "--judge", spec, *more)
+        name = f"`{spec}`, a patch of 200 files, cold"
+        yield bench.installed(name, bench.patch(200), "--judge", spec, agent="codex")
+
+
+def timed(bench: Bench, processes: list[Process], rounds: int) -> list[Process]:
+    """With `python -c pass` first."""
+    for process in processes:
+        if process.blocks(process.stdin):
+            sys.exit(f"{process.name} blocks a harmless call")
+    processes, order = [bench.floor(), *processes], random.Random(0)
+    for process in processes:
+        process.start()
+    for _ in range(rounds):
+        for process in order.sample(processes, len(processes)):
+            process.measure()
+    return processes
+
+
+def report(processes: list[Process]) -> None:
+    rows = [(p, p.median, p.p95, p.cpu_seconds(), p.peak_bytes()) for p in processes]
+    floor, _, _, cpu, peak = rows[0]
+    spent = f"{cpu * 1000:.1f} ms of CPU and {peak / MEGABYTE:.1f} MB"
+    print(f"\n{len(floor.wall)} rounds. The floor takes {spent}.\n")
+    print("| Process | Median, ms | Median | p95 | CPU | Memory | Target |")
+    print("|---" * 7 + "|")
+    for process, *costs in rows:
+        ratios = [cost / least for cost, least in zip(costs, rows[0][1:], strict=True)]
+        target = TARGETS.get(process.name)
+        met = f"{target}, {'met' if ratios[0] <= target else '**missed**'}" if target else ""
+        cells = [process.name, f"{process.median * 1000:.1f}", *(f"{r:.2f}" for r in ratios), met]
+        print(f"| {' | '.join(cells)} |")
+    for process in (process for process in processes if process.server):
+        server = server_of(process)
+        if server["calls"] < len(process.wall) or not server["preloaded"]:
+            sys.exit(f"{process.name} did not run warm: {server}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=40)
+    parser.add_argument("--rounds", type=int, default=200, help="large payloads get a tenth")
+    parser.add_argument("--only", choices=("small", "large"))
     parser.add_argument("--judge", action="append", default=[], help="time this SPEC instead")
+    parser.add_argument("--chart", type=lambda name: Path(name).absolute(), metavar="SVG")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        measured = commands(Path(folder), options.judge)
-        for _ in range(options.rounds):
-            for command in measured:
-                command.run()
-        floor = statistics.median(measured[0].seconds)
-        print(f"Python {platform.python_version()}, {platform.system()}, {os.cpu_count()} cores")
-        print("| Process | Median wall time | Over `python -c pass` | Peak memory |")
-        print("|---|---|---|---|")
-        for command in measured:
-            median = statistics.median(command.seconds)
-            print(
-                f"| {command.name} | {median * 1000:.1f} ms | {median / floor:.2f} "
-                f"| {command.peak_megabytes():.0f} MB |"
-            )
+    print(f"Python {platform.python_version()}, {platform.system()}, {os.cpu_count()} cores")
+    with opened() as bench:
+        if options.judge:
+            return report(timed(bench, list(own_judges(bench, options.judge)), options.rounds))
+        if options.only != "large":
+            small = list(small_calls(bench))
+            if idle := [each.name for each in small if not each.blocks(bench.shell("rm -rf /usr"))]:
+                sys.exit(f"rm -rf is not blocked by {idle}")
+            report(small := timed(bench, small, options.rounds))
+            if options.chart:
+                from chart import draw
+
+                draw(small, TARGETS, options.chart)
+        if options.only != "small":
+            report(timed(bench, list(large_calls(bench)), max(options.rounds // 10, 2)))
 
 
 if __name__ == "__main__":

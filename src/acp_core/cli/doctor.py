@@ -35,6 +35,12 @@ def doctor(agents: tuple[str, ...], root: Path | None, as_json: bool) -> None:
     ]
     if rows:
         table(("Agent", "State", "Canaries", "File"), rows)
+    if report.servers:
+        click.echo()
+        table(
+            ("Warm server", "Calls", "Judges"),
+            [(f"process {s.pid}", str(s.calls), ", ".join(s.judges)) for s in report.servers],
+        )
     for finding in report.findings:
         click.echo()
         say(f"{finding.agent}: {finding.problem}".removeprefix(": "), "problem")

@@ -43,6 +43,7 @@ _dry_run = click.option("--dry-run", is_flag=True, help="Print the diff, and cha
     metavar="N",
     help="With --record: purge a conversation's payloads after N idle days.",
 )
+@click.option("--warm", is_flag=True, help="Keep the judges loaded between calls, for speed.")
 @options.agents
 @_scope
 @options.root
@@ -64,6 +65,7 @@ def install(
     protect: bool,
     record: bool,
     retain_days: int | None,
+    warm: bool,
     agents: tuple[str, ...],
     scope: str,
     root: Path | None,
@@ -114,7 +116,7 @@ def install(
         written = [spec.replace(f"{machine.root.as_posix()}/", "/") for spec in written]
     uses_tls = any(judge.lower().startswith(("https://", "acs:")) for judge in judges)
     ca_file = os.environ.get("SSL_CERT_FILE") if uses_tls and scope != "project" else None
-    keeps_files = protect or record or any(map(is_policy, judges))
+    keeps_files = protect or record or warm or any(map(is_policy, judges))
     setup = Setup(
         judges=tuple(written),
         fail_closed=fail_closed,
@@ -124,12 +126,15 @@ def install(
         protects=protect,
         records=record,
         retain_days=retain_days,
+        warm=warm,
         home=data_folder() if scope == "user" and keeps_files else None,
         python=python or sys.executable,
         windows=machine.platform == "win32",
     )
     installer.check_judges(setup, here, chosen[0])
     warnings += installer.exposure_warnings(machine, here, scope)
+    if warm and scope == "managed":
+        warnings.append("With --warm, a process that the user owns answers for a managed hook.")
     results = [installer.install(setup, place, dry_run=dry_run) for place in places]
     _report(results, warnings, dry_run, as_json, "Check it with: acp doctor")
 
@@ -149,21 +154,25 @@ def uninstall(
     dry_run: bool,
     as_json: bool,
 ) -> None:
-    """Take out what acp install put in.
+    """Take out what acp install put in, and stop the warm servers.
 
     Exits 1 if a file had to be left untouched.
     """
     from acp_adapters.registry import AGENT_IDS
-    from acp_core.install import installer
+    from acp_core.install import installer, servers
     from acp_core.install.places import has_scope
 
     machine = _machine(scope, root, platform)
     possible = (agent for agent in AGENT_IDS if has_scope(agent, scope))
     places = [machine.place(agent, scope) for agent in dict.fromkeys(agents or possible)]
+    folders = servers.folders_of(entry for place in places for entry in installer.entries(place))
     # Last first, so that a folder which two files share is empty when its maker comes to it.
     results = [installer.uninstall(place, dry_run=dry_run) for place in places[::-1]][::-1]
     results = [r for r in results if agents or r.status != "unchanged" or r.notices]
-    _report(results, [], dry_run, as_json, "" if results else f"No {scope} hook is installed.")
+    stopped = 0 if dry_run else servers.stop(folders)
+    last = [f"No {scope} hook is installed."] * (not results)
+    last += [f"Stopped {stopped} warm server{'s' * (stopped > 1)}."] * bool(stopped)
+    _report(results, [], dry_run, as_json, " ".join(last))
 
 
 def _machine(scope: str, root: Path | None, platform: str | None) -> "Machine":

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from acp_contract._hosts import GUESTS
-from acp_core.install import SetupError, canaries, editing, files, plugin_file
+from acp_core.install import SetupError, canaries, editing, files, plugin_file, servers
 from acp_core.install.findings import Finding
 from acp_core.install.hosts import host_for
 from acp_core.install.hosts.base import Entry, Host
 from acp_core.install.jsonc import Document
 from acp_core.install.places import Machine, Place
+from acp_core.install.servers import Server
 from acp_core.testing.process import patience_ms
 
 _REINSTALL = "Run `acp install` again."
@@ -47,15 +48,16 @@ class Report:
     checked: list[Checked] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     notes: list[Finding] = field(default_factory=list)
+    servers: list[Server] = field(default_factory=list)
 
 
 def examine(machine: Machine, agents: list[str], *, named: bool) -> Report:
     """A host with no entry is a finding if it was `named`, or if no host has one."""
-    report, found = Report(), list[Finding]()
+    report, found, entries = Report(), list[Finding](), list[Entry]()
     for agent in agents:
         host, before = host_for(agent), len(report.checked)
         expected = machine.has(agent) and not host.only_when_named
-        found += _examine_host(machine, host, report.checked)
+        found += _examine_host(machine, host, report.checked, entries)
         if len(report.checked) == before and (named or expected):
             code, fix = "not-installed" if named else "note", f"Run `acp install --agent {agent}`."
             found.append(host.finding(code, f"{host.name} has no hook of ours.", fix))
@@ -71,12 +73,15 @@ def examine(machine: Machine, agents: list[str], *, named: bool) -> Report:
                 f"{host.name} also loads the hooks of {other.name}, so it judges a call twice."
             )
             found.append(host.finding("note", problem))
-    for finding in dict.fromkeys(found):
+    report.servers, of_servers = servers.examine(entries)
+    for finding in dict.fromkeys((*found, *of_servers)):
         (report.notes if finding.code == "note" else report.findings).append(finding)
     return report
 
 
-def _examine_host(machine: Machine, host: Host, checked: list[Checked]) -> Iterator[Finding]:
+def _examine_host(
+    machine: Machine, host: Host, checked: list[Checked], seen: list[Entry]
+) -> Iterator[Finding]:
     everywhere: list[Entry] = []
     for place in filter(editing.mentions_us, map(host.locate, machine.places(host.agent))):
         try:
@@ -98,6 +103,7 @@ def _examine_host(machine: Machine, host: Host, checked: list[Checked]) -> Itera
             Checked(host.agent, place.scope, str(place.file), len(tried), faults.count(None))
         )
         everywhere += entries
+    seen += everywhere
     if everywhere:
         yield from _duplicates(host, everywhere)
         yield from host.switches(machine, everywhere)

@@ -41,7 +41,10 @@ def check_judges(setup: Setup, judges: list[Anchored], agent: str) -> None:
             raise SetupError(f"the judge cannot be loaded: {judge.missing}")
     host, place = host_for(agent), Machine().place(agent, "user")
     event, kind = next(iter(host.events.items()))
-    here = replace(setup, python=sys.executable, judges=tuple(judge.spec for judge in judges))
+    specs = tuple(judge.spec for judge in judges)
+    here = replace(setup, python=sys.executable, judges=specs, warm=False)
+    if setup.warm and not here.windows and not os.path.isfile(here.launcher):
+        raise SetupError(f"--warm needs {here.launcher}, which is missing. Reinstall the package.")
     with tempfile.TemporaryDirectory() as folder:
         seconds = setup.host_timeout_ms / 1000
         fault = canaries.send(
@@ -107,6 +110,16 @@ def install(setup: Setup, place: Place, *, dry_run: bool) -> Result:
         return [*host.launchers(pinned, place), Change(place.file, before, after)]
 
     return _carry_out(host, place, plan, dry_run)
+
+
+def entries(place: Place) -> list[Entry]:
+    """There are none in a file that cannot be read."""
+    host = host_for(place.agent)
+    place = host.locate(place)
+    try:
+        return host.entries(editing.parsed(place, files.read(place.file) or b""), place)
+    except (SetupError, OSError):
+        return []
 
 
 def uninstall(place: Place, *, dry_run: bool) -> Result:

@@ -1,13 +1,15 @@
 """What the user asked to have installed, as the command of each entry."""
 
+import os
 import sys
+import sysconfig
 from dataclasses import dataclass, field
 
 from acp_contract import EventKind
 from acp_contract._settings import SETTINGS
 from acp_core.install import lines
 from acp_core.install.places import Place
-from acp_core.runtime.settings import DEFAULT_TIMEOUT_MS
+from acp_core.runtime.settings import DEFAULT_TIMEOUT_MS, WARM_LAUNCHER
 from acp_core.testing.process import patience_ms
 
 
@@ -23,8 +25,9 @@ class Setup:
     protects: bool = False
     records: bool = False
     retain_days: int | None = None
+    warm: bool = False
     home: str | None = None
-    """Where the policy and the ledger keep their files. No variable of a project may move that."""
+    """The data folder. No variable of a project may move that."""
     python: str = sys.executable
     windows: bool = False
     versions: dict[str, str] = field(default_factory=dict)
@@ -33,6 +36,14 @@ class Setup:
     def host_timeout_ms(self) -> int:
         """The host must not give up before we do."""
         return patience_ms(self.timeout_ms)
+
+    @property
+    def launcher(self) -> str:
+        """It lies beside the interpreter, unless that is one outside any virtual environment."""
+        beside = f"{os.path.dirname(self.python)}/{WARM_LAUNCHER}"
+        if self.python != sys.executable or os.path.exists(beside):
+            return beside
+        return f"{sysconfig.get_path('scripts')}/{WARM_LAUNCHER}"
 
     def closes(self, place: Place, event: str) -> bool:
         """A broken guard must stop tools, and never wedge a prompt or the start of a session."""
@@ -43,6 +54,8 @@ class Setup:
         agent = place.agent
         # -I keeps the project and every PYTHON* variable from shadowing a module.
         argv = [self.python, "-I", "-m", "acp_core.hook", agent, "--installed"]
+        if self.warm and not self.windows:
+            argv[2:4] = ["-S", self.launcher]  # -S saves a third of Python's start
         if place.scope == "project":
             argv = [f"acp-{agent}-hook", "--installed", "--project", place.name]
         argv += [word for judge in self.judges for word in ("--judge", judge)]
@@ -50,7 +63,7 @@ class Setup:
         argv += ["--hook-timeout-ms", str(self.timeout_ms)]
         argv += ["--ask-fallback", "allow"] if self.release_asks else []
         argv += ["--protect"] * self.protects + (["--home", self.home] if self.home else [])
-        argv += ["--record"] * self.records
+        argv += ["--record"] * self.records + ["--warm"] * self.warm
         argv += ["--retain-days", str(self.retain_days)] if self.retain_days else []
         argv += ["--ca-file", self.ca_file] if self.ca_file else []
         return argv + (
@@ -72,7 +85,10 @@ class Setup:
         )
 
     def prelude(self, place: Place) -> str:
-        return "unset PYTHONPATH PYTHONHOME; " if place.scope == "project" else ""
+        if place.scope == "project":
+            return "unset PYTHONPATH PYTHONHOME; "
+        # For a script that is missing, Python exits with 2, which would pass for our own answer.
+        return 'test -r "$4" && ' if self.warm else ""
 
     def line(self, place: Place, event: str, rescue: tuple[str, int] | None = None) -> str:
         """`rescue` is the stdout and the exit code for when the hook cannot start."""

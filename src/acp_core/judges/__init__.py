@@ -60,6 +60,10 @@ def is_manifest(spec: str) -> bool:
     return spec.startswith("acs:")
 
 
+def is_python(spec: str) -> bool:
+    return not (is_program(spec) or is_url(spec) or is_policy(spec) or is_manifest(spec))
+
+
 def ending(status: int) -> str:
     """How a judge's process ended. A negative status is a signal."""
     return f"exited with status {status}" if status >= 0 else f"was killed by signal {-status}"

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import sys
-from importlib.machinery import PathFinder
+from importlib.machinery import PathFinder, SourceFileLoader
+from time import time
 from types import ModuleType
 
 from acp_core.judges import JudgeError
@@ -12,8 +13,17 @@ from acp_core.judges import JudgeError
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from importlib.machinery import ModuleSpec
+    from typing import Any
 
     from acp_core.judges import Judge
+
+
+class _SettledLoader(SourceFileLoader):
+    """Bytecode is matched to its source by the second, so a fresh file's could outlive an edit."""
+
+    def set_data(self, *arguments: Any, **more: Any) -> None:
+        if time() - os.stat(self.path).st_mtime > 2:
+            super().set_data(*arguments, **more)
 
 
 class _Neighbours:
@@ -39,6 +49,8 @@ class _Neighbours:
         spec = PathFinder.find_spec(name, [self._folder]) if path is None else None
         if spec is not None:
             self._found.add(name)
+            if isinstance(spec.loader, SourceFileLoader):
+                spec.loader = _SettledLoader(name, spec.loader.path)
         return spec
 
 
@@ -54,12 +66,22 @@ def split(spec: str) -> tuple[str, str, bool]:
     return source, name, not is_module
 
 
-def load(spec: str) -> Judge:
+def source_of(spec: str, folder: str = "") -> str:
+    """The real path of a spec's file, or the name of its module."""
+    source, _, is_file = split(spec)
+    return os.path.realpath(os.path.join(folder, os.path.expanduser(source))) if is_file else source
+
+
+def enter(spec: str, path: str) -> None:
+    """Have a guard file's imports find the modules beside it."""
+    if split(spec)[2]:
+        _NEIGHBOURS.move_to(os.path.dirname(path))
+
+
+def load(spec: str, path: str | None = None) -> Judge:
+    """`path` is the `source_of` the spec, if that is known."""
     source, name, is_file = split(spec)
-    if is_file:
-        module = _run_file(os.path.realpath(os.path.expanduser(source)))
-    else:
-        module = __import__(source, fromlist=[name])
+    module = _run_file(path or source_of(spec)) if is_file else __import__(source, fromlist=[name])
     judge: Judge | None = getattr(module, name, None)
     if not callable(judge):
         raise JudgeError(f"{source} has no function named {name}")

@@ -10,6 +10,7 @@ from acp_contract._settings import SETTINGS
 from acp_core.judges import ExternalJudge, is_manifest, is_policy, is_program, is_url, load_judge
 from acp_core.policy.config import PROJECT_FILE
 from acp_core.policy.places import globs, slashed
+from acp_core.runtime.settings import WARM_LAUNCHER
 from acp_core.shell.options import Arguments
 
 TYPE_CHECKING = False
@@ -84,6 +85,7 @@ def _package_files() -> Iterator[str]:
     for name in ("acp_core", "acp_adapters", "acp_contract"):
         yield from sys.modules[name].__path__
     yield sys.executable
+    yield from (file for file in sys.argv[:1] if file.endswith(WARM_LAUNCHER))
     if sys.prefix != sys.base_prefix:  # a .pth file anywhere in it would run in every hook
         yield sys.prefix
 

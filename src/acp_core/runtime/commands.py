@@ -5,6 +5,10 @@ import gc
 import os
 import sys
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import NoReturn
+
 
 def drop_working_directory() -> None:
     """Keep a project from shadowing the guard or our own modules.
@@ -26,14 +30,25 @@ def drop_working_directory() -> None:
 
 def run(agent: str) -> None:
     drop_working_directory()
+    if "--warm" in sys.argv and hasattr(os, "fork"):
+        # By name, since it builds on this package.
+        __import__("acp_core.warm.client", fromlist=["main"]).main(agent)
+    run_cold(agent, [], 0)
+
+
+def run_cold(agent: str, taken: list[bytes], spent: float) -> "NoReturn":
+    """A warm client has already `taken` some of stdin, and `spent` some of the deadline."""
     gc.disable()  # imports leave no garbage, and looking for it takes a millisecond
     from acp_adapters.registry import adapter_for
-    from acp_core.runtime.entry import run_hook_entry
+    from acp_core.runtime import stdin
+    from acp_core.runtime.entry import respond
+    from acp_core.runtime.output import deliver
+    from acp_core.runtime.settings import Settings
 
-    adapter = adapter_for(agent)
+    adapter, stdin.taken = adapter_for(agent), taken
     gc.freeze()
     gc.enable()
-    run_hook_entry(adapter)
+    deliver(respond(adapter, Settings(sys.argv[1:], os.environ), spent=spent))
 
 
 def __getattr__(name: str) -> object:

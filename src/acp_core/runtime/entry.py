@@ -15,19 +15,20 @@ from acp_core.judges import PROTECT, ExternalJudge, is_program, load_judge
 from acp_core.runtime import canary
 from acp_core.runtime.commands import drop_working_directory
 from acp_core.runtime.judging import steps
-from acp_core.runtime.output import emit, write_all
+from acp_core.runtime.output import deliver, serialised
 from acp_core.runtime.response import FAILED, HookCall
 from acp_core.runtime.settings import HELP, Settings
-from acp_core.runtime.stdin import read_stdin
+from acp_core.runtime.stdin import read_since
 from acp_core.runtime.tally import joined
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Callable, Mapping, Sequence
     from typing import NoReturn
 
     from acp_adapters.base import Adapter
     from acp_core.judges import Judge
+    from acp_core.runtime.output import Output
 
 
 def run_hook_entry(
@@ -42,14 +43,26 @@ def run_hook_entry(
     It takes the flags of the hook commands from `argv`, by default the command line. A `--judge`
     there runs after `judge`.
     """
-    started = monotonic()
     settings = Settings(sys.argv[1:] if argv is None else argv, os.environ)
+    deliver(respond(adapter, settings, judge, sole_gate=sole_gate))
+
+
+def respond(
+    adapter: Adapter,
+    settings: Settings,
+    judge: Judge | None = None,
+    *,
+    sole_gate: bool = False,
+    spent: float = 0,
+    preloaded: Mapping[str, Callable[[], Judge]] | None = None,
+) -> Output:
+    """All of a hook but the writing. `spent` is what has already gone of the deadline."""
+    started = monotonic() - spent
     if settings.wants_help:
-        write_all(1, HELP.replace("AGENT", adapter.AGENT).encode())
-        os._exit(0)
+        return 0, HELP.replace("AGENT", adapter.AGENT).encode(), b""
     call = HookCall(adapter, settings)
     try:
-        printed = _judge(call, judge, started + settings.timeout_ms / 1000)
+        printed = _judge(call, judge, started, preloaded or {})
         response = call.response(sole_gate)
         if settings.records:
             from acp_core.runtime.recording import recorded
@@ -60,12 +73,23 @@ def run_hook_entry(
         # On a block, a host may hand stderr to the model.
         if printed and response.exit_code < 2 and not response.enforced:
             response = replace(response, stderr=joined((response.stderr, printed)))
-        emit(response)
+        return serialised(response)
     except BaseException as error:
-        emit(_last_resort(call, error))
+        return serialised(_last_resort(call, error))
 
 
-def _judge(call: HookCall, judge: Judge | None, deadline: float) -> str:
+def specs_of(settings: Settings, *, has_judge: bool = False) -> list[str]:
+    """`ACP_JUDGE` counts only if there is no other judge."""
+    default = [settings.default_judge] if settings.default_judge and not has_judge else []
+    return [PROTECT] * settings.protects + (settings.judge_flags or default)
+
+
+def _judge(
+    call: HookCall,
+    judge: Judge | None,
+    started: float,
+    preloaded: Mapping[str, Callable[[], Judge]],
+) -> str:
     """Fill the call's tally, and return what the judges printed."""
     settings = call.settings
     # With a standard descriptor closed, one of our pipes would take its number.
@@ -78,14 +102,14 @@ def _judge(call: HookCall, judge: Judge | None, deadline: float) -> str:
     except OSError:
         cwd = None
 
-    judges: list[Judge | str] = [*([judge] if judge else []), *settings.judge_flags]
-    if not judges and settings.default_judge:
-        judges = [settings.default_judge]
-    if not judges:
+    specs = specs_of(settings, has_judge=judge is not None)
+    judges: list[Judge | str] = [*specs]
+    if judge:
+        judges.insert(settings.protects, judge)
+    if len(judges) == settings.protects:
         call.tally.fail("no judge is set: pass --judge SPEC or set ACP_JUDGE")
-    if settings.protects:
-        judges.insert(0, PROTECT)
-    if not call.receive(lambda: read_stdin(settings.timeout_ms), os.environ, cwd) or not judges:
+    readable = call.receive(lambda: read_since(started, settings.timeout_ms), os.environ, cwd)
+    if not readable or not judges:
         return ""
 
     supervise: Callable[..., tuple[bool, bytes]]
@@ -95,13 +119,16 @@ def _judge(call: HookCall, judge: Judge | None, deadline: float) -> str:
         from acp_core.runtime.threaded import supervise
 
     def load(spec: str) -> Judge | ExternalJudge:
-        specs = [each for each in judges if isinstance(each, str)]
-        loaded = load_judge(
-            spec,
-            installed=settings.installed,
-            ca_file=settings.ca_file,
-            home=settings.home,
-            beside=[*specs, *sys.argv[:1]] if judge else specs,
+        loaded = (
+            preloaded[spec]()
+            if spec in preloaded
+            else load_judge(
+                spec,
+                installed=settings.installed,
+                ca_file=settings.ca_file,
+                home=settings.home,
+                beside=[*specs, *sys.argv[:1]] if judge else specs,
+            )
         )
         if not canary.only_loads(call.event):
             return loaded
@@ -117,7 +144,7 @@ def _judge(call: HookCall, judge: Judge | None, deadline: float) -> str:
 
             project.enter(settings.project, call.adapter.AGENT)
         work = steps(call.adapter, judges, call.event, load)
-        in_time, printed = supervise(work, call.tally, deadline)
+        in_time, printed = supervise(work, call.tally, started + settings.timeout_ms / 1000)
     except Exception as error:
         call.tally.fail(f"the judges cannot be run: {type(error).__name__}: {error}")
         return ""

@@ -29,6 +29,13 @@ else:
 _DONE = b"\0"
 KEPT_PRINTS = 8192
 
+# Set by a warm server, whose processes go on after the answer and hold more than a hook's do.
+reaps_later = False
+private: list[int] = []
+"""Descriptors that a judge must not have."""
+inherited_files: list[io.IOBase] = []
+"""What guards opened before the fork."""
+
 
 def supervise(
     work: Iterator[Verdict | Failure], tally: Tally, deadline: float, *, finishes: bool = True
@@ -43,8 +50,8 @@ def supervise(
     gc.freeze()
     child = os.fork()
     if child == 0:
-        os.close(reports)
-        os.close(prints)
+        for descriptor in (reports, prints, *private):
+            os.close(descriptor)
         _child(work, report_end, print_end, deadline, finishes)
     os.close(report_end)
     os.close(print_end)
@@ -65,6 +72,8 @@ def supervise(
             continue
     os.close(reports)
     os.close(prints)
+    if done and reaps_later:
+        return in_time, printed
     status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     if in_time and not done:
         tally.fail(f"the judge's process {judges.ending(status)} before it had answered")
@@ -123,9 +132,18 @@ def _finish() -> None:
     """What a normal exit would do for the judge's logs, without its cost."""
     if "atexit" in sys.modules:
         sys.modules["atexit"]._run_exitfuncs()
-    for item in gc.get_objects():  # only what was made since the fork: the rest is frozen
-        if type(item) in (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom):
-            try:
-                item.flush()
-            except (OSError, ValueError):
-                continue
+    flush([*inherited_files, *open_files()])
+
+
+def open_files() -> list[io.IOBase]:
+    """Only those made since the fork: the rest is frozen."""
+    kinds = (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom)
+    return [item for item in gc.get_objects() if type(item) in kinds]
+
+
+def flush(files: list[io.IOBase]) -> None:
+    for file in files:
+        try:
+            file.flush()
+        except (OSError, ValueError):
+            continue

@@ -6,7 +6,12 @@ from acp_contract._settings import SETTINGS
 
 
 def enter(marker: str, agent: str) -> None:
-    """Change to the nearest folder that holds `marker`, so that a relative SPEC is found.
+    """So that a relative SPEC is found."""
+    os.chdir(find(marker, agent))
+
+
+def find(marker: str, agent: str) -> str:
+    """The nearest folder that holds `marker`.
 
     An agent moves about as it works, so the search starts where the host says that the project is.
     """
@@ -16,4 +21,4 @@ def enter(marker: str, agent: str) -> None:
         if folder == os.path.dirname(folder):
             raise FileNotFoundError(f"no {marker} in the working directory or above it")
         folder = os.path.dirname(folder)
-    os.chdir(folder)
+    return folder

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 DEFAULT_TIMEOUT_MS = 10_000
 MAX_TIMEOUT_MS = 3_600_000
 MAX_RETAIN_DAYS = 10_000
+DEFAULT_IDLE_MS, MAX_IDLE_MS = 900_000, 86_400_000
+WARM_LAUNCHER = "acp-warm-hook"
 _BOOLEANS = {
     **dict.fromkeys(("1", "true", "yes", "on"), True),
     **dict.fromkeys(("0", "false", "no", "off"), False),
@@ -28,6 +30,7 @@ _VALUED_FLAGS = (
     "--project",
     "--report",
     "--retain-days",
+    "--warm-idle-ms",
     *(f"--{agent}-version" for agent in ENFORCES_FROM),
 )
 
@@ -42,7 +45,9 @@ Judge one hook event, and answer in the agent's own protocol.
   --protect              first apply the policy's tampering rule [ACP_PROTECT=1]
   --record               keep the call in the ledger [ACP_RECORD=1]
   --retain-days N        purge a recorded conversation after N idle days [ACP_RETAIN_DAYS]
-  --home FOLDER          where the policy and the ledger keep their files [ACP_HOME]
+  --warm                 hand the call to a process that keeps the judges loaded
+  --warm-idle-ms N       when that process leaves, {DEFAULT_IDLE_MS} by default [ACP_WARM_IDLE_MS]
+  --home FOLDER          where the policy, the ledger and --warm keep files [ACP_HOME]
   --fail-closed          block when the guard fails [ACP_FAIL_CLOSED=1]
   --fail-open            let the call run when the guard fails (the default)
   --hook-timeout-ms N    the deadline for the whole call, {DEFAULT_TIMEOUT_MS} by default
@@ -72,6 +77,7 @@ class Settings:
         self._flags: dict[str, list[str]] = {}
         self._read_flags(list(argv))
         self.installed = "--installed" in self._flags
+        self.warm = "--warm" in self._flags
         self._environ = {} if self.installed else environ
 
         self.ca_file, self.home, self.project, self.report = (
@@ -88,6 +94,7 @@ class Settings:
         self.release_asks = self._choice("--ask-fallback", {"deny": False, "allow": True})
         self.records = self._choice("--record", _BOOLEANS, if_bad=True)
         self.retain_days = self._number("--retain-days", 0, MAX_RETAIN_DAYS)
+        self.warm_idle_ms = self._number("--warm-idle-ms", DEFAULT_IDLE_MS, MAX_IDLE_MS)
         self.timeout_ms = self._number("--hook-timeout-ms", DEFAULT_TIMEOUT_MS, MAX_TIMEOUT_MS)
 
     def _read_flags(self, words: list[str]) -> None:
@@ -95,7 +102,7 @@ class Settings:
             flag, equals, value = words.pop(0).partition("=")
             if flag in ("--help", "-h"):
                 self.wants_help = True
-            elif flag == "--installed" and not equals:
+            elif flag in ("--installed", "--warm") and not equals:
                 self._flags[flag] = []
             elif flag in ("--protect", "--record"):
                 self._flags[flag] = [value if equals else "1"]

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 _CHUNK = 1 << 16
+taken: list[bytes] = []
+"""Chunks that were read before the hook proper began."""
 
 
 def read_stdin(timeout_ms: float = DEFAULT_TIMEOUT_MS) -> dict[str, Any]:
@@ -22,7 +24,11 @@ def read_stdin(timeout_ms: float = DEFAULT_TIMEOUT_MS) -> dict[str, Any]:
     Raises `ValueError` if the input is no JSON object, is over 64 MiB or 200 levels deep, or is
     still incomplete after `timeout_ms`.
     """
-    deadline = monotonic() + timeout_ms / 1000
+    return read_since(monotonic(), timeout_ms)
+
+
+def read_since(started: float, timeout_ms: float) -> dict[str, Any]:
+    deadline = started + timeout_ms / 1000
     framer = Framer()
     try:
         while (chunk := _read(deadline)) and not framer.feed(chunk):
@@ -47,6 +53,8 @@ def _drain(deadline: float) -> None:
 
 def _read(deadline: float) -> bytes | None:
     """The next chunk: empty at the end of the input, and None at the deadline."""
+    if taken:
+        return taken.pop(0)
     wait = deadline - monotonic()
     if wait <= 0:
         return None

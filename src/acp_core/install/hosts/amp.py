@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
@@ -77,7 +78,7 @@ class Amp(Host):
         if PurePosixPath(str(fields.get("to"))).name != lines.MARK:
             return None
         script = os.fsdecode((files.read(place.file.with_name(lines.MARK)) or b"")[len(_HEADER) :])
-        return lines.split(script.partition('\n"$@"\n')[0].partition("\nunset ")[0])[2:] or ["?"]
+        return lines.split(re.split(r'\n(?:unset |test -r |"\$@"\n)', script)[0])[2:] or ["?"]
 
     def keeps_position(self, entry: Entry, value: dict[str, Any]) -> bool:
         # The first rule that matches wins, and ours matches every call.

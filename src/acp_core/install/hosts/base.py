@@ -13,7 +13,7 @@ from acp_core.install.findings import Finding
 from acp_core.install.jsonc import Document, JsonPath
 from acp_core.install.places import Machine, Place
 from acp_core.install.setup import Setup
-from acp_core.runtime.settings import Settings
+from acp_core.runtime.settings import WARM_LAUNCHER, Settings
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,7 @@ class Host:
         return lines.argv_of(self.command(fields))
 
     def entries(self, value: dict[str, Any], place: Place) -> list[Entry]:
-        found, commands = [], (f"acp-{self.agent}-hook", "acp_core.hook")
+        found, commands = [], (f"acp-{self.agent}-hook", "acp_core.hook", WARM_LAUNCHER)
         for event, path, fields, matcher in self.listed(value):
             if not isinstance(fields, dict):
                 continue

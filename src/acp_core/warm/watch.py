@@ -1,0 +1,151 @@
+"""What loading the judges depended on, so that a change to any of it is seen on the next call."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+from contextlib import contextmanager
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from typing import Any
+
+# Longer than a tick of the clock that stamps files.
+_TICK_SECONDS = 0.02
+_OUTSIDE = {
+    **dict.fromkeys(("subprocess.Popen", "os.system", "os.posix_spawn"), "runs a program"),
+    "os.fork": "forks",
+    "os.chdir": "changes its directory",
+    "socket.connect": "opens a connection",
+    "sqlite3.connect": "opens a database",
+}
+
+
+def _content(path: str) -> tuple[int, ...] | None:
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino
+
+
+def _presence(path: str) -> tuple[int, ...] | None:
+    found = _content(path)
+    return found and found[-1:]
+
+
+class Watch:
+    def __init__(self) -> None:
+        time.sleep(_TICK_SECONDS)
+        self._started = time.time_ns()
+        self._paths: dict[str, Callable[[str], tuple[int, ...] | None]] = {}
+        self._seen: dict[str, tuple[int, ...] | None] = {}
+        self._environment = dict(os.environb)
+        self._variables: set[bytes] = set()
+        self._reads_all_variables = self._is_on = False
+        self._directory: str | None = None
+        self._written: dict[bytes, bytes | None] = {}
+        self.obstacle: str | None = None
+        """What a guard did at import that cannot be watched."""
+
+    def add(self, path: str) -> None:
+        self._paths[path] = _content
+
+    @contextmanager
+    def loading(self) -> Iterator[None]:
+        """Note the files, the variables and the directory that the block reads."""
+        plain: Any = type(os.environ)
+        watch, stat, getcwd = self, os.stat, os.getcwd
+
+        class Watched(plain):  # type: ignore[misc]
+            def __getitem__(self, key: Any) -> Any:
+                watch._variables.add(os.fsencode(key))
+                return super().__getitem__(key)
+
+            def __setitem__(self, key: Any, value: Any) -> None:
+                super().__setitem__(key, value)
+                watch._written[os.fsencode(key)] = os.fsencode(value)
+
+            def __delitem__(self, key: Any) -> None:
+                super().__delitem__(key)
+                watch._written[os.fsencode(key)] = None
+
+            def __iter__(self) -> Any:
+                watch._reads_all_variables = True
+                return super().__iter__()
+
+        def noted_stat(path: Any, **how: Any) -> os.stat_result:
+            self._note(path, _presence)
+            return stat(path, **how)
+
+        def noted_getcwd() -> str:
+            self._directory = getcwd()
+            return self._directory
+
+        for abilities in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
+            abilities.add(noted_stat)  # shutil looks there when it is imported
+        sys.addaudithook(self._audit)
+        os.environ.__class__ = os.environb.__class__ = Watched
+        vars(os).update(stat=noted_stat, getcwd=noted_getcwd)
+        self._is_on = True
+        try:
+            yield
+        finally:
+            self._is_on = False
+            vars(os).update(stat=stat, getcwd=getcwd)
+            os.environ.__class__ = os.environb.__class__ = plain
+
+    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if not self._is_on:
+            return
+        if event == "open":
+            flags = arguments[2]
+            if flags & os.O_ACCMODE == os.O_RDONLY:
+                self._note(arguments[0], _content)
+            elif flags & os.O_APPEND:  # a log, which may be rotated
+                self._note(arguments[0], _presence)
+            elif ".pyc" not in str(arguments[0]) and not isinstance(arguments[0], int):
+                self.obstacle = "writes a file"
+        elif event in ("os.listdir", "os.scandir"):
+            self._note("." if arguments[0] is None else arguments[0], _content)
+        elif event in _OUTSIDE:
+            self.obstacle = _OUTSIDE[event]
+
+    def _note(self, path: Any, how: Callable[[str], tuple[int, ...] | None]) -> None:
+        if self._is_on and not isinstance(path, int):
+            name = os.fsdecode(path)
+            self._paths[name] = _content if self._paths.get(name) is _content else how
+
+    def settle(self) -> None:
+        """Call it when all is loaded. The standard library changes only with the interpreter."""
+        files = (getattr(module, "__dict__", {}).get("__file__") for module in sys.modules.values())
+        for path in (*files, *sys.path, sys.executable):
+            if isinstance(path, str):
+                self.add(path)
+        standard, now = os.path.dirname(os.__file__) + os.sep, time.time_ns()
+        for path, how in self._paths.items():
+            if (path.startswith(standard) and "-packages" not in path) or "__pycache__" in path:
+                continue
+            found = self._seen[path] = how(path)
+            # It changed while we loaded, so we may hold either text.
+            if found and how is _content and os.path.isfile(path):
+                self._seen[path] = () if self._started <= found[0] <= now else found
+
+    def files_changed(self) -> bool:
+        """A relative path starts at this call's directory."""
+        paths = self._paths
+        return any(paths[path](path) != found for path, found in self._seen.items())
+
+    def fits(self, environment: dict[bytes, bytes]) -> bool:
+        """Whether a guard would have read the same in this call's environment and directory."""
+        if self._reads_all_variables and environment != self._environment:
+            return False
+        same = (environment.get(name) == self._environment.get(name) for name in self._variables)
+        return all(same) and (self._directory is None or self._directory == os.getcwd())
+
+    def with_writes(self, environment: dict[bytes, bytes]) -> dict[bytes, bytes]:
+        """With what the guards set at import."""
+        merged = {**environment, **self._written}
+        return {name: value for name, value in merged.items() if value is not None}
