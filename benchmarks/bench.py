@@ -66,10 +66,7 @@ class Bench:
         return Process("`python -c pass`", [sys.executable, "-c", "pass"], self.home(), b"")
 
     def peer(self, name: str, *argv: str) -> Process:
-        """A host runs a command through a shell."""
-        return Process(
-            name, ["/bin/sh", "-c", f"exec {shlex.join(argv)}"], self.home(), self.shell()
-        )
+        return Process(name, list(argv), self.home(), self.shell())
 
     def installed(self, name: str, stdin: bytes, *flags: str, agent: str = "claude") -> Process:
         """The entry that `acp install` writes with `flags`."""
@@ -77,7 +74,7 @@ class Bench:
         acp(env, "install", "--agent", agent, *flags)
         hooks = json.loads(Path(env["HOME"], _FILES[agent]).read_bytes())["hooks"]
         line = hooks[json.loads(stdin)["hook_event_name"]][0]["hooks"][0]["command"]
-        process = Process(name, ["/bin/sh", "-c", line], env, stdin)
+        process = Process(name, shlex.split(line), env, stdin)
         if "--warm" in flags:
             process.run(stdin)
             process.server = psutil.Process(server_of(process)["pid"])

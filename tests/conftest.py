@@ -3,6 +3,9 @@ import textwrap
 
 import pytest
 
+from tests import hooks
+from tests.servers import Servers
+
 
 @pytest.fixture(autouse=True)
 def _no_settings_from_outside(monkeypatch):
@@ -23,3 +26,22 @@ def guard(tmp_path):
         return str(file)
 
     return write
+
+
+@pytest.fixture
+def servers(tmp_path):
+    """A data folder for warm servers, which are stopped afterwards."""
+    with Servers(tmp_path / "data") as found:
+        yield found
+
+
+@pytest.fixture(scope="module")
+def shared_servers(tmp_path_factory):
+    with Servers(tmp_path_factory.mktemp("data")) as found:
+        yield found
+
+
+@pytest.fixture
+def also_warm(shared_servers, monkeypatch):
+    """Every `hooks.run` must get the same bytes from a warm server as it got cold."""
+    monkeypatch.setattr(hooks, "warm_twin", shared_servers.served)

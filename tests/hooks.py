@@ -73,7 +73,18 @@ def invocation(agent, payload, env=None):
     return data, {**environment, **(env or {})}
 
 
+warm_twin = None
+"""While the fixture `also_warm` is in use, it makes each call again, through a server."""
+
+
 def run(agent, payload, *args, env=None, cwd=None, program=None):
+    result = run_once(agent, payload, *args, env=env, cwd=cwd, program=program)
+    if warm_twin and not program:
+        assert warm_twin(agent, payload, *args, env=env, cwd=cwd) == result
+    return result
+
+
+def run_once(agent, payload, *args, env=None, cwd=None, program=None):
     data, environment = invocation(agent, payload, env)
     done = subprocess.run(
         [*(program or [command(agent)]), *map(str, args)],

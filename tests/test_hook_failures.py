@@ -1,6 +1,8 @@
-"""Every failure, on every host, fail-open and fail-closed, through the real commands."""
+"""Every failure, on every host, fail-open and fail-closed, cold and warm."""
 
 import json
+from hashlib import sha256
+from pathlib import Path
 
 import pytest
 
@@ -22,6 +24,7 @@ from tests.support import (
     with_response,
 )
 
+pytestmark = pytest.mark.usefixtures("also_warm")
 SHORT = ("--hook-timeout-ms", 200)
 SEGFAULT = (
     "import ctypes, resource; resource.setrlimit(resource.RLIMIT_CORE, (0, 0)); ctypes.string_at(0)"
@@ -78,6 +81,21 @@ BAD_SETTINGS = {
     "missing module": (["--judge", "no.such:judge"], {}, "No module named 'no'"),
     "missing function": (["--judge", "json:judge"], {}, "json has no function named judge"),
 }
+
+
+@pytest.fixture
+def guard(guard, tmp_path_factory):
+    """The same text is the same file, so that the hosts share its server."""
+
+    def write(*body, **parts):
+        file = Path(guard(*body, **parts))
+        shared = tmp_path_factory.getbasetemp() / sha256(file.read_bytes()).hexdigest() / file.name
+        if not shared.exists():
+            shared.parent.mkdir(exist_ok=True)
+            file.rename(shared)
+        return str(shared)
+
+    return write
 
 
 @every_host

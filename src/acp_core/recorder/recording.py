@@ -28,55 +28,61 @@ _MAX_FIELD = 200
 
 def record(call: HookCall, response: NativeResponse, seconds: float, wait: float) -> None:
     """`seconds` is what the call has taken so far, and `wait` how long the lock may take."""
-    event, settings = call.event, call.settings
-    if canary.only_loads(event):
+    if canary.only_loads(call.event):
         return
-    with store.opened(data_folder(settings.home), creates=True, wait=wait) as ledger:
-        vault, verdict = Vault(ledger), call.tally.verdict()
-        session = origin_of(event, {}).parent_session or event.meta.session_id or ""
-        names = {
-            "agent": event.meta.agent,
-            "session_id": session or "none-" + chain.timestamp(time.time())[:10],
-            "agent_id": event.meta.session_id if event.meta.session_id != session else None,
-            "event": event.meta.native_event,
-            "tool_name": event.tool,
-            # What follows the colon may quote the call, and so belongs in the vault.
-            "failure": call.tally.cause().partition(": ")[0],
-        }
-        payload = {
-            "event": event.to_dict(),
-            "native": event.native if call.readable else None,
-            "verdict": verdict.to_dict(),
-            "failure": call.tally.cause() or None,
-            "reply": {"stdout": response.stdout, "stderr": response.stderr},
-        }
-        fingerprint = ledger.keys.fingerprint
-        own = _fields(scrubbed(names, fingerprint, {})[0])
-        known = vault.fingerprints(own["agent"], own["session_id"])
-        (names, payload), secrets = scrubbed([names, payload], fingerprint, known)
-        # These words are our own, whatever a conversation has passed off as a secret.
-        payload["event"]["event"] = event.event
-        payload["event"]["meta"]["integration_mode"] = event.meta.integration_mode
-        fields = {
-            **_fields(names),
-            "agent": own["agent"],
-            "session_id": own["session_id"],
-            "event_kind": event.event.value,
-            "decision": said(verdict, event),
-            "delivered": _delivered(event, response),
-            "exit_code": response.exit_code,
-            "enforced": response.enforced,
-            "duration_ms": round(seconds * 1000),
-        }
-        packed = Packed(payload)
-        with ledger.writing():
-            if canary.session_of(event):  # it has shown that the ledger can be written
-                return
-            vault.append(fields, packed, secrets)
-            if settings.retain_days:
-                before = time.time() - settings.retain_days * 86400
-                vault.purge(vault.find(before=before), {"before": chain.timestamp(before)})
-            vault.sweep()
+    with store.opened(data_folder(call.settings.home), creates=True, wait=wait) as ledger:
+        record_in(ledger, call, response, seconds)
+
+
+def record_in(
+    ledger: store.Ledger, call: HookCall, response: NativeResponse, seconds: float
+) -> None:
+    event, settings = call.event, call.settings
+    vault, verdict = Vault(ledger), call.tally.verdict()
+    session = origin_of(event, {}).parent_session or event.meta.session_id or ""
+    names = {
+        "agent": event.meta.agent,
+        "session_id": session or "none-" + chain.timestamp(time.time())[:10],
+        "agent_id": event.meta.session_id if event.meta.session_id != session else None,
+        "event": event.meta.native_event,
+        "tool_name": event.tool,
+        # What follows the colon may quote the call, and so belongs in the vault.
+        "failure": call.tally.cause().partition(": ")[0],
+    }
+    payload = {
+        "event": event.to_dict(),
+        "native": event.native if call.readable else None,
+        "verdict": verdict.to_dict(),
+        "failure": call.tally.cause() or None,
+        "reply": {"stdout": response.stdout, "stderr": response.stderr},
+    }
+    fingerprint = ledger.keys.fingerprint
+    own = _fields(scrubbed(names, fingerprint, {})[0])
+    known = vault.fingerprints(own["agent"], own["session_id"])
+    (names, payload), secrets = scrubbed([names, payload], fingerprint, known)
+    # These words are our own, whatever a conversation has passed off as a secret.
+    payload["event"]["event"] = event.event
+    payload["event"]["meta"]["integration_mode"] = event.meta.integration_mode
+    fields = {
+        **_fields(names),
+        "agent": own["agent"],
+        "session_id": own["session_id"],
+        "event_kind": event.event.value,
+        "decision": said(verdict, event),
+        "delivered": _delivered(event, response),
+        "exit_code": response.exit_code,
+        "enforced": response.enforced,
+        "duration_ms": round(seconds * 1000),
+    }
+    packed = Packed(payload)
+    with ledger.writing():
+        if canary.session_of(event):  # it has shown that the ledger can be written
+            return
+        vault.append(fields, packed, secrets)
+        if settings.retain_days:
+            before = time.time() - settings.retain_days * 86400
+            vault.purge(vault.find(before=before), {"before": chain.timestamp(before)})
+        vault.sweep()
 
 
 def said(verdict: Verdict, event: ToolCallEvent) -> str:

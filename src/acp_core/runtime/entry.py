@@ -15,15 +15,15 @@ from acp_core.judges import PROTECT, ExternalJudge, is_program, load_judge
 from acp_core.runtime import canary
 from acp_core.runtime.commands import drop_working_directory
 from acp_core.runtime.judging import steps
+from acp_core.runtime.means import Means
 from acp_core.runtime.output import deliver, serialised
 from acp_core.runtime.response import FAILED, HookCall
 from acp_core.runtime.settings import HELP, Settings
-from acp_core.runtime.stdin import read_since
 from acp_core.runtime.tally import joined
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping, Sequence
+    from collections.abc import Sequence
     from typing import NoReturn
 
     from acp_adapters.base import Adapter
@@ -54,20 +54,21 @@ def respond(
     *,
     sole_gate: bool = False,
     spent: float = 0,
-    preloaded: Mapping[str, Callable[[], Judge]] | None = None,
+    means: Means | None = None,
 ) -> Output:
     """All of a hook but the writing. `spent` is what has already gone of the deadline."""
-    started = monotonic() - spent
+    started, means = monotonic() - spent, means or Means()
     if settings.wants_help:
         return 0, HELP.replace("AGENT", adapter.AGENT).encode(), b""
     call = HookCall(adapter, settings)
     try:
-        printed = _judge(call, judge, started, preloaded or {})
+        printed = judge_call(call, judge, started, means)
         response = call.response(sole_gate)
         if settings.records:
             from acp_core.runtime.recording import recorded
 
-            response = response if recorded(call, response, started) else call.response(sole_gate)
+            if not recorded(call, response, started, means):
+                response = call.response(sole_gate)
         if settings.report:
             _report(call, settings.report)
         # On a block, a host may hand stderr to the model.
@@ -84,12 +85,7 @@ def specs_of(settings: Settings, *, has_judge: bool = False) -> list[str]:
     return [PROTECT] * settings.protects + (settings.judge_flags or default)
 
 
-def _judge(
-    call: HookCall,
-    judge: Judge | None,
-    started: float,
-    preloaded: Mapping[str, Callable[[], Judge]],
-) -> str:
+def judge_call(call: HookCall, judge: Judge | None, started: float, means: Means) -> str:
     """Fill the call's tally, and return what the judges printed."""
     settings = call.settings
     # With a standard descriptor closed, one of our pipes would take its number.
@@ -108,28 +104,20 @@ def _judge(
         judges.insert(settings.protects, judge)
     if len(judges) == settings.protects:
         call.tally.fail("no judge is set: pass --judge SPEC or set ACP_JUDGE")
-    readable = call.receive(lambda: read_since(started, settings.timeout_ms), os.environ, cwd)
+    readable = call.receive(lambda: means.read(started, settings.timeout_ms), os.environ, cwd)
     if not readable or not judges:
         return ""
 
-    supervise: Callable[..., tuple[bool, bytes]]
-    if hasattr(os, "fork"):
-        from acp_core.runtime.forked import supervise
-    else:
-        from acp_core.runtime.threaded import supervise
-
     def load(spec: str) -> Judge | ExternalJudge:
-        loaded = (
-            preloaded[spec]()
-            if spec in preloaded
-            else load_judge(
+        loaded: Judge | ExternalJudge | None = means.loaded(spec)
+        if loaded is None:
+            loaded = load_judge(
                 spec,
                 installed=settings.installed,
                 ca_file=settings.ca_file,
                 home=settings.home,
                 beside=[*specs, *sys.argv[:1]] if judge else specs,
             )
-        )
         if not canary.only_loads(call.event):
             return loaded
         if isinstance(loaded, ExternalJudge):
@@ -144,7 +132,7 @@ def _judge(
 
             project.enter(settings.project, call.adapter.AGENT)
         work = steps(call.adapter, judges, call.event, load)
-        in_time, printed = supervise(work, call.tally, started + settings.timeout_ms / 1000)
+        in_time, printed = means.supervise(work, call.tally, started + settings.timeout_ms / 1000)
     except Exception as error:
         call.tally.fail(f"the judges cannot be run: {type(error).__name__}: {error}")
         return ""

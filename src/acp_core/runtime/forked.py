@@ -18,7 +18,7 @@ from acp_core.runtime.tally import Failure
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import signal
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
     from typing import NoReturn
 
     from acp_core.runtime.tally import Tally
@@ -29,12 +29,8 @@ else:
 _DONE = b"\0"
 KEPT_PRINTS = 8192
 
-# Set by a warm server, whose processes go on after the answer and hold more than a hook's do.
-reaps_later = False
-private: list[int] = []
-"""Descriptors that a judge must not have."""
 inherited_files: list[io.IOBase] = []
-"""What guards opened before the fork."""
+"""What guards opened before the fork, in a warm server."""
 
 
 def supervise(
@@ -44,40 +40,74 @@ def supervise(
 
     A child that `finishes` runs this process's exit handlers, which only one child may.
     """
-    reports, report_end = os.pipe()
-    prints, print_end = os.pipe()
-    signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if the host ignores it, so would we
-    gc.freeze()
-    child = os.fork()
-    if child == 0:
-        for descriptor in (reports, prints, *private):
-            os.close(descriptor)
-        _child(work, report_end, print_end, deadline, finishes)
-    os.close(report_end)
-    os.close(print_end)
+    child = Child(lambda reports: report(work, reports, deadline, finishes=finishes))
+    return child.supervise(tally, deadline)
 
-    reported, printed, in_time = _collect(reports, prints, deadline)
-    lines, done, _ = reported.partition(_DONE)
-    reached = [
-        Failure(step) if isinstance(step, str) else Verdict.from_dict(step)
-        for step in map(json.loads, lines.split(b"\n")[:-1])
-    ]
-    tally.extend(reached)
-    # A judge that answered may leave a helper running. One that failed is ended with its children.
-    answered = done and not any(isinstance(step, Failure) for step in reached)
-    for target in (child,) if answered else (-child, child):
+
+class Child:
+    """A process group of its own, with none of our streams."""
+
+    def __init__(self, run: Callable[[int], object]) -> None:
+        """`run` is called in the child, with the descriptor on which it is to `report`."""
+        self._reports, reports = os.pipe()
+        self._prints, prints = os.pipe()
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if the host ignores it, so would we
+        gc.freeze()
+        self._id = os.fork()
+        if self._id == 0:
+            try:
+                os.close(self._reports)
+                os.close(self._prints)
+                os.setpgid(0, 0)
+                judges.supervisor = os.getppid()
+                os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+                os.dup2(prints, 1)
+                os.dup2(prints, 2)
+                sys.stdout = sys.stderr = text_stream(1)
+                run(reports)
+            finally:
+                os._exit(0)
+        os.close(reports)
+        os.close(prints)
+        self._status: int | None = None
+
+    def supervise(self, tally: Tally, deadline: float, *, reaps: bool = True) -> tuple[bool, bytes]:
+        """Whoever does not have it `reaps` must call `end` later."""
+        reported, printed, in_time = _collect(self._reports, self._prints, deadline)
+        lines, done, _ = reported.partition(_DONE)
+        reached = list(map(step_of, lines.split(b"\n")[:-1]))
+        tally.extend(reached)
+        # A judge that answered may leave a helper running. One that failed goes with its children.
+        if not done or any(isinstance(step, Failure) for step in reached):
+            self._kill(-self._id)
+        if reaps or not done:
+            status = self.end()
+            if in_time and not done:
+                tally.fail(f"the judge's process {judges.ending(status)} before it had answered")
+        return in_time, printed
+
+    def end(self) -> int:
+        if self._status is None:
+            self._kill(self._id)
+            os.close(self._reports)
+            os.close(self._prints)
+            self._status = os.waitstatus_to_exitcode(os.waitpid(self._id, 0)[1])
+        return self._status
+
+    def _kill(self, target: int) -> None:
         try:
             os.kill(target, signal.SIGKILL)
         except OSError:
-            continue
-    os.close(reports)
-    os.close(prints)
-    if done and reaps_later:
-        return in_time, printed
-    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    if in_time and not done:
-        tally.fail(f"the judge's process {judges.ending(status)} before it had answered")
-    return in_time, printed
+            return
+
+
+def line_of(step: Verdict | Failure) -> bytes:
+    return json.dumps(step.cause if isinstance(step, Failure) else step.to_dict()).encode() + b"\n"
+
+
+def step_of(line: bytes | bytearray) -> Verdict | Failure:
+    step = json.loads(line)
+    return Failure(step) if isinstance(step, str) else Verdict.from_dict(step)
 
 
 def _collect(reports: int, prints: int, deadline: float) -> tuple[bytearray, bytes, bool]:
@@ -98,27 +128,20 @@ def _collect(reports: int, prints: int, deadline: float) -> tuple[bytearray, byt
     return reported, printed, reports not in sources
 
 
-def _child(
-    work: Iterator[Verdict | Failure], reports: int, prints: int, deadline: float, finishes: bool
+def report(
+    work: Iterator[Verdict | Failure], reports: int, deadline: float, *, finishes: bool
 ) -> NoReturn:
     try:
-        os.setpgid(0, 0)
-        judges.supervisor = os.getppid()
         # Should the host kill the hook, this ends a judge that would otherwise spin for ever.
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
         signal.alarm(int(max(deadline - monotonic(), 0)) + 2)
-        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-        os.dup2(prints, 1)
-        os.dup2(prints, 2)
-        sys.stdout = sys.stderr = text_stream(1)
         for step in work:
-            data = step.cause if isinstance(step, Failure) else step.to_dict()
-            write_all(reports, json.dumps(data).encode() + b"\n")
+            write_all(reports, line_of(step))
         if finishes:
             _finish()
         write_all(reports, _DONE)
     except BaseException as error:
-        write_all(reports, json.dumps(f"{type(error).__name__}: {error}").encode() + b"\n" + _DONE)
+        write_all(reports, line_of(Failure(f"{type(error).__name__}: {error}")) + _DONE)
     finally:
         os._exit(0)
 

@@ -29,13 +29,13 @@ class Framer:
     def __init__(self) -> None:
         self._data = bytearray()
         self._lead = b""
-        self._size = self._depth = self._in_string = 0
+        self.size = self._depth = self._in_string = 0
         self._escaped = False
 
     def feed(self, chunk: bytes) -> bool:
         """Add a chunk. True once the object has closed."""
-        self._size += len(chunk)
-        if self._size > MAX_BYTES:
+        self.size += len(chunk)
+        if self.size > MAX_BYTES:
             raise InputError(f"the input is larger than {MAX_BYTES // 2**20} MiB")
         if not self._data:
             chunk = self._skip_lead(chunk)

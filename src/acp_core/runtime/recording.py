@@ -5,7 +5,6 @@ from __future__ import annotations
 from importlib import import_module
 from time import monotonic
 
-from acp_core.runtime.contained import contained
 from acp_core.runtime.tally import Failure
 
 TYPE_CHECKING = False
@@ -13,6 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from acp_contract import NativeResponse
+    from acp_core.runtime.means import Means
     from acp_core.runtime.response import HookCall
 
 _CANNOT = "the call cannot be recorded: "
@@ -21,7 +21,7 @@ _CANNOT = "the call cannot be recorded: "
 _GRACE_SECONDS, _INSTALLED_GRACE_SECONDS = 0.75, 5
 
 
-def recorded(call: HookCall, response: NativeResponse, started: float) -> bool:
+def recorded(call: HookCall, response: NativeResponse, started: float, means: Means) -> bool:
     """If not, the call's tally says why."""
     now, settings, failures = monotonic(), call.settings, len(call.tally.failures)
     grace = _INSTALLED_GRACE_SECONDS if settings.installed else _GRACE_SECONDS
@@ -40,7 +40,7 @@ def recorded(call: HookCall, response: NativeResponse, started: float) -> bool:
             yield Failure(f"{_CANNOT}{type(error).__name__}: {error}")
 
     try:
-        if not contained(work(), call.tally, deadline):
+        if not means.contain(work(), call.tally, deadline):
             call.tally.fail(f"{_CANNOT}the ledger did not take it in time")
     except OSError as error:
         call.tally.fail(f"{_CANNOT}{error.strerror}")

@@ -24,10 +24,10 @@ def read_stdin(timeout_ms: float = DEFAULT_TIMEOUT_MS) -> dict[str, Any]:
     Raises `ValueError` if the input is no JSON object, is over 64 MiB or 200 levels deep, or is
     still incomplete after `timeout_ms`.
     """
-    return read_since(monotonic(), timeout_ms)
+    return framed(monotonic(), timeout_ms).value()
 
 
-def read_since(started: float, timeout_ms: float) -> dict[str, Any]:
+def framed(started: float, timeout_ms: float) -> Framer:
     deadline = started + timeout_ms / 1000
     framer = Framer()
     try:
@@ -42,7 +42,7 @@ def read_since(started: float, timeout_ms: float) -> dict[str, Any]:
         raise InputError(
             f"timed out after {timeout_ms} ms waiting for a whole JSON object on stdin"
         )
-    return framer.value()
+    return framer
 
 
 def _drain(deadline: float) -> None:

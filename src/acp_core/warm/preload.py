@@ -1,83 +1,100 @@
-"""Doing once what every cold call does first."""
+"""Loading the guards once, for all the calls that would have loaded the same."""
 
 from __future__ import annotations
 
+import fcntl
 import gc
 import os
+import select
 import sys
 import tempfile
 from contextlib import suppress
-from importlib import import_module
-from pkgutil import iter_modules
 
-import acp_adapters
-from acp_adapters import samples
-from acp_adapters.registry import ADAPTERS
-from acp_adapters.values import encoded
-from acp_contract import Verdict
 from acp_core import judges
 from acp_core.judges import python
-from acp_core.runtime import canary, forked, project
+from acp_core.runtime import forked, project
 from acp_core.runtime.entry import specs_of
-from acp_core.runtime.framing import decode
-from acp_core.runtime.judging import steps
 from acp_core.runtime.output import write_all
-from acp_core.runtime.response import HookCall
-from acp_core.runtime.settings import Settings
+from acp_core.warm.rehearsal import Rehearsal, rehearse_analysis
+from acp_core.warm.watch import UnshareableError, Watch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from socket import socket
 
     from acp_core.judges import Judge
-    from acp_core.warm.watch import Watch
-
-_SECRET = "AKIA" + "A" * 16
-_ACTIONS = (
-    samples.Action("shell", "cat a | sed 's/a/b/' >b && git status; curl https://example.invalid"),
-    samples.Action("shell", "ls", output=f"a\nkey={_SECRET}\n"),
-    samples.Action("write", "a.txt", "text"),
-    samples.Action("read", "a.txt"),
-    samples.Action("fetch", "https://example.invalid"),
-    samples.Action("prompt", "text"),
-)
+    from acp_core.runtime.settings import Settings
+    from acp_core.warm.requests import Request
 
 
-class UnshareableError(Exception):
-    """A guard must be loaded by each call. The message completes "at import, it ..."."""
+class Loaded:
+    """What a server holds. That is our own code at first, and the guards once they are loaded."""
+
+    def __init__(self, identity: str, settings: Settings, agent: str) -> None:
+        self._identity, self._settings, self._agent = identity, settings, agent
+        self.watch = Watch()
+        self.sources = _sources(settings, agent)
+        for _, source in self.sources:
+            self.watch.add(source)
+        self._rehearsal = Rehearsal(settings, agent)
+        self.judges: dict[str, Callable[[], Judge]] = {}
+        """By SPEC, what stands in for loading it."""
+        tempfile.tempdir = None  # each call has its own TMPDIR
+        gc.collect()
+
+    def load_guards(self) -> None:
+        before, start = _descriptors(), os.getcwd()
+        if self._settings.project:
+            project.enter(self._settings.project, self._agent)
+        sys.stdout = sys.stderr = forked.text_stream(1)
+        self.judges = {spec: _load(spec, self.watch) for spec, _ in self.sources}
+        os.chdir(start)
+        if self.watch.obstacle:
+            raise UnshareableError(self.watch.obstacle)
+        if len(sys._current_frames()) > 1:
+            raise UnshareableError("starts a thread")
+        if not all(map(_only_appends, _descriptors() - before)):
+            raise UnshareableError("leaves a file or a connection open")
+        forked.inherited_files += forked.open_files()
+        forked.flush(forked.inherited_files)
+        rehearse_analysis()
+
+    def fits(self, request: Request, settings: Settings) -> bool:
+        """Whether a cold call would have loaded the same. Call it in the caller's surroundings."""
+        return (
+            request.identity == self._identity
+            and _sources(settings, request.agent) == self.sources
+            and not self.watch.files_changed()
+            and self.watch.fits(request.environment)
+        )
+
+    def rehearse(self, source: socket, *, judges: bool) -> None:
+        """Unless a call is already waiting at `source`."""
+        if select.select([source], [], [], 0)[0]:
+            return
+        self._rehearsal.again(judges=judges)
+        if judges:
+            rehearse_analysis()
+        else:
+            self.watch.files_changed()
+            with suppress(OSError):
+                _sources(self._settings, self._agent)
+        gc.freeze()
 
 
-def sources(settings: Settings, agent: str) -> list[tuple[str, str]]:
+def _sources(settings: Settings, agent: str) -> list[tuple[str, str]]:
     """What each Python SPEC means in this directory and environment."""
     specs = [spec for spec in specs_of(settings) if judges.is_python(spec)]
     folder = project.find(settings.project, agent) if settings.project and specs else ""
     return [(spec, python.source_of(spec, folder)) for spec in specs]
 
 
-def load_guards(settings: Settings, agent: str, watch: Watch) -> dict[str, Callable[[], Judge]]:
-    """By SPEC, what stands in for loading it."""
-    before, start = _descriptors(), os.getcwd()
-    if settings.project:
-        project.enter(settings.project, agent)
-    sys.stdout = sys.stderr = forked.text_stream(1)
-    loaded = {spec: _load(spec, watch) for spec, _ in sources(settings, agent)}
-    os.chdir(start)
-    if watch.obstacle:
-        raise UnshareableError(watch.obstacle)
-    if len(sys._current_frames()) > 1:
-        raise UnshareableError("starts a thread")
-    if not all(map(_only_appends, _descriptors() - before)):
-        raise UnshareableError("leaves a file or a connection open")
-    forked.inherited_files += forked.open_files()
-    forked.flush(forked.inherited_files)
-    return loaded
-
-
 def _load(spec: str, watch: Watch) -> Callable[[], Judge]:
     with tempfile.TemporaryFile() as prints:
         for descriptor in (1, 2):
             os.dup2(prints.fileno(), descriptor)
-        file = python.source_of(spec)
+        file, tempfile.tempdir = python.source_of(spec), None
         with watch.loading():
             judge = python.load(spec, file)
         sys.stdout.flush()
@@ -108,50 +125,5 @@ def _is_open(descriptor: int) -> bool:
 
 def _only_appends(descriptor: int) -> bool:
     """Any other would have one position, or one peer, for all calls."""
-    import fcntl
-
     flags = fcntl.fcntl(descriptor, fcntl.F_GETFL)
     return bool(flags & os.O_APPEND) and flags & os.O_ACCMODE == os.O_WRONLY
-
-
-def warm_up(settings: Settings) -> None:
-    """Import and compile what our own code would on first use. No user's judge is called.
-
-    Whatever fails here will fail in a call too, which reports it.
-    """
-    for module in iter_modules(acp_adapters.__path__):
-        import_module(f"acp_adapters.{module.name}")
-    specs = [spec for spec in specs_of(settings) if not judges.is_python(spec)]
-    for spec in specs:
-        with suppress(Exception):
-            judge = judges.load_judge(spec, home=settings.home)
-            isinstance(judge, judges.ExternalJudge) and judge.files()
-    with tempfile.TemporaryDirectory() as home:
-        rehearsal = Settings(["--installed", "--home", home], {})
-        for agent in ADAPTERS:
-            for action in _ACTIONS:
-                with suppress(Exception):
-                    call = rehearse(agent, action, rehearsal, list(filter(judges.is_policy, specs)))
-                    if settings.records and agent == next(iter(ADAPTERS)):
-                        record = import_module("acp_core.recorder.recording").record
-                        record(call, call.response(False), 0, 1)
-    gc.collect()
-
-
-def rehearse(agent: str, action: samples.Action, settings: Settings, specs: list[str]) -> HookCall:
-    """A trial, which leaves no trace in the policy's memory."""
-    call, sample = (
-        HookCall(ADAPTERS[agent], settings),
-        samples.sample(agent, action, "/", canary.TRIAL),
-    )
-    if sample and call.receive(lambda: decode(encoded(sample.stdin).encode()), sample.env, "/"):
-        call.tally.extend(steps(call.adapter, [*specs, lambda event: Verdict.allow()], call.event))
-        call.response(False)
-    return call
-
-
-def warm_up_analysis() -> None:
-    """For a guard that has imported the analysis, which itself loads the most on first use."""
-    for module, function in (("shell", "parse_shell"), ("secrets", "find_secrets")):
-        with suppress(Exception):
-            getattr(sys.modules[f"acp_core.{module}"], function)(f"a {_SECRET} | b")

@@ -14,8 +14,9 @@ from time import monotonic
 from acp_core.judges import ending, label
 from acp_core.runtime.entry import specs_of
 from acp_core.runtime.settings import Settings
-from acp_core.warm import preload, worker
-from acp_core.warm.watch import Watch
+from acp_core.warm import worker
+from acp_core.warm.preload import Loaded
+from acp_core.warm.watch import UnshareableError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,11 +32,8 @@ def serve(place: Place, identity: str, agent: str) -> None:
     broken fails in each call just as it does cold.
     """
     place.publish(groups=[os.getpid()])
-    settings, watch = Settings(sys.argv[1:], os.environ), Watch()
-    preload.warm_up(settings)
-    loaded = worker.Loaded(identity, preload.sources(settings, agent), watch)
-    for _, source in loaded.sources:
-        watch.add(source)
+    settings = Settings(sys.argv[1:], os.environ)
+    loaded = Loaded(identity, settings, agent)
     news, news_end = os.pipe()
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     if loaded.sources and (child := os.fork()):
@@ -47,10 +45,10 @@ def serve(place: Place, identity: str, agent: str) -> None:
         if loaded.sources:
             os.setpgid(0, 0)
             place.publish(groups=[os.getsid(0), os.getpid()])
-            _load_or_exit(loaded, settings, agent, news_end)
+            _load_or_exit(loaded, news_end)
         os.close(news_end)
     os.close(news)
-    watch.settle()
+    loaded.watch.settle()
     status: dict[str, object] = {
         "judges": list(map(label, specs_of(settings))),
         "obstacle": obstacle,
@@ -61,12 +59,11 @@ def serve(place: Place, identity: str, agent: str) -> None:
         place.leave()
 
 
-def _load_or_exit(loaded: worker.Loaded, settings: Settings, agent: str, news: int) -> None:
+def _load_or_exit(loaded: Loaded, news: int) -> None:
     try:
-        loaded.judges = preload.load_guards(settings, agent, loaded.watch)
-        preload.warm_up_analysis()
+        loaded.load_guards()
     except BaseException as error:
-        known = isinstance(error, preload.UnshareableError)
+        known = isinstance(error, UnshareableError)
         os.write(news, (str(error) if known else f"raises {type(error).__name__}").encode())
         os._exit(0)
     os.write(news, b"\n")
@@ -87,7 +84,7 @@ def _outcome(child: int, news: int, timeout_ms: int) -> str | None:
 class _Server:
     """It keeps one worker forked and waiting, so that a call does not wait for that fork."""
 
-    def __init__(self, place: Place, loaded: worker.Loaded, status: dict[str, object]) -> None:
+    def __init__(self, place: Place, loaded: Loaded, status: dict[str, object]) -> None:
         self._place, self._loaded = place, loaded
         self._status, self._calls = {**status, "pid": os.getpid(), "groups": [os.getpid()]}, 0
         self._listener = socket.socket(socket.AF_UNIX)

@@ -23,6 +23,10 @@ _OUTSIDE = {
 }
 
 
+class UnshareableError(BaseException):
+    """A guard must be loaded by each call. The message completes "at import, it ..."."""
+
+
 def _content(path: str) -> tuple[int, ...] | None:
     try:
         status = os.stat(path)
@@ -107,11 +111,16 @@ class Watch:
             elif flags & os.O_APPEND:  # a log, which may be rotated
                 self._note(arguments[0], _presence)
             elif ".pyc" not in str(arguments[0]) and not isinstance(arguments[0], int):
-                self.obstacle = "writes a file"
+                self._refuse("writes a file")
         elif event in ("os.listdir", "os.scandir"):
             self._note("." if arguments[0] is None else arguments[0], _content)
         elif event in _OUTSIDE:
-            self.obstacle = _OUTSIDE[event]
+            self._refuse(_OUTSIDE[event])
+
+    def _refuse(self, action: str) -> None:
+        """Before it happens: this load is no call's. The note outlasts a bare `except`."""
+        self.obstacle = self.obstacle or action
+        raise UnshareableError(self.obstacle)
 
     def _note(self, path: Any, how: Callable[[str], tuple[int, ...] | None]) -> None:
         if self._is_on and not isinstance(path, int):

@@ -1,0 +1,65 @@
+"""What a client says of its call, and making this process look like that client."""
+
+from __future__ import annotations
+
+import marshal
+import os
+import socket
+import sys
+from dataclasses import dataclass
+
+from acp_core.warm.client import LENGTH_BYTES, frame
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+@dataclass
+class Request:
+    directory: int
+    """A descriptor: the path may have been renamed or deleted."""
+    identity: str
+    agent: str
+    argv: list[str]
+    environment: dict[bytes, bytes]
+    umask: int
+    patience: float
+
+    def enter(self) -> None:
+        os.fchdir(self.directory)
+        os.close(self.directory)
+        os.umask(self.umask)
+        sys.argv = self.argv
+        set_environment(self.environment)
+
+
+def receive(connection: socket.socket) -> Request:
+    start, (directory,), _, _ = socket.recv_fds(connection, LENGTH_BYTES, 1)
+    return Request(directory, *_rest(connection, start))
+
+
+def send(connection: socket.socket, request: Request) -> None:
+    directory, *fields = vars(request).values()
+    data = frame(fields)
+    connection.sendall(data[socket.send_fds(connection, [data], [directory]) :])
+
+
+def send_value(connection: socket.socket, value: object) -> None:
+    connection.sendall(frame(value))
+
+
+def receive_value(connection: socket.socket) -> Any:
+    """Raises `EOFError` if the other end has gone."""
+    return _rest(connection, connection.recv(LENGTH_BYTES, socket.MSG_WAITALL))
+
+
+def _rest(connection: socket.socket, start: bytes) -> Any:
+    return marshal.loads(connection.recv(int.from_bytes(start), socket.MSG_WAITALL))
+
+
+def set_environment(wanted: dict[bytes, bytes]) -> None:
+    """In the caller's order, which a program that is started from here inherits."""
+    if list(os.environb._data.items()) != list(wanted.items()):  # type: ignore[attr-defined]
+        os.environb.clear()
+        os.environb.update(wanted)
