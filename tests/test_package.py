@@ -105,6 +105,24 @@ def test_the_readmes_guard_blocks_on_every_installed_command(installed, tmp_path
     assert run(agent, shell(agent, "ls"), program=program).effect == "runs"
 
 
+def test_the_warm_client_of_a_wheel_imports_next_to_nothing(installed, servers, guard):
+    scripts = installed / ".venv/bin"
+    program = [
+        scripts / "python",
+        "-I",
+        "-S",
+        "-X",
+        "importtime",
+        scripts / "acp-warm-hook",
+        "claude",
+    ]
+    flags = ("--judge", guard("return Verdict.deny()"))
+    result = servers.served("claude", shell("claude", "ls"), *flags, program=program)
+    bare = subprocess.run([*program[:5], "-c", ""], capture_output=True, text=True, env={})
+    ours, anyway = (set(re.findall(r"\| +(\S+)\n", each.stderr)) for each in (result, bare))
+    assert (result.code, ours - anyway) == (2, {"_socket", "select"})
+
+
 @pytest.mark.parametrize("agent", [a for a in acp_core.AGENT_IDS if a not in ("amp", *PLUGINS)])
 def test_the_settings_entry_in_the_docs_works(installed, agent):
     (entry,) = (text for text in blocks("docs/hosts.md", "json") if f"acp-{agent}-hook" in text)

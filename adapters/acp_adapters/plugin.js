@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
 
 const DECISIONS = ["allow", "ask", "deny"];
 const STDERR_LIMIT = 2000;
@@ -15,7 +16,9 @@ async function consult(name, payload) {
     const { code, stdout, stderr } = await run(entry, JSON.stringify(payload), payload.directory);
     const reply = parsed(stdout);
     if (DECISIONS.includes(reply?.decision) && (code === 0 || reply.decision === "deny")) return reply;
-    if (code === 2) return { decision: "deny", reason: stderr || entry.message };
+    // Python exits with 2 as well, if the script of a --warm entry is gone.
+    const started = entry.argv[2] !== "-S" || existsSync(entry.argv[3]);
+    if (code === 2 && started) return { decision: "deny", reason: stderr || entry.message };
     cause = stderr || `it ended with ${code} and no answer`;
   } catch (error) {
     cause = error.message;

@@ -188,3 +188,12 @@ def test_a_resolver_decides_first_and_cannot_suspend():
 
     assert decided(ApprovalResolution.allow) == "allow"
     assert decided(lambda identity: ApprovalResolution.suspend(1, identity)) == "deny"
+
+
+def test_a_warm_server_answers_alike_and_sees_an_edit_of_the_rules(servers, tmp_path):
+    folder = shutil.copytree(os.path.dirname(EXAMPLE), tmp_path / "rules")
+    call = ("claude", shell("claude", "rm -rf /"), "--judge", f"acs:{folder}/manifest.yaml")
+    assert servers.served(*call, env=PATH) == run(*call, env=PATH)
+    rules = folder / "guard.rego"
+    rules.write_text(rules.read_text().replace("destructive command blocked", "NEW"))
+    assert "NEW" in servers.run(*call, env=PATH).stderr

@@ -16,7 +16,7 @@ from acp_core.install import editing
 from acp_core.install.hosts import host_for
 from acp_core.install.jsonc import Document
 from acp_core.install.places import Machine
-from tests.hooks import run
+from tests.hooks import SCRIPTS, run
 from tests.support import PINNED, PROMPT, ROOT, native, shell
 
 GUARD = """\
@@ -80,6 +80,7 @@ class Sandbox:
         paths = [str(ROOT / part) for part in ("src", "generated", "adapters")]
         packages = sysconfig.get_path("purelib", "venv", {"base": folder})
         self.write(Path(packages, "acp.pth"), "\n".join(paths))
+        shutil.copy(SCRIPTS / "acp-warm-hook", folder / "bin")
         self.monkeypatch.setattr(sys, "executable", str(folder / "bin/python"))
         return folder
 

@@ -66,6 +66,7 @@ def python(code):
 
 BROKEN = {
     "missing": {"argv": ["/no/such/python"]},
+    "no launcher": {"argv": [sys.executable, "-I", "-S", "/no/such/acp-warm-hook"]},
     "crashes": {"argv": python("import os; os.abort()")},
     "fails": {"argv": python("""print('{"decision": "allow"}'); exit(1)""")},
     "hangs": {"argv": python("import time; time.sleep(600)"), "timeoutMs": 300},

@@ -21,7 +21,7 @@ TIMEOUT_MS, KEPT_BYTES = 10_000, 65 * 2**20
 _FIRST_BEAT_SECONDS = 1
 # A worker that beats keeps the deadline itself, and may then need time for the ledger.
 _OVERTIME_SECONDS = 10
-_LOADING_FLAGS = ("--judge", "--protect", "--record", "--project", "--warm-idle-ms")
+_LOADING_FLAGS = "--judge --protect --record --project --warm-idle-ms --installed --home --report"
 _LOADING_VARIABLES = (b"ACP_JUDGE", b"ACP_PROTECT", b"ACP_RECORD", b"ACP_WARM_IDLE_MS")
 _START_VARIABLES = (b"LANG", b"LC_ALL", b"LC_CTYPE", b"TZ")
 
@@ -101,7 +101,7 @@ class Call:
         self.patience = (timeout_ms or TIMEOUT_MS) / 2000
         """The longest silence. It leaves half of the deadline for a cold call."""
         variables = _START_VARIABLES + (() if installed else _LOADING_VARIABLES)
-        self._loading = [*map(_values, _LOADING_FLAGS), *map(_variable, variables)]
+        self._loading = [*map(_values, _LOADING_FLAGS.split()), *map(_variable, variables)]
         self.identity = self.name = ""
 
     def _identify(self) -> None:
@@ -115,7 +115,7 @@ class Call:
         self.name = f"{int.from_bytes(self.identity.encode()) % (2**64 - 59):016x}"
 
     def answer(self) -> "tuple[int, bytes, bytes] | None":
-        """The exit code, stdout and stderr. None, or an `OSError`, if there is no whole answer."""
+        """The exit code, stdout and stderr. None, or an error, if there is no whole answer."""
         for descriptor in (0, 1, 2):  # if one is closed, ours would take its number
             posix.fstat(descriptor)
         self._identify()
@@ -161,8 +161,8 @@ class Call:
                     return None
                 start = 1 + LENGTH_BYTES
                 if len(reply) >= start + int.from_bytes(reply[1:start]):
-                    answer: tuple[int, bytes, bytes] = marshal.loads(memoryview(reply)[start:])
-                    return answer
+                    code, out, err = marshal.loads(memoryview(reply)[start:])
+                    return code + 0, out + b"", err + b""  # any other type raises
             if monotonic() > last or (wait <= 0 and peer not in ready):
                 self.is_stuck = True
                 return None
@@ -185,7 +185,7 @@ def main(agent: str) -> "NoReturn":
     call = Call(agent)
     try:
         answer = None if call.wants_help else call.answer()
-    except OSError:
+    except Exception:
         answer = None
     if answer is None:
         if sys.flags.no_site and "site" not in sys.modules:

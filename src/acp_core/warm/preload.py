@@ -42,6 +42,7 @@ class Loaded:
         """By SPEC, what stands in for loading it."""
         tempfile.tempdir = None  # each call has its own TMPDIR
         gc.collect()
+        gc.freeze()  # so that the files which the guards open stand out
 
     def load_guards(self) -> None:
         before, start = _descriptors(), os.getcwd()
@@ -64,6 +65,7 @@ class Loaded:
         """Whether a cold call would have loaded the same. Call it in the caller's surroundings."""
         return (
             request.identity == self._identity
+            and _powers(settings) == _powers(self._settings)
             and _sources(settings, request.agent) == self.sources
             and not self.watch.files_changed()
             and self.watch.fits(request.environment)
@@ -81,6 +83,11 @@ class Loaded:
             with suppress(OSError):
                 _sources(self._settings, self._agent)
         gc.freeze()
+
+
+def _powers(settings: Settings) -> tuple[object, ...]:
+    """A caller's word is not taken for these: it could have the server run or write anything."""
+    return specs_of(settings), settings.installed, settings.home, settings.report
 
 
 def _sources(settings: Settings, agent: str) -> list[tuple[str, str]]:

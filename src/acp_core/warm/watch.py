@@ -61,7 +61,8 @@ class Watch:
     def loading(self) -> Iterator[None]:
         """Note the files, the variables and the directory that the block reads."""
         plain: Any = type(os.environ)
-        watch, stat, getcwd = self, os.stat, os.getcwd
+        watch, getcwd = self, os.getcwd
+        originals = {name: getattr(os, name) for name in ("stat", "lstat", "access", "getcwd")}
 
         class Watched(plain):  # type: ignore[misc]
             def __getitem__(self, key: Any) -> Any:
@@ -80,25 +81,30 @@ class Watch:
                 watch._reads_all_variables = True
                 return super().__iter__()
 
-        def noted_stat(path: Any, **how: Any) -> os.stat_result:
-            self._note(path, _presence)
-            return stat(path, **how)
+        def noted(probe: Callable[..., object]) -> Callable[..., object]:
+            def probing(path: Any, *more: Any, **how: Any) -> object:
+                self._note(path, _presence)
+                return probe(path, *more, **how)
+
+            for able in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
+                able.update([probing] * (probe in able))  # shutil looks there when it is imported
+            return probing
 
         def noted_getcwd() -> str:
             self._directory = getcwd()
             return self._directory
 
-        for abilities in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
-            abilities.add(noted_stat)  # shutil looks there when it is imported
         sys.addaudithook(self._audit)
         os.environ.__class__ = os.environb.__class__ = Watched
-        vars(os).update(stat=noted_stat, getcwd=noted_getcwd)
+        vars(os).update(
+            {name: noted(each) for name, each in originals.items()}, getcwd=noted_getcwd
+        )
         self._is_on = True
         try:
             yield
         finally:
             self._is_on = False
-            vars(os).update(stat=stat, getcwd=getcwd)
+            vars(os).update(originals)
             os.environ.__class__ = os.environb.__class__ = plain
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:

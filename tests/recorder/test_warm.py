@@ -1,0 +1,66 @@
+"""A warm worker records in a thread, where a cold hook has a process for it."""
+
+import fcntl
+import os
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from tests.hooks import assert_failure, both_modes
+from tests.recorder.conftest import GUARD, TOKEN
+from tests.support import native, shell
+
+
+def flags(home):
+    return "--judge", GUARD, "--record", "--home", home.folder
+
+
+def test_the_record_is_that_of_a_cold_call_and_a_rehearsal_leaves_none(home, servers):
+    output = {"stdout": f"API_TOKEN={TOKEN}", "stderr": ""}
+    payload = native("claude", "PostToolUse-Bash", tool_response=output)
+    servers.run("claude", payload, *flags(home))
+    assert servers.only()["calls"] == 0
+    servers.run("claude", payload, *flags(home))
+    cold, warm = home.events()
+    varying = {"seq", "ts", "hash", "sig", "prev", "duration_ms", "payload"}
+    assert {key for key in cold if cold[key] != warm[key]} <= varying
+    assert TOKEN not in str(warm)
+    assert servers.only()["calls"] == 1
+
+
+def test_many_calls_at_once_give_one_chain(home, servers):
+    def call(index):
+        more = (*flags(home), "--hook-timeout-ms=50000")
+        return servers.run("claude", shell("claude", f"echo {index}"), *more).stderr
+
+    with ThreadPoolExecutor(16) as pool:
+        assert set(pool.map(call, range(96))) == {""}
+    assert (len(home.events("--limit=1000")), home.json("ledger", "verify")["ok"]) == (96, True)
+    assert servers.only()["calls"] > 0
+
+
+@both_modes
+@pytest.mark.parametrize("file", ["ledger.sqlite3", "ledger.key"])
+def test_a_damaged_file(home, servers, mode, file):
+    servers.served("claude", shell("claude", "ls"), *flags(home))
+    (home.folder / file).write_bytes(b"x" * 999)
+    for command in ("rm -rf /", "ls"):
+        result = servers.served("claude", shell("claude", command), *flags(home), mode)
+        assert result == home.shell(command, mode)
+    assert_failure(result, mode, "cannot be recorded")
+
+
+@pytest.mark.parametrize("lock", ["database", "queue"])
+def test_a_ledger_that_is_locked_does_not_hold_a_deny_back(home, servers, lock):
+    call = ("claude", shell("claude", "rm -rf /"), *flags(home), "--hook-timeout-ms=2000")
+    servers.served(*call)
+    queue = os.open(home.folder, os.O_RDONLY)
+    with closing(sqlite3.connect(home.file, isolation_level=None)) as database:
+        fcntl.flock(queue, fcntl.LOCK_EX) if lock == "queue" else database.execute(
+            "BEGIN EXCLUSIVE"
+        )
+        answer = servers.served(*call)
+    os.close(queue)
+    assert (answer.effect, "cannot be recorded" in answer.stderr) == ("blocked", True)
