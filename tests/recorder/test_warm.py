@@ -37,7 +37,10 @@ def test_many_calls_at_once_give_one_chain(home, servers):
 
     with ThreadPoolExecutor(16) as pool:
         assert set(pool.map(call, range(96))) == {""}
-    assert (len(home.events("--limit=1000")), home.json("ledger", "verify")["ok"]) == (96, True)
+    assert (
+        len(home.acp("ledger", "export").splitlines()) - 1,
+        home.json("ledger", "verify")["ok"],
+    ) == (96, True)
     assert servers.only()["calls"] > 0
 
 

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -150,3 +151,36 @@ def test_an_upgrade_of_ours(servers, guard, tmp_path):
     judge = guard("return Verdict.deny(sys.modules['acp_adapters.claude'].RELEASE)")
     env = {"PYTHONPATH": str(tmp_path / "lib"), "PYTHONDONTWRITEBYTECODE": "1"}
     assert_seen(servers, ["--judge", judge], lambda: edit(adapter, "'old'", "'new'"), env=env)
+
+
+def test_a_projects_guard_reads_from_its_top_whatever_the_directory(servers, guard):
+    top = "import pathlib; WHY = pathlib.Path('why').read_text(); TOP = os.getcwd()"
+    project = Path(guard("return Verdict.deny(WHY)", top=top)).parent
+    (project / "below").mkdir()
+    (project / "why").write_text("old")
+    flags = ("--project=guard.py", "--judge=./guard.py")
+    servers.served("claude", LS, *flags, cwd=project)
+    change = partial(edit, project / "why", "old", "new")
+    assert_seen(servers, flags, change, cwd=project / "below")
+
+
+def test_a_file_that_comes_and_goes_beside_the_guard_is_no_change(servers, guard):
+    judge = Path(guard(top="try: import optional\nexcept ImportError: pass"))
+    servers.served("claude", LS, "--judge", judge)
+    before = servers.only()["pid"]
+    judge.with_name("draft").touch()
+    judge.with_name("draft").unlink()
+    servers.served("claude", LS, "--judge", judge)
+    assert servers.only()["pid"] == before
+
+
+def test_a_change_while_the_server_loads(servers, guard, tmp_path):
+    # Only in the server does the guard's parent lead a session.
+    top = f"""
+        WHY = "new" if os.path.exists({str(tmp_path / "flag")!r}) else "old"
+        if os.getppid() == os.getsid(0): os.makedirs({str(tmp_path / "flag")!r}, exist_ok=True)
+    """
+    flags = ("--judge", guard("return Verdict.deny(WHY)", top=top))
+    servers.run("claude", LS, *flags)
+    assert servers.only()["obstacle"] is None
+    assert servers.served("claude", LS, *flags).stderr == "new\n"

@@ -198,3 +198,25 @@ def test_one_server_takes_every_host_and_event(servers, guard):
     for agent, name in PROMPT.items():
         servers.served(agent, native(agent, name), "--judge", judge)
     assert servers.only()["calls"] >= len(PROMPT)
+
+
+def test_a_path_that_a_guard_adds_at_import_serves_its_later_imports(servers, guard, tmp_path):
+    judge = guard("import late; return Verdict.deny(late.WHY)", top="sys.path.append('lib')")
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "lib/late.py").write_text("WHY = 'WHY'")
+    assert servers.served("claude", LS, "--judge", judge, cwd=tmp_path).stderr == "WHY\n"
+
+
+def test_a_guard_that_logs_and_uses_pydantic_and_asyncio(servers, guard):
+    top = """
+        import asyncio, logging, pydantic
+        logging.basicConfig(level="INFO"); logging.info("loaded")
+        class Shell(pydantic.BaseModel): command: str
+    """
+    body = (
+        "logging.info(asyncio.run(asyncio.sleep(0, Shell(**event.input)))); return Verdict.allow()"
+    )
+    call = ("claude", LS, "--judge", guard(body, top=top))
+    expected = run(*call)
+    assert expected.stderr == "INFO:root:loaded\nINFO:root:command='ls'\n"
+    assert (servers.served(*call), servers.only()["obstacle"]) == (expected, None)

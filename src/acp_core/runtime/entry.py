@@ -43,6 +43,7 @@ def run_hook_entry(
     It takes the flags of the hook commands from `argv`, by default the command line. A `--judge`
     there runs after `judge`.
     """
+    drop_working_directory()
     settings = Settings(sys.argv[1:] if argv is None else argv, os.environ)
     deliver(respond(adapter, settings, judge, sole_gate=sole_gate))
 
@@ -92,7 +93,6 @@ def judge_call(call: HookCall, judge: Judge | None, started: float, means: Means
     while (spare := os.open(os.devnull, os.O_RDWR)) <= 2:
         pass
     os.close(spare)
-    drop_working_directory()
     try:
         cwd = os.getcwd()
     except OSError:

@@ -108,7 +108,10 @@ class Call:
         """Calls share a server if they would load the same things in the same way."""
         specs = [spec for spec in (*_values("--judge"), _variable(b"ACP_JUDGE")) if ".py" in spec]
         relative = any(spec[0] not in "/~" and spec[:5] != "exec:" for spec in specs)
-        here = posix.getcwd() if relative or _values("--project") else ""
+        here = posix.getcwd() if relative else ""
+        for marker in _values("--project")[-1:]:
+            while here and not posix.access(f"{here}/{marker}", posix.F_OK):
+                here = here.rpartition("/")[0]
         python = (sys.executable, sys.path, tuple(sys.flags), __file__)
         user = (posix.getegid(), posix.getgroups())
         self.identity = ascii((self._loading, here, python, user, surroundings()))

@@ -8,7 +8,6 @@ import os
 import select
 import sys
 import tempfile
-from contextlib import suppress
 
 from acp_core import judges
 from acp_core.judges import python
@@ -34,7 +33,7 @@ class Loaded:
     def __init__(self, identity: str, settings: Settings, agent: str) -> None:
         self._identity, self._settings, self._agent = identity, settings, agent
         self.watch = Watch()
-        self.sources = _sources(settings, agent)
+        self.sources = _sources(settings, _folder(settings, agent))
         for _, source in self.sources:
             self.watch.add(source)
         self._rehearsal = Rehearsal(settings, agent)
@@ -45,12 +44,10 @@ class Loaded:
         gc.freeze()  # so that the files which the guards open stand out
 
     def load_guards(self) -> None:
-        before, start = _descriptors(), os.getcwd()
-        if self._settings.project:
-            project.enter(self._settings.project, self._agent)
+        before = _descriptors()
+        os.chdir(_folder(self._settings, self._agent))
         sys.stdout = sys.stderr = forked.text_stream(1)
         self.judges = {spec: _load(spec, self.watch) for spec, _ in self.sources}
-        os.chdir(start)
         if self.watch.obstacle:
             raise UnshareableError(self.watch.obstacle)
         if len(sys._current_frames()) > 1:
@@ -63,12 +60,13 @@ class Loaded:
 
     def fits(self, request: Request, settings: Settings) -> bool:
         """Whether a cold call would have loaded the same. Call it in the caller's surroundings."""
+        folder = _folder(settings, request.agent)
         return (
             request.identity == self._identity
             and _powers(settings) == _powers(self._settings)
-            and _sources(settings, request.agent) == self.sources
-            and not self.watch.files_changed()
-            and self.watch.fits(request.environment)
+            and _sources(settings, folder) == self.sources
+            and not self.watch.files_changed(folder)
+            and self.watch.fits(request.environment, folder)
         )
 
     def rehearse(self, source: socket, *, judges: bool) -> None:
@@ -79,9 +77,8 @@ class Loaded:
         if judges:
             rehearse_analysis()
         else:
-            self.watch.files_changed()
-            with suppress(OSError):
-                _sources(self._settings, self._agent)
+            self.watch.files_changed("/")
+            _sources(self._settings, "/")
         gc.freeze()
 
 
@@ -90,10 +87,14 @@ def _powers(settings: Settings) -> tuple[object, ...]:
     return specs_of(settings), settings.installed, settings.home, settings.report
 
 
-def _sources(settings: Settings, agent: str) -> list[tuple[str, str]]:
-    """What each Python SPEC means in this directory and environment."""
+def _folder(settings: Settings, agent: str) -> str:
+    """Where a call runs its judges."""
+    return project.find(settings.project, agent) if settings.project else "."
+
+
+def _sources(settings: Settings, folder: str) -> list[tuple[str, str]]:
+    """What each Python SPEC means there."""
     specs = [spec for spec in specs_of(settings) if judges.is_python(spec)]
-    folder = project.find(settings.project, agent) if settings.project and specs else ""
     return [(spec, python.source_of(spec, folder)) for spec in specs]
 
 

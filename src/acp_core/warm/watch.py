@@ -12,8 +12,11 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from typing import Any
 
+    Probe = Callable[[str], tuple[int, ...] | None]
+
 # Longer than a tick of the clock that stamps files.
 _TICK_SECONDS = 0.02
+_STANDARD = os.path.dirname(os.__file__) + os.sep
 _OUTSIDE = {
     **dict.fromkeys(("subprocess.Popen", "os.system", "os.posix_spawn"), "runs a program"),
     "os.fork": "forks",
@@ -40,12 +43,19 @@ def _presence(path: str) -> tuple[int, ...] | None:
     return found and found[-1:]
 
 
+def _names(folder: str) -> set[str] | None:
+    try:
+        return set(os.listdir(folder)) - {"__pycache__"}
+    except (OSError, ValueError):
+        return None
+
+
 class Watch:
     def __init__(self) -> None:
         time.sleep(_TICK_SECONDS)
         self._started = time.time_ns()
-        self._paths: dict[str, Callable[[str], tuple[int, ...] | None]] = {}
-        self._seen: dict[str, tuple[int, ...] | None] = {}
+        self._seen: dict[tuple[str, Probe], tuple[int, ...] | None] = {}
+        self._listed: dict[str, set[str] | None] = {}
         self._environment = dict(os.environb)
         self._variables: set[bytes] = set()
         self._reads_all_variables = self._is_on = False
@@ -54,8 +64,11 @@ class Watch:
         self.obstacle: str | None = None
         """What a guard did at import that cannot be watched."""
 
-    def add(self, path: str) -> None:
-        self._paths[path] = _content
+    def add(self, path: str, probe: Probe = _content) -> None:
+        """Call it before the file is read. The standard library changes with the interpreter."""
+        is_standard = path.startswith(_STANDARD) and "-packages" not in path
+        if (path, probe) not in self._seen and not is_standard and "__pycache__" not in path:
+            self._seen[path, probe] = probe(path)
 
     @contextmanager
     def loading(self) -> Iterator[None]:
@@ -119,7 +132,7 @@ class Watch:
             elif ".pyc" not in str(arguments[0]) and not isinstance(arguments[0], int):
                 self._refuse("writes a file")
         elif event in ("os.listdir", "os.scandir"):
-            self._note("." if arguments[0] is None else arguments[0], _content)
+            self._note("." if arguments[0] is None else arguments[0], _content, lists=True)
         elif event in _OUTSIDE:
             self._refuse(_OUTSIDE[event])
 
@@ -128,37 +141,45 @@ class Watch:
         self.obstacle = self.obstacle or action
         raise UnshareableError(self.obstacle)
 
-    def _note(self, path: Any, how: Callable[[str], tuple[int, ...] | None]) -> None:
-        if self._is_on and not isinstance(path, int):
-            name = os.fsdecode(path)
-            self._paths[name] = _content if self._paths.get(name) is _content else how
+    def _note(self, path: Any, probe: Probe, *, lists: bool = False) -> None:
+        if not self._is_on or isinstance(path, int):
+            return
+        name, self._is_on = os.fsdecode(path), False  # our own look is not the guard's
+        try:
+            self.add(name, probe)
+            if lists and name not in self._listed:
+                self._listed[name] = _names(name)
+        finally:
+            self._is_on = True
 
     def settle(self) -> None:
-        """Call it when all is loaded. The standard library changes only with the interpreter."""
+        """Call it when all is loaded."""
         files = (getattr(module, "__dict__", {}).get("__file__") for module in sys.modules.values())
         for path in (*files, *sys.path, sys.executable):
             if isinstance(path, str):
                 self.add(path)
-        standard, now = os.path.dirname(os.__file__) + os.sep, time.time_ns()
-        for path, how in self._paths.items():
-            if (path.startswith(standard) and "-packages" not in path) or "__pycache__" in path:
-                continue
-            found = self._seen[path] = how(path)
+        now = time.time_ns()
+        for (path, probe), found in self._seen.items():
             # It changed while we loaded, so we may hold either text.
-            if found and how is _content and os.path.isfile(path):
-                self._seen[path] = () if self._started <= found[0] <= now else found
+            if found and probe is _content and self._started <= found[0] <= now:
+                self._seen[path, probe] = found if os.path.isdir(path) else ()
 
-    def files_changed(self) -> bool:
-        """A relative path starts at this call's directory."""
-        paths = self._paths
-        return any(paths[path](path) != found for path, found in self._seen.items())
+    def files_changed(self, folder: str) -> bool:
+        """A relative path starts at `folder`. Of a folder that was listed, only the names count."""
+        for (name, probe), found in self._seen.items():
+            path = name if name[:1] == "/" else os.path.join(folder, name)
+            if probe(path) != found and self._listed.get(name, ()) != _names(path):
+                return True
+        return False
 
-    def fits(self, environment: dict[bytes, bytes]) -> bool:
+    def fits(self, environment: dict[bytes, bytes], folder: str) -> bool:
         """Whether a guard would have read the same in this call's environment and directory."""
         if self._reads_all_variables and environment != self._environment:
             return False
         same = (environment.get(name) == self._environment.get(name) for name in self._variables)
-        return all(same) and (self._directory is None or self._directory == os.getcwd())
+        return all(same) and (
+            self._directory is None or self._directory == os.path.realpath(folder)
+        )
 
     def with_writes(self, environment: dict[bytes, bytes]) -> dict[bytes, bytes]:
         """With what the guards set at import."""
