@@ -104,7 +104,7 @@ def sized(size: int) -> str:
 @contextmanager
 def opened() -> Iterator[Bench]:
     # Not in the temporary folder, which may be in memory: the ledger's syncs are part of its cost.
-    with TemporaryDirectory(dir=sys.prefix) as top:
+    with TemporaryDirectory(dir=Path(sys.prefix).parent) as top:
         bench = Bench(Path(top))
         try:
             yield bench

@@ -24,6 +24,12 @@ def main() -> None:
         hook = bench.installed("policy, recorded", bench.shell(), "--record", "--warm")
         payloads, home, seen = (hook.stdin, bench.shell("rm -rf /usr")), hook.env["HOME"], []
         assert hook.server
+        floor = bench.floor()
+        for process in (floor, hook):
+            process.start()
+            for _ in range(200):
+                process.run(process.stdin)
+        print(f"With no pause between calls: {hook.median / floor.median:.2f} of python -c pass\n")
         print("| Calls | Server, KB | Its descriptors | Processes |\n|---|---|---|---|")
         for _ in range(4):
             blocked = list(pool.map(hook.blocks, payloads * (step // 2)))
@@ -38,7 +44,7 @@ def main() -> None:
         time.sleep(0.5)
         print(f"After acp uninstall: {len(others(home))} processes")
         (first, *counts), (last, *later) = seen[0], seen[-1]
-        if calls < 4 * step or last > first * 1.01 or later != counts or others(home):
+        if calls < 4 * step + 200 or last > first * 1.01 or later != counts or others(home):
             sys.exit("calls ran cold, the server grew, or a process is left over")
 
 
