@@ -83,11 +83,16 @@ class Process:
         return statistics.median(self.cpu) + served
 
     def peak_bytes(self) -> int:
-        """Of the largest process that the hook starts, or of the server if that is larger."""
+        """Of the largest process that takes part. Those of a server can only be sampled."""
+        held = 0
         with tempfile.TemporaryFile() as stdin:
             stdin.write(self.stdin)
             stdin.seek(0)
-            probe = [sys.executable, "-S", "-c", _PEAK, *self.argv]
-            peak = int(subprocess.check_output(probe, stdin=stdin, env=self.env))
-        held = self.server.memory_info().rss if self.server else 0
+            argv = [sys.executable, "-S", "-c", _PEAK, *self.argv]
+            with subprocess.Popen(argv, stdin=stdin, stdout=subprocess.PIPE, env=self.env) as probe:
+                while self.server and probe.poll() is None:
+                    for each in (self.server, *self.server.children(recursive=True)):
+                        with suppress(psutil.Error):
+                            held = max(held, each.memory_info().rss)
+                peak = int(probe.communicate()[0])
         return max(peak * (1 if sys.platform == "darwin" else 1024), held)

@@ -10,6 +10,7 @@ import pytest
 
 import acp_contract
 import acp_core
+import acp_core.acs
 import acp_core.testing
 from acp_core.install.hosts import host_for
 from tests.hooks import run
@@ -25,6 +26,12 @@ RELEASED = """
     claude_adapter codex_adapter create_codex_adapter cursor_adapter emit gemini_adapter judge_event
     read_stdin redact render_escalated render_hook_response run_adapter_conformance run_hook_entry
     schema_path amp_plugin_adapter copilot_adapter opencode_adapter qwen_adapter
+"""
+ACS = """
+    AgentControl ApprovalResolution Blocked Interruption InterventionPointResult Limits
+    ManifestError OpaServer PolicyVerdict RunResult Suspended mcp_client_middleware
+    mcp_server_middleware model_middleware wrap_anthropic wrap_mcp wrap_model wrap_openai
+    wrap_runnable wrap_tool
 """
 
 
@@ -49,6 +56,7 @@ def test_the_public_surface():
     assert set(acp_core.__all__) == set(RELEASED.split()) >= set(acp_contract.__all__)
     assert all(getattr(acp_core, name) is not None for name in acp_core.__all__)
     assert not hasattr(acp_core, "other_adapter")
+    assert set(acp_core.acs.__all__) == set(ACS.split())
     assert acp_core.testing.__all__ == ["Guard", "Outcome", "Outcomes"]
 
 
