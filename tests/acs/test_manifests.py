@@ -141,6 +141,16 @@ def test_a_file_as_windows_saves_it(tmp_path, encoding):
     assert made.run_tool("t", {}, str).value == "{}"
 
 
+def test_a_json_file_with_comments(tmp_path):
+    source = manifest("pre_tool_call", "$", tool_name_from="$.name")
+    name = 'a" // b /* c */'
+    text = json.dumps({**source, "tools": {name: {}}}, indent="\t").replace(",\n", ', // "é\n')
+    (tmp_path / "m.json").write_text(f"/* one\ntwo */ {text} // end", "utf-8-sig")
+    made = AgentControl.from_path(tmp_path / "m.json", policy_dispatcher=lambda given: ALLOW)
+    result = made.evaluate_intervention_point("pre_tool_call", {"name": name})
+    assert result.policy_input["tool"] == {"name": name}
+
+
 def test_an_escaped_emoji_and_an_empty_section():
     source = manifest("pre_tool_call", "$", tool_name_from="$.name")
     text = json.dumps({**source, "tools": {"😀": {}}, "metadata": None})

@@ -10,6 +10,8 @@ from acp_core.acs.results import RESERVED, Json, Limits, ManifestError
 from acp_core.acs.values import TooLargeError, as_json
 
 _TOO_MUCH = RESERVED + "resource_limit_exceeded"
+_JSON = (".json", ".jsonc")
+_STRING_OR_COMMENT = rb'(?s)("(?:[^"\\]|\\.)*+"?)|//[^\r\n]*|/\*.*?(?:\*/|\Z)'
 _POLICY_PATHS = ("bundle", "data", "data_paths", "policy_path", "entities_path", "schema_path")
 
 
@@ -40,7 +42,8 @@ class _Tree:
 
     def _add(self, file: str, children: tuple[str, ...]) -> None:
         try:
-            data = _document(self._read(file), self._limits)
+            text = self._read(file)
+            data = _document(_bare(text) if file.endswith(_JSON) else text, self._limits)
             parents = [self._parent(entry, (*children, file)) for entry in data.pop("extends", ())]
             self.files += [file, *_anchor(data, os.path.dirname(file))]
         except ManifestError as error:
@@ -88,6 +91,11 @@ def _document(source: str | bytes | Mapping[str, Json], limits: Limits) -> dict[
         raise ManifestError("extends must be a list")
     mapping(data.get("metadata", {}), "metadata")
     return data
+
+
+def _bare(text: bytes) -> bytes:
+    """With blanks for JSON's comments, which YAML does not know. Lines keep their numbers."""
+    return re.sub(_STRING_OR_COMMENT, lambda m: m[1] or re.sub(rb"[^\r\n]", b" ", m[0]), text)
 
 
 def _parsed(text: str | bytes) -> Json:
