@@ -7,7 +7,7 @@ import re
 import sys
 
 from acp_contract._settings import SETTINGS
-from acp_core.judges import ExternalJudge, is_manifest, is_policy, is_program, is_url, load_judge
+from acp_core.judges import ExternalJudge, is_manifest, is_program, is_python, load_judge
 from acp_core.policy.config import PROJECT_FILE
 from acp_core.policy.places import globs, slashed
 from acp_core.runtime.settings import WARM_LAUNCHER
@@ -108,7 +108,7 @@ def _guard_files(spec: str) -> Iterator[str]:
         (file, options), judge = manifest.split(spec), load_judge(spec)
         yield from map(os.path.expanduser, filter(None, (file, options.get("opa_path"))))
         yield from judge.files() if isinstance(judge, ExternalJudge) else ()
-    elif not is_url(spec) and not is_policy(spec):
+    elif is_python(spec):
         source, _, is_file = split(spec)
         yield from _with_neighbours(os.path.expanduser(source)) if is_file else _module(source)
 

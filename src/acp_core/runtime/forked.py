@@ -41,7 +41,9 @@ def supervise(
     A child that `finishes` runs this process's exit handlers, which only one child may.
     """
     child = Child(lambda reports: report(work, reports, deadline, finishes=finishes))
-    return child.supervise(tally, deadline)
+    outcome = child.supervise(tally, deadline)
+    child.end()
+    return outcome
 
 
 class Child:
@@ -71,8 +73,8 @@ class Child:
         os.close(prints)
         self._status: int | None = None
 
-    def supervise(self, tally: Tally, deadline: float, *, reaps: bool = True) -> tuple[bool, bytes]:
-        """Whoever does not have it `reaps` must call `end` later."""
+    def supervise(self, tally: Tally, deadline: float) -> tuple[bool, bytes]:
+        """Call `end` afterwards. That waits for the exit, so a warm worker answers first."""
         reported, printed, in_time = _collect(self._reports, self._prints, deadline)
         lines, done, _ = reported.partition(_DONE)
         reached = list(map(step_of, lines.split(b"\n")[:-1]))
@@ -80,9 +82,9 @@ class Child:
         # A judge that answered may leave a helper running. One that failed goes with its children.
         if not done or any(isinstance(step, Failure) for step in reached):
             self._kill(-self._id)
-        if reaps or not done:
+        if not done:
             status = self.end()
-            if in_time and not done:
+            if in_time:
                 tally.fail(f"the judge's process {judges.ending(status)} before it had answered")
         return in_time, printed
 

@@ -47,7 +47,7 @@ class Loaded:
         before = _descriptors()
         os.chdir(_folder(self._settings, self._agent))
         sys.stdout = sys.stderr = forked.text_stream(1)
-        self.judges = {spec: _load(spec, self.watch) for spec, _ in self.sources}
+        self.judges = {spec: _load(spec, file, self.watch) for spec, file in self.sources}
         if self.watch.obstacle:
             raise UnshareableError(self.watch.obstacle)
         if len(sys._current_frames()) > 1:
@@ -98,11 +98,11 @@ def _sources(settings: Settings, folder: str) -> list[tuple[str, str]]:
     return [(spec, python.source_of(spec, folder)) for spec in specs]
 
 
-def _load(spec: str, watch: Watch) -> Callable[[], Judge]:
+def _load(spec: str, file: str, watch: Watch) -> Callable[[], Judge]:
     with tempfile.TemporaryFile() as prints:
         for descriptor in (1, 2):
             os.dup2(prints.fileno(), descriptor)
-        file, tempfile.tempdir = python.source_of(spec), None
+        tempfile.tempdir = None
         with watch.loading():
             judge = python.load(spec, file)
         sys.stdout.flush()

@@ -12,7 +12,6 @@ import sys
 from contextlib import suppress
 from importlib import import_module
 from pkgutil import iter_modules
-from time import monotonic
 
 import acp_adapters
 from acp_adapters import samples
@@ -32,8 +31,6 @@ from acp_core.runtime.tally import Tally
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
-
-    from acp_core.runtime.means import Work
 
 _SECRET = "AKIA" + "A" * 16
 _ACTIONS = (
@@ -67,15 +64,15 @@ class Rehearsal:
             for action in _ACTIONS:
                 with suppress(Exception):
                     call = self._judged(other, action, self._specs)
-                    for _ in self._recorded(call) if other == agent else ():
-                        pass
+                    if self._recorder and other == agent:
+                        self._record(call)
 
     def again(self, *, judges: bool) -> None:
         """In a fork: one call, as the judges' process or else the worker sees it."""
         with suppress(Exception):
             call = self._judged(self._agent, _ACTIONS[0], self._specs if judges else [])
             if self._recorder and not judges:
-                threaded.gathered(self._recorded(call), call.tally, monotonic() + 1)
+                threaded.within(1, lambda: self._record(call))  # a call records in a thread too
 
     def _judged(self, agent: str, action: samples.Action, specs: list[str]) -> HookCall:
         """A trial leaves no trace in the policy's memory."""
@@ -92,10 +89,8 @@ class Rehearsal:
             serialised(call.response(False))
         return call
 
-    def _recorded(self, call: HookCall) -> Work:
-        if self._recorder:
-            self._recorder.record(call, call.response(False))
-        yield from ()
+    def _record(self, call: HookCall) -> None:
+        self._recorder.record(call, call.response(False))
 
 
 def rehearse_analysis() -> None:

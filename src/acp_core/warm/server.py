@@ -89,8 +89,12 @@ class _Server:
         self._status, self._calls = {**status, "pid": os.getpid(), "groups": [os.getpid()]}, 0
         self._listener = socket.socket(socket.AF_UNIX)
         self._spare: socket.socket | None = None
-        self._busy: set[socket.socket] = set()
         self._workers: dict[socket.socket, int] = {}
+        """The process id at the end of each channel, the spare's too."""
+
+    @property
+    def _is_busy(self) -> bool:
+        return any(channel is not self._spare for channel in self._workers)
 
     def run(self, idle_seconds: float) -> None:
         if not self._place.is_current():
@@ -105,8 +109,8 @@ class _Server:
         self._fork()
         self._place.publish(**self._status, calls=0)
         last = monotonic()
-        while self._place.is_current() and (self._busy or monotonic() - last < idle_seconds):
-            sources = [*self._busy, self._spare or self._listener]
+        while self._place.is_current() and (self._is_busy or monotonic() - last < idle_seconds):
+            sources = [*self._workers] if self._spare else [*self._workers, self._listener]
             for source in select.select(sources, [], [], min(_POLL_SECONDS, idle_seconds))[0]:
                 last = monotonic()
                 if not self._handle(source):
@@ -118,7 +122,6 @@ class _Server:
         if source is self._spare:
             if not news:
                 return False  # a spare that dies unused would die again
-            self._busy.add(source)
             self._spare = None
         if news == worker.STALE:
             return False
@@ -126,8 +129,7 @@ class _Server:
             self._calls += 1
             self._place.publish(**self._status, calls=self._calls)
         elif not news:
-            if source in self._busy:
-                self._busy.remove(source)
+            if source in self._workers:
                 source.close()
                 os.waitpid(self._workers.pop(source), 0)
             if self._spare is None:
@@ -138,7 +140,7 @@ class _Server:
         ours, theirs = socket.socketpair()
         if not (child := os.fork()):
             try:
-                for other in (ours, *self._busy):
+                for other in (ours, *self._workers):
                     other.close()
                 self._place.close()
                 worker.work(self._listener, theirs, self._loaded)

@@ -77,7 +77,7 @@ class Supervisor(_Preloaded):
         if not self._is_told:
             requests.set_environment(self._loaded.watch.with_writes(dict(os.environb)))
             return super().supervise(work, tally, deadline)
-        return self._twin.supervise(tally, deadline, reaps=False)
+        return self._twin.supervise(tally, deadline)
 
     def contain(self, work: Work, tally: Tally, deadline: float) -> bool:
         """A thread saves a fork. Should it crash the worker, the client makes a cold call."""
