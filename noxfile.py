@@ -6,6 +6,7 @@ nox.options.default_venv_backend = "venv"
 nox.options.reuse_venv = "yes"
 
 _PROJECT = nox.project.load_toml("pyproject.toml")
+_APART = ("schema", "acs", "otlp", "languages", "live")
 
 
 def _install(session: nox.Session, group: str, *more: str) -> None:
@@ -46,7 +47,7 @@ def schema(session: nox.Session) -> None:
 def tests(session: nox.Session) -> None:
     """Run the test suite. Arguments after `--` go to pytest."""
     _install(session, "tests", "--editable=.")
-    others = [f"--ignore=tests/{name}" for name in ("schema", "acs", "languages", "live")]
+    others = [f"--ignore=tests/{name}" for name in _APART]
     session.run("pytest", "-q", *others, *(session.posargs or ["-n", "auto"]))
 
 
@@ -55,6 +56,13 @@ def acs(session: nox.Session) -> None:
     """Test the Agent Control Specification, with the real SDKs. It needs OPA."""
     _install(session, "rego", "--editable=.")
     session.run("pytest", "-q", "tests/acs", *(session.posargs or ["-n", "auto"]))
+
+
+@nox.session(default=False)
+def otlp(session: nox.Session) -> None:
+    """Ship a ledger to the OpenTelemetry Collector's own receiver. It needs Go."""
+    _install(session, "tests", "--editable=.")
+    session.run("pytest", "-q", "tests/otlp", *session.posargs)
 
 
 @nox.session(default=False)
