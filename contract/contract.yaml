@@ -817,6 +817,7 @@ hosts:
         - .config/opencode/plugins
       instructions: [.opencode/agents, .opencode/commands, .opencode/skills]
       reconfigured_by: [--pure, plugin, uninstall]
+      lifecycle: [session.idle]
       register: [execute.before, execute.after, prompt, session.start]
       notes: >-
         One file serves versions 1 and 2. opencode skips a plugin that it cannot load and says
@@ -833,6 +834,7 @@ hosts:
         What it fetched is seen only as the result of `execute`.
       - opencode keeps the original of a long or redacted output in its own files.
       - A session starts with its first prompt that the plugin sees.
+      - In version 2, the `session.idle` entry gets the `session.execution.*` event that ends a turn.
       - >-
         A blocked prompt shows as a server error beside the reason, and `run` in version 2 shows
         only the error. Only version 1 has a channel for other messages to the person.
@@ -860,6 +862,7 @@ hosts:
       project: .amp/plugins/acp-hook.js
       guarded: [.amp/plugins, .config/amp/plugins]
       reconfigured_by: [plugins add, plugins remove]
+      lifecycle: [agent.end]
       register: [tool.call, tool.result, agent.start, session.start]
       notes: With `amp -x`, pass `--plugin-ready-timeout`, or the turn may start before the plugin.
     limits:

@@ -41,7 +41,9 @@ export default function (amp) {
     const { context } = await answer("agent.start", event, ctx);
     return context ? { message: { content: context } } : {};
   });
-  amp.on("session.start", async (event, ctx) => {
-    await answer("session.start", event, ctx);
-  });
+  for (const name of ["session.start", "agent.end"].filter((each) => SETTINGS.hooks[each])) {
+    amp.on(name, async (event, ctx) => {
+      await answer(name, event, ctx);
+    });
+  }
 }

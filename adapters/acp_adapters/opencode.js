@@ -7,6 +7,7 @@ import { homedir } from "node:os";
 const ID = `acp-hook.${createHash("sha256").update(import.meta.url).digest("hex").slice(0, 8)}`;
 // --auto approves every dialog at once, and nothing tells a plugin that it is on.
 const QUICKEST_PERSON_MS = 1000;
+const TURN_ENDS = /^session\.(idle|execution\.(succeeded|failed|interrupted))$/;
 
 function replace(target, source) {
   for (const key of Object.keys(target)) delete target[key];
@@ -43,7 +44,13 @@ function guard(common, show, explain, session) {
     started.add(sessionID);
     return [start.context, reply.context].filter(Boolean).join("\n\n");
   };
-  return { answer, enforce, prompt };
+  // opencode does not wait for a listener, but before it exits it does wait for `settled`.
+  let heard = Promise.resolve();
+  const hear = (event, details) => {
+    if (!TURN_ENDS.test(event) || !started.has(details?.sessionID)) return;
+    heard = heard.then(() => answer("session.idle", { ...details, event })).catch(() => {});
+  };
+  return { answer, enforce, prompt, hear, settled: () => heard };
 }
 
 function addContext(result, text) {
@@ -55,8 +62,10 @@ async function server({ client, directory }) {
   const toast = (message) => client.tui.showToast({ body: { message, variant: "warning" } });
   const explain = async (text) => (process.argv.includes("run") ? console.error(text) : toast(text));
   const session = async (id) => (await client.session.get({ path: { id } })).data;
-  const { enforce, prompt } = guard({ directory }, toast, explain, session);
+  const { enforce, prompt, hear, settled } = guard({ directory }, toast, explain, session);
   return {
+    event: async ({ event }) => hear(event.type, event.properties),
+    dispose: settled,
     async "tool.execute.before"(input, output) {
       const reply = await enforce("execute.before", { ...input, ...output, event: "tool.execute.before" });
       if (reply.input) replace(output.args, reply.input); // a new object would be ignored
@@ -83,7 +92,7 @@ async function setup(ctx) {
   const common = { directory: ctx.location.directory, home: homedir() };
   const explain = async (text, sessionID) => ctx.session.synthetic({ sessionID, text, description: text, resume: false });
   const session = async (sessionID) => ctx.session.get({ sessionID });
-  const { answer, enforce, prompt } = guard(common, () => {}, explain, session);
+  const { answer, enforce, prompt, hear, settled } = guard(common, () => {}, explain, session);
   const dialogs = new Map(); // the reason of each ask that is open
   const fetches = new Set(); // the webfetch calls that were judged as tools
 
@@ -141,6 +150,11 @@ async function setup(ctx) {
     const text = await prompt({ ...e, event: "prompt" });
     if (text) e.prompt.text += `\n\n${text}`;
   });
+  const listen = async () => {
+    for await (const { type, data } of ctx.event.subscribe()) hear(type, data);
+  };
+  if (SETTINGS.hooks["session.idle"]) listen().catch(() => {});
+  return settled;
 }
 
 export default { id: ID, server, setup };

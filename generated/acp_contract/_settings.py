@@ -225,6 +225,7 @@ SETTINGS: dict[str, dict[str, Json]] = {
         ],
         "instructions": [".opencode/agents", ".opencode/commands", ".opencode/skills"],
         "reconfigured_by": ["--pure", "plugin", "uninstall"],
+        "lifecycle": ["session.idle"],
         "register": {
             "execute.before": "pre_tool",
             "execute.after": "post_tool",
@@ -240,6 +241,7 @@ SETTINGS: dict[str, dict[str, Json]] = {
         "project": ".amp/plugins/acp-hook.js",
         "guarded": [".amp/plugins", ".config/amp/plugins"],
         "reconfigured_by": ["plugins add", "plugins remove"],
+        "lifecycle": ["agent.end"],
         "register": {
             "tool.call": "pre_tool",
             "tool.result": "post_tool",

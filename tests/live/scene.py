@@ -96,7 +96,7 @@ class Scene(Stage):
         for event, reply in (replies or {}).items():
             put(self.folder / f"reply.{event}", json.dumps(reply))
         setup = Setup(judges=(), fail_closed=False, python=str(program))
-        names = host.events if file.suffix == ".js" else events
+        names = [*host.events, *host.lifecycle] if file.suffix == ".js" else events
         wanted = {event: host.fields(setup, place, event) for event in names}
         put(file, editing.with_entries(host, place, files.read(file) or b"", wanted).decode())
 

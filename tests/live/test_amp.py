@@ -18,9 +18,10 @@ def test_amp_loads_the_plugin(scenes, scope):
     scene.model.other_answer = '{"ok": true, "result": []}'  # the account has no plugins
     empty = amp(scene, "plugins", "list")
     assert (empty.status, "tool.call" in empty.output) == (0, False)
-    scene.guard("", "--scope", scope)
+    scene.guard("", "--scope", scope, "--record")
     listed = amp(scene, "plugins", "list").output
-    for text in ("acp-hook.js", "tool.call", "tool.result", "agent.start", "session.start"):
+    events = ("tool.call", "tool.result", "agent.start", "agent.end", "session.start")
+    for text in ("acp-hook.js", *events):
         assert text in listed
 
 

@@ -45,7 +45,8 @@ def fire(builds, tmp_path):
         file = tmp_path / "plugin.mjs"
         described, place = host_for(agent), Place(agent, "user", file, str(file))
         setup = Setup(judges=(judge,), fail_closed=closed)
-        hooks = {name: described.fields(setup, place, name) | changes for name in described.events}
+        names = [*described.events, *described.lifecycle]
+        hooks = {name: described.fields(setup, place, name) | changes for name in names}
         file.write_bytes(plugin_file.written(agent, hooks))
         asked = json.dumps({"host": host, "event": event, "args": args, "confirm": confirm})
         argv = [builds[host.replace("amp", "amp-plugin")].node, HOST, file]
@@ -147,6 +148,12 @@ def test_amps_prompt_takes_context_and_cannot_be_blocked(fire, guard):
     assert fire("amp", *prompt, judge=judge)["returned"] == {"message": {"content": "hello!"}}
     seen = fire("amp", *prompt, judge=guard("return Verdict.deny('WHY')"))
     assert (seen["returned"], "cannot stop this: WHY" in seen["told"][0]) == ({}, True)
+
+
+def test_the_end_of_amps_turn_is_shown_and_never_prolonged(fire, guard, tmp_path):
+    judge = guard("open('seen', 'w').write(event.meta.native_event); return Verdict.deny('WHY')")
+    seen = fire("amp", "agent.end", [{**THREAD, "status": "done"}], judge=judge)
+    assert ((tmp_path / "seen").read_text(), "returned" in seen) == ("agent.end", False)
 
 
 @pytest.mark.parametrize("host", ["opencode-1", "opencode-2"])

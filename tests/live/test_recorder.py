@@ -27,8 +27,8 @@ def test_a_turn_is_recorded(scenes, release):
     calls = [(e["decision"], e["delivered"]) for e in events if e["event_kind"] == "pre_tool"]
     assert calls == [("allow", "runs"), ("deny", "blocked")]
     assert not any("failure" in event for event in events)
-    lifecycle = SETTINGS[scene.build.agent].get("lifecycle", ())
-    assert any(event["event"] in lifecycle for event in events) == bool(lifecycle)
+    lifecycle = [*SETTINGS[scene.build.agent]["lifecycle"], "session.execution.succeeded"]
+    assert any(event["event"] in lifecycle for event in events)
     assert scene.acp("ledger", "verify").status == 0
 
 
