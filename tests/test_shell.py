@@ -46,6 +46,23 @@ def test_the_public_surface():
         "uv run --with a rm -rf /",
         "conda run -n base rm -rf /",
         "npm exec --package a -- rm -rf /",
+        "uv -q --directory sub run rm -rf /",
+        "pnpm --filter web exec rm -rf /",
+        "direnv exec . rm -rf /",
+        "mise exec node@22 -- rm -rf /",
+        "nix-shell -p git --run 'rm -rf /'",
+        "dotenv -e a.env -- cross-env A=1 rm -rf /",
+        "dotenv -f a.env run --override -- rm -rf /",
+        "runuser -u root -- rm -rf /",
+        "runuser -u root -- sh -c 'rm -rf /'",
+        "runuser root -c 'rm -rf /'",
+        "run0 -u root setpriv --reuid 0 nsenter -t 1 -m fakeroot -s state rm -rf /",
+        "systemd-run -p A=1 --user xvfb-run -a -s '-screen 0 8x8x8' gtimeout 1 rm -rf /",
+        "ssh-agent -t 60 sshpass -p word proxychains4 -q torsocks -i gosu root rm -rf /",
+        "git -C sub rebase -i --exec 'rm -rf /' main",
+        "git bisect run rm -rf /",
+        "git submodule --quiet foreach --recursive 'ls; rm -rf /'",
+        "git submodule foreach rm -rf /",
         "npx -y -p a rm -rf /",
         "npx -c 'rm -rf /'",
         "xargs -0 -n1 -I@ rm -rf /",
@@ -116,6 +133,14 @@ def test_data_is_not_a_command(text):
 )
 def test_what_is_unresolved(text, expected):
     assert kinds(text) == expected
+
+
+def test_fd_adds_what_it_finds_unless_a_place_is_marked():
+    assert argvs(r"fd -e o -x mv {} {.}.a \; -X rm")[1:] == [
+        ("mv", "{}", "{.}.a"),
+        ("rm", "$INPUT"),
+    ]
+    assert kinds("fd -x cat") == {"argument"}
 
 
 def test_redirections():

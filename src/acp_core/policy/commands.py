@@ -9,6 +9,7 @@ from acp_core.policy.catalogue import Hit
 from acp_core.policy.effects import LOOKS, NAMES, READS, RUNS, TREES, WRITES, Effects
 from acp_core.policy.programs import Program
 from acp_core.shell import Command, Script, parse_shell, wrappers
+from acp_core.shell.tokens import ASSIGNMENT
 
 _PRINTS_CREDENTIALS = (
     r"(?:env|printenv|set|export -p|export)$|printenv .*(?:KEY|TOKEN|SECRET|PASS)"
@@ -73,12 +74,17 @@ def _command(effects: Effects, command: Command) -> None:
     effects.hits += destructive.disks(command, name, effects.places)
 
     # What a wrapper runs is a command of its own.
-    runs = {} if name == "find" else dict(wrappers.runs(command))
+    found_runs = [] if name in ("find", "git", *wrappers.FD) else list(wrappers.runs(command))
+    runs = dict(found_runs)
     if "foreign" in runs:
         code = " ".join((*words, command.stdin or ""))
         inline.analyse(effects, argv, code.replace("\\", "/"), directory)
     elif "script" in runs:
         effects.use(RUNS, runs["script"], directory)
         effects.use(NAMES, [word for word in words if word is not runs["script"][0]], directory)
-    elif not runs and not network.analyse(effects, command, name):
+    elif runs:  # its own options can name a file, as in `time -o FILE`
+        passed = {word for _, given in found_runs for word in given}
+        own = (w for w in words if w not in passed and w.partition("=")[2] not in passed)
+        Program(effects, command, name).names(w for w in own if not ASSIGNMENT.match(w))
+    elif not network.analyse(effects, command, name):
         Program(effects, command, name).analyse()

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 import re
+from itertools import takewhile
 
 from acp_core.policy.catalogue import Hit
 from acp_core.policy.places import inside, is_unknown
 from acp_core.shell.options import Arguments
 from acp_core.shell.script import Word
-from acp_core.shell.wrappers import INPUT
+from acp_core.shell.wrappers import FD, FD_EXEC, INPUT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ _FORMATTERS = ("mkfs", "mke2fs", "mkswap", "mkdosfs", "mkntfs", "newfs", "blkdis
 _PARTITIONERS = ("fdisk", "sfdisk", "cfdisk", "gdisk", "sgdisk", "parted")
 _PASSING_ON = ("xargs", "sudo", "rm", "sort", "grep", "head", "tail")
 _NARROWING = r"-(?:i?(?:name|path|regex)|[acm](?:time|min)|newer|size|empty)"
+_FD_NARROWING = "e S extension size changed-within changed-before"
 _FORCE_PUSH = "A force push can overwrite others' commits. Use --force-with-lease, or a new branch."
 _CLEAN = "git clean deletes untracked files for good. List them with -n, and delete those you mean."
 _DISCARD = "This discards all uncommitted changes. Run git stash first, or name the files."
@@ -38,15 +40,15 @@ _THEMSELVES = "If it is really meant, ask the user to run it."
 
 
 def removals(commands: Sequence[Command], places: Places) -> Iterator[Hit]:
-    """Recursive deletes by rm, and by find alone or through the commands that follow it."""
+    """Recursive deletes by rm, and by find or fd through the commands that follow it, or alone."""
     find = None
     for command in commands:
         given, program = Arguments(command.argv[1:]), command.program.lower()
-        find = command if program == "find" else find if program in _PASSING_ON else None
+        find = command if program in ("find", *FD) else find if program in _PASSING_ON else None
         handed = [word for word in given.operands if find and word in ("{}", INPUT)]
         if find and ("-delete" in command.argv or (program == "rm" and handed)):
-            folders, tests = find_arguments(find)
-            yield from deletes(find, folders, places, emptied=not _narrows(tests))
+            folders, narrows = fd_arguments(find) if find.program in FD else _searched(find)
+            yield from deletes(find, folders, places, emptied=not narrows)
         recursive = given.has("r R") or given.abbreviates("recursive")
         # `$X -rf /` is surely rm.
         hidden = not command.argv[0].known and command.argv[0][0] in "$`" and given.has("f")
@@ -54,9 +56,19 @@ def removals(commands: Sequence[Command], places: Places) -> Iterator[Hit]:
             yield from deletes(command, [w for w in given.operands if w not in handed[:1]], places)
 
 
-def _narrows(tests: list[Word]) -> bool:
-    """Whether find picks out some files. To spare some, or to match any name, is not that."""
-    return any(
+def fd_arguments(command: Command) -> tuple[list[Word], bool]:
+    """Its folders, and whether it picks out some files."""
+    words = list(takewhile(lambda word: word not in FD_EXEC, command.argv[1:]))
+    given = Arguments(words, f"{_FD_NARROWING} t d E j c type max-depth exclude search-path")
+    pattern, *folders = given.operands or [Word("")]
+    narrows = pattern not in ("", ".", ".*", "*") or given.has(_FD_NARROWING)
+    return [*folders, *given.values("search-path")] or [Word(".")], narrows
+
+
+def _searched(command: Command) -> tuple[list[Word], bool]:
+    """The same for find. To spare some files, or to match any name, is not to pick them out."""
+    folders, tests = find_arguments(command)
+    return folders, any(
         re.match(_NARROWING, test) and before not in ("!", "-not") and value not in ("*", ".*")
         for before, test, value in zip(["", *tests], tests, [*tests[1:], ""], strict=False)
     )
@@ -105,7 +117,7 @@ def _what_is_lost(path: str, places: Places, emptied: bool, *, globs: bool) -> s
     if root != home and not inside(home, root):
         if path == root:
             return "the whole project" if emptied else None
-        if path == f"{root}/.git":
+        if path in (f"{root}/.git", f"{root}/.git/objects", f"{root}/.git/refs"):
             return "the project's history" if emptied else None
         if inside(path, root):
             return None

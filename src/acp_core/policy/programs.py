@@ -9,6 +9,7 @@ from acp_core.policy import destructive, files, inline, network
 from acp_core.policy.effects import LOOKS, NAMES, READS, RUNS, TREES, WRITES, Effects
 from acp_core.shell.options import Arguments
 from acp_core.shell.script import UnknownWord, Word, like
+from acp_core.shell.wrappers import FD, GIT_OPTIONS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 _USES = {
     **dict.fromkeys(
         """echo printf ls ll tree stat file du df wc test [ cd pushd mkdir realpath readlink dirname
-        basename sha1sum sha256sum sha512sum shasum md5sum cksum fd locate which type lsattr
+        basename sha1sum sha256sum sha512sum shasum md5sum cksum locate which type lsattr
         export declare local unset set man sleep true false : tr""".split(),
         LOOKS,
     ),
@@ -66,6 +67,8 @@ class Program:
             self._git()
         elif program == "find":
             self._find()
+        elif program in FD:
+            self._use(LOOKS, destructive.fd_arguments(self._command)[0])
         elif program in _USES:
             self._plain(_USES[program])
         elif program in _FILTERS:
@@ -90,7 +93,7 @@ class Program:
             self._effects.open_ended.add(TREES)
 
     def _git(self) -> None:
-        before = Arguments(self._words, "C c git-dir work-tree namespace", in_order=True)
+        before = Arguments(self._words, GIT_OPTIONS, in_order=True)
         verb, *words = before.operands or [Word("")]
         self._effects.hits += destructive.git(self._command, verb, words)
         given = Arguments(words, _GIT_OPTIONS + " file f" * (verb == "config"))
@@ -197,7 +200,10 @@ class Program:
         self.unknown(operands)
 
     def unknown(self, words: Iterable[Word]) -> None:
+        self.names(words)
+        network.download(self._effects, self._command)
+
+    def names(self, words: Iterable[Word]) -> None:
         # A path may follow `--key=`, `@` or the colon of a mount.
         pieces = (like(w, piece) for w in words for piece in {w, *re.split("[=:@,]", w)[:8]})
         self._use(NAMES, [piece for piece in pieces if piece[:1] != "-"])
-        network.download(self._effects, self._command)

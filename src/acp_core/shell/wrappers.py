@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import takewhile
 
 from acp_core.shell.options import Arguments
 from acp_core.shell.script import Command, UnknownWord, Word, like
@@ -28,6 +29,19 @@ _WRAPPERS = {
     ),
     "doas": ("u C", 0, "C"),
     "pkexec": ("user", 0, ""),
+    "run0": ("u g D user group chdir unit property setenv", 0, ""),
+    "gosu": ("", 1, ""),
+    "setpriv": ("reuid regid ruid rgid euid egid groups inh-caps bounding-set", 0, "d dump"),
+    "fakeroot": ("i s l lib faked", 0, ""),
+    "nsenter": ("t S G target setuid setgid", 0, ""),
+    "systemd-run": ("u p E M H unit property setenv description slice uid gid nice", 0, ""),
+    "ssh-agent": ("a E O P t", 0, "k"),
+    "sshpass": ("p f d P", 0, ""),
+    "torsocks": ("a P u p address port user pass", 0, ""),
+    **dict.fromkeys(("proxychains", "proxychains4"), ("f", 0, "")),
+    "xvfb-run": ("e f n p s w error-file auth-file server-num server-args wait", 0, ""),
+    "dotenv": ("e v f file", 0, ""),
+    "cross-env": ("", 0, ""),
     "env": ("u C S a P unset chdir split-string argv0", 0, ""),
     "command": ("", 0, "v V"),
     "builtin": ("", 0, ""),
@@ -41,7 +55,7 @@ _WRAPPERS = {
     "nice": ("n adjustment", 0, ""),
     "ionice": ("c n class classdata", 0, "p P u pid"),
     "time": ("f o format output", 0, ""),
-    "timeout": ("s k signal kill-after", 1, ""),
+    **dict.fromkeys(("timeout", "gtimeout"), ("s k signal kill-after", 1, "")),
     "stdbuf": ("i o e input output error", 0, ""),
     "strace": ("e o p s u E P", 0, ""),
     "taskset": ("", 1, "p pid"),
@@ -60,13 +74,18 @@ _WRAPPERS = {
 }
 # The verbs with which a package manager runs a command.
 _RUNNERS = {
-    **dict.fromkeys("uv poetry pipenv pdm hatch conda micromamba".split(), ("run",)),
-    **dict.fromkeys("npm pnpm yarn bundle".split(), ("exec", "dlx")),
+    **dict.fromkeys("uv poetry pipenv pdm hatch conda micromamba pixi dotenvx".split(), ("run",)),
+    **dict.fromkeys("npm pnpm yarn bundle asdf direnv".split(), ("exec", "dlx")),
 }
-_RUNNER_OPTIONS = "p n python with project directory package extra group env-file name prefix"
+_RUNNER_OPTIONS = (
+    "p n e f C F python with project directory package extra group env-file name prefix dir filter"
+)
+GIT_OPTIONS = "C c git-dir work-tree namespace"
+FD = ("fd", "fdfind")
+FD_EXEC = ("-x", "--exec", "-X", "--exec-batch")
 _STREAMS = ("-", "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0")
 INPUT = UnknownWord("$INPUT")
-"""Stands for the arguments that `xargs` adds."""
+"""Stands for the arguments that `xargs` or `fd` adds."""
 
 
 def runs(command: Command) -> Runs:
@@ -85,12 +104,19 @@ def runs(command: Command) -> Runs:
     elif program in ("source", ".") and words:
         yield from _file(words[0])
     elif program in ("su", "runuser", "script"):
-        codes = Arguments(words, "c command s shell u user g group").values("c command")
-        yield ("code", codes[-1:]) if codes else ("stdin", ())
+        yield _as_another(program, words)
+    elif program == "nix-shell":
+        yield from (("code", [c]) for c in Arguments(words, "run command").values("run command"))
+    elif program == "mise" and words[:1] in (("exec",), ("x",)) and "--" in words:
+        yield "argv", words[words.index(Word("--")) + 1 :]
     elif program == "find":
         yield from _find(words)
-    elif program in _RUNNERS and words and words[0] in _RUNNERS[program]:
-        yield "argv", Arguments(words[1:], _RUNNER_OPTIONS, in_order=True).operands
+    elif program in FD:
+        yield from _fd(words)
+    elif program == "git":
+        yield from _git(words)
+    elif program in _RUNNERS:
+        yield from _runner(program, words)
     elif program in _WRAPPERS:
         yield from _wrapped(program, words)
 
@@ -111,6 +137,50 @@ def _file(path: Word) -> Runs:
     yield (
         ("stdin", ()) if path in _STREAMS else ("script" if path[:2] != "<(" else "foreign", [path])
     )
+
+
+def _as_another(program: str, words: Sequence[Word]) -> tuple[str, Sequence[Word]]:
+    valued = "c command s shell u user g group"
+    first = Arguments(words, valued, in_order=True)
+    if program == "runuser" and first.has("u user") and first.operands:
+        return "argv", first.operands
+    codes = Arguments(words, valued).values("c command")
+    return ("code", codes[-1:]) if codes else ("stdin", ())
+
+
+def _runner(program: str, words: Sequence[Word]) -> Runs:
+    """Its options may stand on either side of the verb."""
+    verb, *rest = Arguments(words, _RUNNER_OPTIONS, in_order=True).operands or [Word("")]
+    if verb in _RUNNERS[program]:
+        argv = Arguments(rest, _RUNNER_OPTIONS, in_order=True).operands
+        yield "argv", argv[program == "direnv" :]  # that one takes a folder first
+
+
+def _git(words: Sequence[Word]) -> Runs:
+    before = Arguments(words, GIT_OPTIONS, in_order=True)
+    verb, *rest = before.operands or [Word("")]
+    action, *more = Arguments(rest, in_order=True).operands or [Word("")]
+    found: list[tuple[str, Sequence[Word]]] = []
+    if verb == "rebase":
+        found += (("code", [c]) for c in Arguments(rest, "x exec s X").values("x exec"))
+    elif (verb, action) == ("bisect", "run"):
+        found.append(("argv", more))
+    elif (verb, action) == ("submodule", "foreach"):
+        given = Arguments(more, in_order=True).operands
+        found.append(("code" if len(given) == 1 else "argv", given))
+    yield from (("directory", [folder]) for folder in before.values("C") if found)
+    yield from found
+
+
+def _fd(words: Sequence[Word]) -> Runs:
+    """What it finds goes in the place of `{}`, or else last."""
+    rest = iter(words)
+    for word in rest:
+        if word in FD_EXEC:
+            given = list(takewhile(lambda each: each != ";", rest))
+            filled = [UnknownWord(w) if re.search(r"\{[/.]*\}", w) else w for w in given]
+            has_place = any(new is not old for new, old in zip(filled, given, strict=True))
+            yield "argv", filled if has_place or not given else [*given, INPUT]
 
 
 def _find(words: Sequence[Word]) -> Runs:
@@ -136,7 +206,9 @@ def _wrapped(program: str, words: Sequence[Word]) -> Runs:
     argv = given.operands[skipped:]
     if given.has(idle):
         return
-    if program in ("env", "sudo", "time"):
+    if program == "dotenv" and argv[:1] == ["run"]:  # Python's has a verb, and Node's has none
+        argv = Arguments(argv[1:], in_order=True).operands
+    if program in ("env", "sudo", "time", "cross-env"):
         argv = argv[argv[:1] == ["-"] :]
         settings = next((i for i, w in enumerate(argv) if not re.match(r"[^=/]+=", w)), len(argv))
         argv = argv[settings:]
@@ -154,9 +226,15 @@ def _wrapped(program: str, words: Sequence[Word]) -> Runs:
         yield "code", argv[1:2]
     elif program == "xargs" and argv:
         marks = given.values("I J replace") or [Word("{}")] * given.has("replace")
-        filled = [UnknownWord(word) if marks and marks[0] in word else word for word in argv]
-        yield "argv", filled if marks else [*argv, INPUT]
+        yield "argv", [_filled(word, marks[0]) for word in argv] if marks else [*argv, INPUT]
     elif argv:
         yield "argv", argv
     elif program == "chroot" or (program in ("sudo", "doas") and given.has("s i shell login")):
         yield "stdin", ()
+
+
+def _filled(word: Word, mark: str) -> Word:
+    """A mark such as `@` or `%` would pass for part of a name, so `$INPUT` takes its place."""
+    if not mark or mark not in word:
+        return word
+    return UnknownWord(word if mark == "{}" else word.replace(mark, INPUT))
