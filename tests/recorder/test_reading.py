@@ -35,6 +35,15 @@ def test_replay_lists_what_would_change(home, guard):
     assert found["skipped"] == 1
     assert home.json("replay", "--judge", guard("os._exit(0)", name="b.py"), code=1)["failed"] == 3
     assert "cannot be loaded" in home.acp("replay", "--judge", "missing.py", code=2)
+    alike = guard("raise OSError('the list cannot be loaded: no')", name="c.py")
+    assert home.json("replay", "--judge", alike, code=1)["failed"] == 3
+
+
+def test_replay_can_protect_as_the_hook_did(home):
+    home.shell("acp uninstall", "--protect")
+    before = home.bytes()
+    counts = [home.json("replay", "--judge", GUARD, *f)["changed"] for f in ((), ["--protect"])]
+    assert (counts, home.bytes()) == ([1, 0], before)
 
 
 def test_the_policy_follows_a_scrubbed_secret_in_a_replay_and_keeps_nothing(home):

@@ -33,9 +33,7 @@ _dry_run = click.option("--dry-run", is_flag=True, help="Print the diff, and cha
 
 @click.command()
 @options.judges_or_policy
-@click.option(
-    "--protect", is_flag=True, help="First ask about any change to the hooks or the guard."
-)
+@options.protect
 @click.option("--record", is_flag=True, help="Keep every event in the ledger.")
 @click.option(
     "--retain-days",

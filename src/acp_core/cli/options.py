@@ -19,6 +19,9 @@ _judges = partial(
 )
 judges = _judges(required=True)
 judges_or_policy = _judges(default=["policy"], show_default=True)
+protect = click.option(
+    "--protect", is_flag=True, help="First ask about any change to the hooks or the guard."
+)
 agents = click.option(
     "--agent", "agents", type=click.Choice(list(DECLARATIONS)), multiple=True, help="Repeatable."
 )

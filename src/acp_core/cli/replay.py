@@ -12,22 +12,26 @@ from acp_core.cli.output import json_option, print_json, progress, say, table
 
 @click.command()
 @options.judges
+@options.protect
 @filters
 @options.timeout
 @json_option
-def replay(judges: tuple[str, ...], timeout_ms: int, as_json: bool, **given: Any) -> None:
+def replay(
+    judges: tuple[str, ...], protect: bool, timeout_ms: int, as_json: bool, **given: Any
+) -> None:
     """List the recorded decisions that other judges would change.
 
     The judges really run. No tool does, and nothing is recorded. Exits 1 if a judge failed.
     """
     counts = Counter(replayed=0, changed=0, failed=0, skipped=0)
     with the_ledger() as opened:
+        from acp_core.judges import PROTECT
         from acp_core.recorder import history
         from acp_core.recorder.replay import changes
         from acp_core.recorder.vault import Vault
         from acp_core.testing.specs import anchored
 
-        specs = [anchored(judge).spec for judge in judges]
+        specs = [PROTECT] * protect + [anchored(judge).spec for judge in judges]
         lines = progress(opened.lines(), "Replaying", opened.head()["seq"])
         records = history.events(lines, filter_of(given))
         found = list(changes(records, Vault(opened), specs, timeout_ms / 1000, counts))

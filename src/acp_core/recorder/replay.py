@@ -18,7 +18,7 @@ from acp_core.recorder.recording import said
 from acp_core.recorder.scrub import MARKER
 from acp_core.recorder.vault import Vault
 from acp_core.runtime.contained import contained
-from acp_core.runtime.judging import steps
+from acp_core.runtime.judging import steps, unloadable
 from acp_core.runtime.tally import Tally
 
 
@@ -30,6 +30,7 @@ def changes(
     counts: Counter[str],
 ) -> Iterator[dict[str, Any]]:
     """As in a hook, each event gets a process of its own, in which the judges are loaded."""
+    broken = tuple(map(unloadable, judges))
     with tempfile.TemporaryDirectory() as memory:
         load = partial(load_judge, beside=judges, memory=memory)
         for record in records:
@@ -41,7 +42,7 @@ def changes(
             work = steps(ADAPTERS.get(event.meta.agent), judges, event, load)
             if not contained(work, tally, monotonic() + seconds):
                 tally.fail(f"the judge timed out after {seconds * 1000:.0f} ms")
-            if not counts["replayed"] and " cannot be loaded: " in tally.cause():
+            if not counts["replayed"] and any(f.cause.startswith(broken) for f in tally.failures):
                 raise LedgerError(tally.cause())
             verdict = tally.verdict()
             was = _word(record["decision"], "failure" in record)

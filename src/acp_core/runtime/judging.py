@@ -48,25 +48,33 @@ def steps(
     """Each verdict and failure as it comes. One failure does not hide a later deny."""
     rewrite, response = None, event.response
     for entry in judges:
-        name = label(entry) if isinstance(entry, str) else getattr(entry, "__name__", "")
-        name = f"the judge {name}".strip()
         try:
             judge = load(entry) if isinstance(entry, str) else entry
         except KeyboardInterrupt:
             raise
         except BaseException as error:
-            yield from failed(f"{name} cannot be loaded", error, event)
+            yield from failed(unloadable(entry), error, event)
             continue
         if rewrite is not None and event.event is EventKind.PRE_TOOL:
             shown = adapter.rewritten(event, rewrite) if adapter else replace(event, input=rewrite)
         else:
             shown = replace(event, response=response)
-        turn = _Turn(name, judge, shown, adapter)
+        turn = _Turn(_name(entry), judge, shown, adapter)
         for step in turn.steps():
             yield step
             if isinstance(step, Verdict) and step.mutated_input is not None:
                 rewrite = step.mutated_input
         response = turn.response
+
+
+def unloadable(entry: Judge | str) -> str:
+    """How the cause starts if a judge fails before it has seen the event."""
+    return f"{_name(entry)} cannot be loaded"
+
+
+def _name(entry: Judge | str) -> str:
+    name = label(entry) if isinstance(entry, str) else getattr(entry, "__name__", "")
+    return f"the judge {name}".strip()
 
 
 class _Turn:
