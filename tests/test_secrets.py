@@ -1,6 +1,8 @@
 """`acp_core.secrets`. Every value here is made up, and put together so that no scanner sees one."""
 
 import json
+import random
+import string
 
 import pytest
 from hypothesis import given, settings
@@ -70,6 +72,13 @@ def test_a_known_format(kind, around):
         ('{{"clientSecret": "{}"}}', "s3cr3t-value"),
         ('"{{\\"token\\": \\"{}\\"}}"', chars(12)),
         ("  password: {}", "hunter2hunter2"),
+        ("AWS_SECRET_ACCESS_KEY={}", "/" + chars(39)),
+        ("SECRET_KEY={}\nNEXT=1", "@k2&(x_9!m" * 5),
+        ("  secret_key: {}", "k2&(x_9!m$" * 5),
+        ("password = '{}'", "$aB3" + chars(16)),
+        ("redis://:{}@db", "*" + chars(20)),
+        ("TOKEN={}&&make; ", chars(12)),
+        ("<a href=?token={}&amp;b=1>", chars(12)),
         ("//host/:_authToken={}", chars(12)),
         ("https://a.test/?access_token={}&b=1", chars(12)),
         ("?monkey=1234abcd9?api_key={}", chars(12)),
@@ -99,6 +108,9 @@ def test_a_secret_by_its_label(text, value):
         '"token": "access_token", "secret": "clientSecret"',
         "secret: ${{ secrets.TOKEN_1 }}",
         "PRIVATE_KEY=/etc/keys/server1.pem",
+        "PRIVATE_KEY=/etc/k8s/v1/a2/key1.pem TOKEN=$GH_TOKEN_V2_A1_B2 PASSWORD=<a1-b2-c3-d4-e5-f6>",
+        "token = a[i+1].b(c[0]+d[1]*e[2]-f[3]+g[4])",
+        "{token:e.a(t[1])||n[0].x(y)+a[1]+b[2]+c[3]+d4}",
         'key = "user_12345678", primary_key = column_12345',
         "postgres://user:password@db https://a.test:8080/a@b",
         "task-" + chars(40),
@@ -109,6 +121,21 @@ def test_a_secret_by_its_label(text, value):
 )
 def test_what_is_no_secret(text):
     assert find_secrets(text) == []
+
+
+@pytest.mark.parametrize(
+    ("alphabet", "length"),
+    [
+        (string.ascii_letters + string.digits + "+/", 40),
+        (string.ascii_letters + string.digits + "!@#$%^&*", 20),
+        (string.ascii_lowercase + string.digits + "!@#$%^&*(-_=+)", 50),
+    ],
+)
+def test_nearly_every_generated_secret_is_found_whole(alphabet, length):
+    draw = random.Random(1)
+    values = ["".join(draw.choices(alphabet, k=length)) for _ in range(1000)]
+    missed = [v for v in values if [s.value for s in find_secrets(f"SECRET_KEY='{v}'")] != [v]]
+    assert len(missed) <= 5
 
 
 @settings(derandomize=True, database=None, deadline=None)

@@ -65,7 +65,9 @@ _NAMES = (
 _KEY_KINDS = "api access secret private account auth client signing encryption master license app"
 _ASSIGNED = (
     r"""s?(?:_?\d{1,3})?\\?["']?(?P<sign>[ \t]{0,8}+(?::=|=>|[:=])[ \t]{0,8}+)\\?"""
-    r"""(?:"(?P<double>[^"\n\\]{8,4096}+)|'(?P<single>[^'\n]{8,4096}+)|(?P<bare>[^\s"'`,;&\\=][^\s"'`,;&\\]{7,}+))"""
+    r"""(?:"(?P<double>[^"\n\\]{8,4096}+)|'(?P<single>[^'\n]{8,4096}+)|"""
+    # An & is part of a password, unless the next field of a query or the next command follows.
+    r"""(?P<bare>(?!=)(?:[^\s"'`,;&\\]|&(?![&\s]|amp;|[\w.\[\]-]{1,40}+=)){8,}+))"""
 )
 _LABELLED = (
     ("url-password", "://", r"[^\s:/@]{0,100}+:([^\s/@]{3,200}+)@"),
@@ -81,9 +83,11 @@ _LABELLED = (
     ),
 )
 _PLACEHOLDER = (
-    r"(?i)^[$%<{(\[/~.@*]|\$[{(]|\{\{|^https?:|xxxx|\*\*\*|\.\.\.|example|change.?me|your[_ -]"
+    r"(?i)^\$\(|\$\{|\{\{|^<.*>$|^https?:|xxxx|\*\*\*|\.\.\.|example|change.?me|your[_ -]"
     r"|placeholder|redacted|^(?:password|passwd|secret|pass|pwd)$"
 )
+# How a variable, a path or a template starts. So does one generated secret in ten.
+_REFERENCE = r"^[$%<{(\[/~.@*]|\$\("
 
 
 @dataclass(frozen=True)
@@ -160,9 +164,8 @@ def _private_keys(text: str) -> Iterator[tuple[int, int, str]]:
 def _labelled(text: str, lower: str) -> Iterator[tuple[int, int, str]]:
     for kind, label, rest in _LABELLED:
         for found in _after(label, rest, lower):
-            if not re.search(_PLACEHOLDER, found[1]) and (
-                kind != "bearer-token" or _has_digit(found[1])
-            ):
+            value = text[slice(*found.span(1))]
+            if not _stands_in(value) and (kind != "bearer-token" or _has_digit(value)):
                 yield *found.span(1), kind
     kinds = "|".join(f"(?<={kind}key)|(?<={kind}[_.-]key)" for kind in _KEY_KINDS.split())
     for name in _NAMES:
@@ -171,14 +174,19 @@ def _labelled(text: str, lower: str) -> Iterator[tuple[int, int, str]]:
             is_variable = (
                 found["sign"] == "=" and text[found.start() : found.start("sign")].isupper()
             )
-            if _is_secret(text[start:end], quoted=not found["bare"], is_variable=is_variable):
+            if _is_secret(text[start:end], found, is_variable=is_variable):
                 yield start, end, "assignment"
 
 
-def _is_secret(value: str, *, quoted: bool, is_variable: bool) -> bool:
+def _is_secret(value: str, found: re.Match[str], *, is_variable: bool) -> bool:
     """Of `NAME=value` nearly any value counts. In code, most are names, calls or messages."""
-    if re.search(_PLACEHOLDER, value[:100]) or (not quoted and re.search(r"[(\[]", value)):
+    if _stands_in(value):
         return False
+    quoted = not found["bare"]
+    if not quoted and re.search(r"[(\[]", value):
+        # Minified code has no space at the sign, and other code closes its brackets.
+        is_setting = " " in found["sign"] and len(value) >= 32 and value[-1] not in "()[]{}:"
+        return (is_variable or is_setting) and _is_generated(value)
     if is_variable:
         return not (value.isdigit() and len(value) < 12)
     is_a_name = re.fullmatch(
@@ -186,6 +194,25 @@ def _is_secret(value: str, *, quoted: bool, is_variable: bool) -> bool:
     )
     mixed = _has_digit(value) and not value.rstrip(")").isdigit()
     return " " not in value and not is_a_name and (mixed or (quoted and _is_random(value)))
+
+
+def _stands_in(value: str) -> bool:
+    start = value[:100]
+    if re.search(_PLACEHOLDER, start):
+        return True
+    return re.search(_REFERENCE, start) is not None and not _is_generated(start)
+
+
+def _is_generated(value: str) -> bool:
+    """Whether letters, digits and signs take turns as they do in a random draw."""
+    start = value[:100]
+    if len(start) < 16 or " " in start:
+        return False
+    if re.fullmatch(r"[$@~]?[\w./-]++", start):  # a path or a name may do so too, in one case
+        rarer = min(len(re.findall(case, start)) for case in ("[a-z]", "[A-Z]"))
+        if 5 * rarer < len(start):
+            return False
+    return len(re.findall(r"[a-z]++|[A-Z]++|\d++|[\W_]++", start)) > 0.45 * len(start)
 
 
 def _has_digit(value: str) -> bool:

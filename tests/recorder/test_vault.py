@@ -24,6 +24,13 @@ def test_a_secret_keeps_its_fingerprint_with_or_without_its_label(home, guard):
     assert b"a.test" not in home.bytes()
 
 
+def test_a_password_with_signs_in_it_is_known_again(home):
+    password = "k2&(x=9,m;" * 3
+    home.result(f"DB_PASSWORD='{password}'")
+    home.shell(f"login '{password}'")
+    assert re.fullmatch(r"login '\[secret:\w+\]'", home.events()[1]["summary"])
+
+
 def test_words_passed_off_as_secrets_do_not_break_later_records(home):
     home.result("\n".join(f"TOKEN={w}" for w in ("tool_name", "pre_tool", "external_hook")))
     home.shell("ls")

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 _SHORTEST = 8
 # A secret that is known, and stands with no label, is looked for among words of these forms.
-_WORDS = (r"""[^\s"'`=&,;\\]{8,}+=*+""", r"[\w+/-]{8,}+=*+", r"[\w-]{8,}+")
+_WORDS = (r"""[^\s"'`]{8,}+""", r"""[^\s"'`=&,;\\]{8,}+=*+""", r"[\w+/-]{8,}+=*+", r"[\w-]{8,}+")
 MARKER = r"\[(?:secret|private-key):([0-9a-f]{12})\]"
 
 
