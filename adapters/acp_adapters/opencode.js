@@ -18,12 +18,12 @@ function replace(target, source) {
 function guard(common, show, explain, session) {
   const started = new Set();
   const parents = new Map(); // a subagent has a session of its own
-  const answer = async (name, payload) => {
+  const answer = async (name, payload, apart) => {
     const { sessionID } = payload;
     if (!parents.has(sessionID)) {
       await session(sessionID).then((found) => parents.set(sessionID, found?.parentID), () => {});
     }
-    const reply = await consult(name, { ...payload, ...common, parentID: parents.get(sessionID) });
+    const reply = await consult(name, { ...payload, ...common, parentID: parents.get(sessionID) }, apart);
     tell(show, reply.message);
     return reply;
   };
@@ -45,10 +45,11 @@ function guard(common, show, explain, session) {
     return [start.context, reply.context].filter(Boolean).join("\n\n");
   };
   // opencode does not wait for a listener, but before it exits it does wait for `settled`.
+  // Version 2 first sends SIGTERM to its whole process group, so the hook runs apart from that.
   let heard = Promise.resolve();
   const hear = (event, details) => {
     if (!TURN_ENDS.test(event) || !started.has(details?.sessionID)) return;
-    heard = heard.then(() => answer("session.idle", { ...details, event })).catch(() => {});
+    heard = heard.then(() => answer("session.idle", { ...details, event }, true)).catch(() => {});
   };
   return { answer, enforce, prompt, hear, settled: () => heard };
 }

@@ -6,14 +6,15 @@ const STDERR_LIMIT = 2000;
 
 /**
  * The answer of the entry for `name` to one event. It never rejects: if the hook is missing,
- * crashes or hangs, the answer is that of the entry's fail mode.
+ * crashes or hangs, the answer is that of the entry's fail mode. A hook that runs `apart` is out of
+ * reach of a signal to the host's process group.
  */
-async function consult(name, payload) {
+async function consult(name, payload, apart = false) {
   const entry = SETTINGS.hooks[name]?.[0];
   if (!entry) return { decision: "allow" }; // as on any host, an event with no entry is not judged
   let cause;
   try {
-    const { code, stdout, stderr } = await run(entry, JSON.stringify(payload), payload.directory);
+    const { code, stdout, stderr } = await run(entry, JSON.stringify(payload), payload.directory, apart);
     const reply = parsed(stdout);
     if (DECISIONS.includes(reply?.decision) && (code === 0 || reply.decision === "deny")) return reply;
     // Python exits with 2 as well, if the script of a --warm entry is gone.
@@ -27,11 +28,12 @@ async function consult(name, payload) {
   return { decision: entry.failClosed ? "deny" : "allow", reason: text, message: text };
 }
 
-function run({ argv: [program, ...args], timeoutMs }, input, cwd) {
+function run({ argv: [program, ...args], timeoutMs }, input, cwd, apart) {
   return new Promise((resolve, reject) => {
     // A project's entry finds its command on PATH, and these would let the project shadow it.
     const { PYTHONPATH, PYTHONHOME, ...env } = process.env;
-    const child = spawn(program, args, { cwd, env, windowsHide: true });
+    const detached = apart && process.platform !== "win32"; // there it would open a console
+    const child = spawn(program, args, { cwd, env, detached, windowsHide: true });
     const out = [];
     const err = [];
     const finish = (code) => {
