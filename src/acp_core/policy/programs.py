@@ -9,7 +9,7 @@ from acp_core.policy import destructive, files, inline, network
 from acp_core.policy.effects import LOOKS, NAMES, READS, RUNS, TREES, WRITES, Effects
 from acp_core.shell.options import Arguments
 from acp_core.shell.script import UnknownWord, Word, like
-from acp_core.shell.wrappers import FD, GIT_OPTIONS
+from acp_core.shell.wrappers import FD, git_arguments
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -93,12 +93,10 @@ class Program:
             self._effects.open_ended.add(TREES)
 
     def _git(self) -> None:
-        before = Arguments(self._words, GIT_OPTIONS, in_order=True)
-        verb, *words = before.operands or [Word("")]
+        folders, verb, words = git_arguments(self._words)
         self._effects.hits += destructive.git(self._command, verb, words)
         given = Arguments(words, _GIT_OPTIONS + " file f" * (verb == "config"))
         network.git(self._effects, self._command, verb, given.operands)
-        folders = before.values("C")
         paths = [like(w, w.rpartition(":")[2]) for w in given.operands]
         paths = [like(w, f"{folders[-1]}/{w}") if folders and w[:1] != "/" else w for w in paths]
         # To stage a protected file for removal, with --cached, leaves it in place.

@@ -80,7 +80,6 @@ _RUNNERS = {
 _RUNNER_OPTIONS = (
     "p n e f C F python with project directory package extra group env-file name prefix dir filter"
 )
-GIT_OPTIONS = "C c git-dir work-tree namespace"
 FD = ("fd", "fdfind")
 FD_EXEC = ("-x", "--exec", "-X", "--exec-batch")
 _STREAMS = ("-", "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0")
@@ -156,9 +155,15 @@ def _runner(program: str, words: Sequence[Word]) -> Runs:
         yield "argv", argv[program == "direnv" :]  # that one takes a folder first
 
 
-def _git(words: Sequence[Word]) -> Runs:
-    before = Arguments(words, GIT_OPTIONS, in_order=True)
+def git_arguments(words: Sequence[Word]) -> tuple[list[Word], Word, list[Word]]:
+    """The folders of its `-C` options, its verb, and the words after that."""
+    before = Arguments(words, "C c git-dir work-tree namespace", in_order=True)
     verb, *rest = before.operands or [Word("")]
+    return before.values("C"), verb, rest
+
+
+def _git(words: Sequence[Word]) -> Runs:
+    folders, verb, rest = git_arguments(words)
     action, *more = Arguments(rest, in_order=True).operands or [Word("")]
     found: list[tuple[str, Sequence[Word]]] = []
     if verb == "rebase":
@@ -168,7 +173,7 @@ def _git(words: Sequence[Word]) -> Runs:
     elif (verb, action) == ("submodule", "foreach"):
         given = Arguments(more, in_order=True).operands
         found.append(("code" if len(given) == 1 else "argv", given))
-    yield from (("directory", [folder]) for folder in before.values("C") if found)
+    yield from (("directory", [folder]) for folder in folders if found)
     yield from found
 
 
@@ -178,9 +183,10 @@ def _fd(words: Sequence[Word]) -> Runs:
     for word in rest:
         if word in FD_EXEC:
             given = list(takewhile(lambda each: each != ";", rest))
-            filled = [UnknownWord(w) if re.search(r"\{[/.]*\}", w) else w for w in given]
-            has_place = any(new is not old for new, old in zip(filled, given, strict=True))
-            yield "argv", filled if has_place or not given else [*given, INPUT]
+            marked = {w for w in given if re.search(r"\{[/.]*\}", w)}
+            if given and not marked:
+                given.append(INPUT)
+            yield "argv", [UnknownWord(w) if w in marked else w for w in given]
 
 
 def _find(words: Sequence[Word]) -> Runs:
