@@ -28,6 +28,14 @@ class Origin:
         """Whether the reason for an ask stays hidden from the model."""
         self.shows_results = False
         """Whether a `post_tool` event follows this call if it runs."""
+        self.call_id: str | None = None
+        """The host's id for this call, which its result carries too."""
+        self.person_answers = False
+        """For a call: whether an ask is proved to go to a person here, and to wait for a yes."""
+        self.has_run = False
+        """For a result: whether it proves that the tool ran, and was not refused or blocked."""
+        self.typed = ""
+        """For a prompt: the part of it that the person wrote."""
 
 
 def origin_of(event: ToolCallEvent, environ: Mapping[str, str]) -> Origin:

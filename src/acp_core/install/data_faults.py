@@ -16,6 +16,7 @@ from acp_core.home import data_folder
 from acp_core.install.hosts.entry import Entry
 from acp_core.judges.spec import PolicySpec
 from acp_core.policy import config, state
+from acp_core.policy.conversation import try_a_conversation
 from acp_core.runtime import canary, pipeline
 from acp_core.runtime.call import HookCall, Tally
 from acp_core.runtime.escalation import response_to
@@ -114,7 +115,7 @@ def memory_faults(folder: str) -> list[DataFault]:
     file = os.path.join(folder, state.NAME)
     try:
         with deferring_ctrl_z():
-            state.try_a_conversation(folder, LOCK_SECONDS)
+            try_a_conversation(folder, LOCK_SECONDS)
         if _has_content(file):
             _read_every_page(file)
     except faults.ERRORS as error:

@@ -48,6 +48,7 @@ class LoadOptions:
         memory: str | None = None,
         beside: Sequence[Spec] = (),
         hook_pid: int | None = None,
+        assumes_yes: bool = False,
     ) -> None:
         self.installed = installed
         """Whether the judge must ignore variables, which a project or an agent can set."""
@@ -61,6 +62,8 @@ class LoadOptions:
         """All the judges of the hook. The policy protects their files."""
         self.hook_pid = hook_pid
         """The process that isolates the judge. If that is killed, a program is ended too."""
+        self.assumes_yes = assumes_yes
+        """Whether, as in a replay, a result always counts as a person's yes to its call."""
 
 
 hook_options = LoadOptions()

@@ -11,13 +11,13 @@ RULES = {
     "hook-tamper": (TAMPERING, "ask", ("path", "command")),
     "memory-write": (TAMPERING, "ask", ("path",)),
     "secret-to-code": (EXFILTRATION, "ask", ("command",)),
-    "secret-egress": (EXFILTRATION, "deny", ("host", "command")),
+    "secret-egress": (EXFILTRATION, "deny", ("host", "destination", "command")),
     "sensitive-to-code": (EXFILTRATION, "ask", ("path", "command")),
-    "sensitive-egress": (EXFILTRATION, "deny", ("path", "host", "command")),
+    "sensitive-egress": (EXFILTRATION, "deny", ("path", "host", "destination", "command")),
     "sensitive-read": (EXFILTRATION, "ask", ("path",)),
-    "lethal-trifecta": (EXFILTRATION, "ask", ("host", "command")),
+    "lethal-trifecta": (EXFILTRATION, "ask", ("host", "destination", "command")),
     "trifecta-code": (EXFILTRATION, "ask", ("command",)),
-    "post-denial": (EXFILTRATION, "ask", ("host", "command")),
+    "post-denial": (EXFILTRATION, "ask", ("host", "destination", "command")),
     "recursive-delete": (DESTRUCTIVE, "deny", ("path", "command")),
     "force-push": (DESTRUCTIVE, "ask", ("command",)),
     "hard-reset": (DESTRUCTIVE, "ask", ("command",)),
@@ -46,11 +46,14 @@ class Hit:
         *,
         path: str | None = None,
         host: str | None = None,
+        destination: str | None = None,
         command: tuple[str, ...] = (),
         sure: bool = True,
     ) -> None:
         self.rule, self.reason, self.sure = rule, reason, sure
         self.path, self.host, self.command = path, host, command
+        self.destination = destination
+        """Where the data goes: a host, or on a shared service a repository or a bucket."""
         self.incidental = False
         """It fires only because a folder above its subject is removed."""
         self.family, self.level, _ = RULES[rule]

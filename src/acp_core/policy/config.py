@@ -25,7 +25,8 @@ _PUBLIC = (
     *"yarnpkg.com crates.io golang.org maven.apache.org rubygems.org".split(),
 )
 _TIGHTENING = ("distrusted_hosts", "sensitive_paths", "private_servers")
-_LOOSENING = ("allowed_hosts", "trusted_servers", "exceptions")
+_LOOSENING = ("allowed_hosts", "trusted_servers", "exceptions", "users_may")
+_WAYS_THROUGH = ("allow", "pause")
 
 
 class Config:
@@ -38,6 +39,8 @@ class Config:
         self.problems: list[str] = []
         self.ignored: list[str] = []
         """What a project's file would loosen."""
+        self.users_may: list[str] = []
+        """The commands of `acp policy` that may loosen an administrator's file."""
         self._root = root
         if user_file:
             self._take(user_file, tightens=False, required=required)
@@ -54,6 +57,7 @@ class Config:
             return
         self.files.append(file)
         loosened = [key for key in _LOOSENING if tightens and data.pop(key, None)]
+        self.users_may += data.pop("users_may", [])
         for rule, level in data.pop("rules", {}).items():
             if tightens and LEVELS.index(level) < LEVELS.index(self.levels[rule]):
                 loosened.append(f"rules.{rule}")
@@ -114,6 +118,7 @@ class Config:
             "rule": exception["rule"] == hit.rule,
             "path": hit.path is not None and self._covers(exception.get("path", ""), hit.path),
             "host": under(hit.host, [exception.get("host", "")]),
+            "destination": hit.destination == exception.get("destination"),
             "command": len(words) == len(hit.command) and all(map(fnmatchcase, hit.command, words)),
         }
         return all(holds[key] for key in exception)
@@ -147,6 +152,8 @@ def _checked(data: dict[str, Any]) -> dict[str, Any]:
         for index, item in enumerate(_typed(data[key], key, list)):
             if key == "exceptions":
                 _check_exception(_typed(item, f"{key}[{index}]", dict), f"{key}[{index}]")
+            elif key == "users_may" and item not in _WAYS_THROUGH:
+                raise JudgeError(f"{key}[{index}] is {item!r}, not allow or pause")
             else:
                 _check_text(item, f"{key}[{index}]", is_host=key.endswith("hosts"))
     return data

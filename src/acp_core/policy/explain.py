@@ -10,8 +10,9 @@ from acp_core.effects.paths import Paths, project_root, slashed
 from acp_core.judges import LoadOptions
 from acp_core.judges.spec import PolicySpec
 from acp_core.policy.call import Call
+from acp_core.policy.conversation import Conversation
 from acp_core.policy.judge import Policy
-from acp_core.policy.state import Conversation, Store
+from acp_core.policy.state import Store
 from acp_core.programs.catalogue import Catalogue
 from acp_core.shell.context import LOCAL
 from acp_core.shell.steps import Step

@@ -8,7 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from acp_core.policy.state import Marks
+    from acp_core.policy.conversation import Marks
     from acp_core.secrets import Secret
 
 _SHORTEST, _PIECE = 8, 16

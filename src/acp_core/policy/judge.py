@@ -17,9 +17,10 @@ from acp_core.policy import destructive, learning, rules, state
 from acp_core.policy.call import call_of
 from acp_core.policy.catalogue import ARMING, DESTRUCTIVE, LEVELS, REMEMBERED, TAMPERING
 from acp_core.policy.config import NAME, Config
+from acp_core.policy.conversation import Conversation, try_a_conversation
 from acp_core.policy.fingerprints import holds_secret
 from acp_core.policy.protected import Protected
-from acp_core.policy.state import Conversation, Store
+from acp_core.policy.state import Store
 from acp_core.programs.catalogue import Catalogue
 from acp_core.runtime import canary
 from acp_core.storage import faults
@@ -92,7 +93,7 @@ class Policy(ExternalJudge):
         problems = dict.fromkeys(self.config(None).problems, remedies.MEND_POLICY_FILE)
         if self._is_folder_named and not self._only_tampering:
             try:
-                state.try_a_conversation(self._memory)
+                try_a_conversation(self._memory)
             except faults.ERRORS as error:
                 problems |= self._memory_problem(error)
         _raise_any(problems)

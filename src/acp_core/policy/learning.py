@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from acp_core.policy.call import Call
     from acp_core.policy.config import Config
-    from acp_core.policy.state import Conversation
+    from acp_core.policy.conversation import Conversation
 
 SECRET, HOST, SCRIPT = "secret", "host", "script"
 # Each starts with fixed text, which is looked for first.

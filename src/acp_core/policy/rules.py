@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 
     from acp_core.policy.call import Call
     from acp_core.policy.config import Config
+    from acp_core.policy.conversation import Conversation
     from acp_core.policy.protected import Protected
-    from acp_core.policy.state import Conversation
 
 _MAX_PAIRS, _MAX_CREDENTIALS = 1000, 200
 _RECONFIGURING_CODE = (
