@@ -16,6 +16,8 @@ class Word(str):
     """False if only running the shell tells its value: `$x`, `$(date)`, `*.py`, `~`."""
     continues_list = False
     """True for the `b` of PowerShell's `a, b`, which goes to the same parameter as the `a`."""
+    may_split = False
+    """True if it has an expansion outside quotes, of which bash may make several words."""
 
 
 class UnknownWord(Word):
@@ -24,6 +26,14 @@ class UnknownWord(Word):
     __slots__ = ()
 
     known = False
+
+
+class UnquotedWord(UnknownWord):
+    """A word with an expansion outside quotes."""
+
+    __slots__ = ()
+
+    may_split = True
 
 
 class _NextItem(Word):

@@ -6,6 +6,7 @@ import os
 from itertools import accumulate
 
 from acp_adapters.paths import resolve
+from acp_core.effects.git_settings import FORGE_VARIABLES, GIT_VARIABLES, is_git_setting
 from acp_core.effects.paths import MAX_LISTED, MAX_PATH_LENGTH, is_unknown
 from acp_core.effects.patterns import has_wildcard
 from acp_core.effects.variables import NEW_TEMPORARY_FILE, has_expansion
@@ -94,12 +95,40 @@ class Connection:
         """It goes where the program's settings say, as that of `npm install` does."""
         self.credentials: list[Word] = []
         """The arguments that authenticate it."""
+        self.step: Step | None = None
+        """The command that makes it, if any."""
+        self.port: int | None = None
+        self.destination: str | None = None
+        """Where the data goes, such as `example.com:8443` or `github.com/owner/name`."""
+        self.remote: str | None = None
+        """The name of a git remote that has no repository on this disk. The default one is ""."""
+        self.is_loopback = False
+        """It surely stays on this machine, unless an earlier call has made its port a tunnel."""
+        self.can_be_named = True
+        """False if an option, a variable or a wrapper may send the data past its address."""
+
+    def copy(self) -> Connection:
+        copied = Connection(self.command, self.host)
+        vars(copied).update(vars(self))
+        return copied
 
     def __str__(self) -> str:
         """Return the program and the host, as the call spelt it, since a secret may be in that."""
         start = self.url.lower().find(self.host or "")
         spelt = self.url[start : start + len(self.host or "")] if start >= 0 else ""
         return f"{self.command[0]} to {spelt}" if spelt else self.command[0]
+
+
+class RemoteChanges:
+    """What the commands of a line do to git's remotes. Their order is not followed."""
+
+    def __init__(self) -> None:
+        self.is_any = False
+        self.is_unclear = False
+        """Whether one of them does more than to give a remote a plain URL."""
+        self.urls: dict[str, list[str]] = {}
+        """The new URLs, by the remote's name."""
+        self.switches_branch = False
 
 
 class Analysis:
@@ -112,6 +141,9 @@ class Analysis:
         self.files_by_step: dict[Step | None, list[File]] = {}
         """The files that each command names itself."""
         self.connections: list[Connection] = []
+        self.tunnels: list[int | None] = []
+        """The local ports that it forwards to another machine. None may be any port."""
+        self.remote_changes = RemoteChanges()
         self.gaps: list[Gap] = []
         self.mcp: tuple[str | None, str] | None = None
         """The server and the tool of an MCP call."""
@@ -123,6 +155,36 @@ class Analysis:
         self._made: set[str] = set()
         """Each path that the line has written so far, and the folders above it."""
         self._deleted: set[str] = set()
+
+    @property
+    def changes_remotes(self) -> bool:
+        """Whether the call may change where one of git's remotes leads."""
+        is_chosen = self.paths.variables.assigns_any(FORGE_VARIABLES)
+        return self.remote_changes.is_any or is_chosen or self.changes_git_settings()
+
+    def changes_git_settings(self) -> bool:
+        """Return whether the call changes a file of git's settings, or one of its variables."""
+        if self.paths.variables.assigns_any(GIT_VARIABLES):
+            return True
+        for file in self.changed_files():
+            # The grammar of `git config` tells which of its changes matter.
+            run = file.use.step.invocation if file.use.step else None
+            is_told = run and run.program == "git" and run.subcommand[:1] == ["config"]
+            if not is_told and is_git_setting(file.path, recursive=file.use.recursive):
+                return True
+        return False
+
+    def changed_files(self) -> list[File]:
+        """Return the files that the call may write or delete."""
+        return [file for file in self.files if file.use.kind in (WRITE, DELETE, UNKNOWN)]
+
+    def directories_of(self, context: Context) -> list[Word]:
+        """Return each directory that a command may run in. A `cd` may be skipped, or fail."""
+        found = self.paths.absolute(context.directory)
+        for failure in context.failures:
+            if failure.directory and all(map(self._is_missing, failure.missing)):
+                found += self.paths.absolute(failure.directory)
+        return unique(found)
 
     def note(self, kind: str, text: str, argv: tuple[str, ...] = ()) -> Gap:
         """Add something that cannot be told, and return it."""

@@ -70,7 +70,7 @@ def add_unexplained(analysis: Analysis, step: Step, words: Iterable[Word]) -> No
     paths: list[Word] = []
     for word in words:
         if url := network.url_in(word):
-            network.add_address(analysis, step, url)
+            network.add_address(analysis, step, url, {})
         elif word.startswith("file://"):
             paths.append(network.file_of(word))
         elif "\n" in word or _is_process(word):
@@ -112,7 +112,7 @@ def local_words(
         return words
     if row["remote"] == "network":
         for word in filter(network.is_remote, words):
-            network.add_address(analysis, step, word, sends=sends, receives=not sends)
+            network.add_address(analysis, step, word, row, sends=sends, receives=not sends)
     return [word for word in words if not network.is_remote(word)]
 
 

@@ -29,7 +29,7 @@ def add_code(analysis: Analysis, step: Step) -> None:
                 Use(kind, recursive=recursive, moves=moves, step=step), [path], step.context
             )
         for url, sends in reading.urls:
-            network.add_address(analysis, step, url, sends=sends, receives=True)
+            network.add_address(analysis, step, url, {}, sends=sends, receives=True)
     for gap in step.unread:
         guess_from_words(analysis, gap.text, step)
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 
-from acp_core.effects import files, network
+from acp_core.effects import files, network, routes
 from acp_core.effects.analysis import READ, RUN, WRITE, Use
 from acp_core.effects.arguments import add_unexplained, add_words
 from acp_core.effects.variables import in_posix_form
 from acp_core.shell.context import LOCAL
 from acp_core.shell.walk import walk
+from acp_core.word import UnknownWord
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,12 +55,33 @@ def add_line(analysis: Analysis, line: str, language: str = "bash") -> None:
         guess_from_words(analysis, line.replace("\\", "/"), None)
     for problem in analysis.catalogue.problems:
         analysis.note("program", problem)
+    if analysis.connections:
+        _follow_routes(analysis, [step for part in parts for step in part.steps])
+
+
+def _follow_routes(analysis: Analysis, steps: list[Step]) -> None:
+    """Settle where the connections lead, which any other command of the line may change."""
+    connecting = {each.step for each in analysis.connections}
+    located = [
+        step
+        for step in steps
+        if step in connecting and any("locates" in row for row in step.invocation.rows())
+    ]
+    if located:
+        from acp_core.effects.remotes import locate
+
+        locate(analysis, located)
+    routes.withdraw_detoured(analysis)
 
 
 def _add_findings(analysis: Analysis, findings: Findings) -> None:
     variables = analysis.paths.variables
     variables.ignores_case |= any(step.context.language != "bash" for step in findings.steps)
     variables.assign(findings.assignments)
+    for step in findings.steps:
+        if _sets_variables(step):
+            names = filter(variables.assigned, step.invocation.args)
+            variables.assign([UnknownWord(f"{name}=$REPLY") for name in names])
     for gap in findings.gaps.values():
         # A pattern and the home folder are resolved, so nothing of them is left untold.
         if gap.kind != "argument" or gap.place != LOCAL or not variables.is_certain(gap.text):
@@ -68,10 +90,17 @@ def _add_findings(analysis: Analysis, findings: Findings) -> None:
     for step in findings.steps:
         _add_step(analysis, step)
     for path, writes, context in findings.redirections:
-        if not network.add_device(analysis, path) and context.place == LOCAL:
+        if not network.add_device(analysis, path, context) and context.place == LOCAL:
             if context.language != "bash":
                 context.directory = in_posix_form(context.directory)
             add_words(analysis, None, Use(WRITE if writes else READ), [path], context)
+
+
+def _sets_variables(step: Step) -> bool:
+    """Return whether a command gives the variables that it names a value that cannot be told."""
+    program = step.invocation.program
+    is_printf = program == "printf" and "-v" in step.invocation.args[:1]
+    return is_printf or program in ("read", "mapfile", "readarray", "getopts")
 
 
 def _add_step(analysis: Analysis, step: Step) -> None:
@@ -90,6 +119,12 @@ def _add_step(analysis: Analysis, step: Step) -> None:
     for row in invocation.rows():
         if "connects" in row:
             network.add_row(analysis, step, row)
+        elif "forwards" in row:
+            routes.add_tunnels(analysis, step, row)
+        elif "changes" in row and is_local:
+            from acp_core.effects import remote_changes
+
+            remote_changes.add_row(analysis, step, row)
         elif is_local:
             files.add_row(analysis, step, row)
     # A program that reads a file and connects somewhere may well send that file.

@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 import re
+from itertools import product
 
+from acp_core.effects import routes
+from acp_core.effects.addresses import BUCKETS, Address, as_ssh_url, host_of
 from acp_core.effects.analysis import READ, Connection, Use
+from acp_core.programs.grammar import names_in
 from acp_core.shell.context import LOCAL
 from acp_core.word import Word, like
 
@@ -12,6 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from acp_core.effects.analysis import Analysis
     from acp_core.programs.grammar import Row
+    from acp_core.shell.context import Context
     from acp_core.shell.steps import Step
 
 NETWORK_CODE = (
@@ -21,18 +26,8 @@ NETWORK_CODE = (
 )
 """Words that show that code may use the network."""
 _URL = r"(?i)\b(?:https?|ftps?|wss?|ssh|git|s3|gs)://[^\s'\"`<>)]++"
-_AUTHORITY = r"(?:[^@\\\s]*@)?(?:\[([\da-fA-F:]+)\]|([\w.-]+))(?::[^@]*)?"
-_BUCKETS = ("s3://", "gs://", "az://")  # what follows is a bucket's name, and no host
 _MAX_ADDRESSES = 100  # any more count as one host that cannot be told
-
-
-def host_of(address: str) -> str | None:
-    """Return the host of a URL, a `user@host:path` or a bare name, if every client would agree."""
-    if address.startswith(_BUCKETS):
-        return None
-    authority = re.split("[/?#]", re.sub(r"^[A-Za-z][\w+.-]*://", "", address), maxsplit=1)[0]
-    found = re.fullmatch(_AUTHORITY, authority)
-    return (found[1] or found[2]).lower().rstrip(".") if found else None
+_MAX_PORTS = 8
 
 
 def file_of(url: str) -> Word:
@@ -54,25 +49,34 @@ def is_remote(word: str) -> bool:
     return ":" in word and re.match(r"[^/\\$]{2,}?:|\$\{?\w+\}?(?<!\$env):", word) is not None
 
 
-def add_device(analysis: Analysis, path: Word) -> bool:
+def add_device(analysis: Analysis, path: Word, context: Context) -> bool:
     """Add the socket that bash opens for /dev/tcp/HOST/PORT. Return whether the path is one."""
     if not path.startswith(("/dev/tcp/", "/dev/udp/")):
         return False
     address = path[len("/dev/tcp/") :]
     connection = Connection(("a redirection",), host_of(address), address)
     connection.sends = connection.receives = True
+    if context.place == LOCAL and not context.is_rerouted:
+        routes.place(analysis, connection, Address(address.replace("/", ":", 1)))
     analysis.connections.append(connection)
     return True
 
 
 def add_address(
-    analysis: Analysis, step: Step, address: Word, *, sends: bool = False, receives: bool = False
+    analysis: Analysis,
+    step: Step,
+    address: Word,
+    route: Row,
+    *,
+    sends: bool = False,
+    receives: bool = False,
 ) -> None:
-    """Add a connection to an address that a command names."""
+    """Add a connection to an address. `route` has the keys of a row that say where it leads."""
     row = {
+        **route,
         "sends": sends,
         "receives": receives,
-        "publishes": sends and address.startswith(_BUCKETS),
+        "publishes": sends and address.startswith(BUCKETS),
     }
     _connect(analysis, step, row, [address])
 
@@ -98,16 +102,36 @@ def _connect(analysis: Analysis, step: Step, row: Row, addresses: list[Word]) ->
     sends = invocation.holds(row, "sends") or invocation.holds(row, "publishes")
     if not is_to_own_service and _has_filled_argument(step, credentials):
         sends = True
+    receives = invocation.holds(row, "receives")
+    if len(addresses) <= 1 and invocation.holds(row, "shows_nothing"):
+        receives = False
+    can_be_named = not hides_host and not invocation.holds(row, "hides_destination")
+    can_be_named = can_be_named and routes.is_direct(analysis, step)
+    is_to_socket = invocation.holds(row, "socket")
+    ports = _ports(analysis, step, row)
     for address in addresses[:_MAX_ADDRESSES] or [Word("")]:
         texts = [address] if address.known else analysis.paths.variables.expand(address, ".")
-        for text in texts:
-            host = None if hides_host else host_of(text)
+        for text, port in product(texts, ports):
+            host = None if hides_host or is_to_socket else host_of(text)
             connection = Connection(step.words, host, text)
             connection.sends, connection.credentials = sends, credentials
             connection.publishes = invocation.holds(row, "publishes")
-            connection.receives = invocation.holds(row, "receives")
+            connection.receives = receives
             connection.is_to_own_service = is_to_own_service
+            connection.step, connection.can_be_named = step, can_be_named
+            if can_be_named and is_to_socket:
+                connection.is_loopback = step.context.place == LOCAL
+            elif can_be_named and text:
+                url = as_ssh_url(text) if "remote" in row else text
+                routes.place(analysis, connection, Address(url, port, row.get("default_port")))
             analysis.connections.append(connection)
+
+
+def _ports(analysis: Analysis, step: Step, row: Row) -> list[str]:
+    """Return each port that a command's options give, or an empty text if they give none."""
+    words = step.invocation.values(*names_in(row.get("port")))[: _MAX_PORTS + 1]
+    texts = [text or "?" for word in words for text in routes.texts_of(analysis, word)]
+    return ["?"] if len(texts) > _MAX_PORTS else texts or [""]
 
 
 def _has_filled_argument(step: Step, credentials: list[Word]) -> bool:

@@ -47,6 +47,36 @@ def project_root(start: str) -> str:
     return start
 
 
+def project_folders(root: str) -> list[str]:
+    """Return `root`, and then the other worktrees of its repository, by their real paths.
+
+    The home folder and those above it never count, even if they are a repository's worktree.
+    """
+    if not os.path.isfile(f"{root}/.git") and not os.path.isdir(f"{root}/.git/worktrees"):
+        return [root]
+    from acp_core.effects.git.layout import worktrees
+
+    own, home = (slashed(os.path.realpath(each)) for each in (root, os.path.expanduser("~")))
+    others = [each for each in map(slashed, worktrees(root)) if each not in (own, home)]
+    return [root, *(each for each in others if not inside(home, each))]
+
+
+def enclosing_projects(root: str) -> list[str]:
+    """Return the superprojects above a submodule, the innermost first."""
+    found: list[str] = []
+    while root != os.path.dirname(root) and os.path.lexists(f"{root}/.git"):
+        above = project_root(os.path.dirname(root))
+        if not os.path.lexists(f"{above}/.git"):
+            break
+        from acp_core.effects.git.layout import is_submodule_of
+
+        if not is_submodule_of(root, above):
+            break
+        found.append(above)
+        root = above
+    return found
+
+
 class Paths:
     """Resolves the paths of one call, which runs in `cwd`, in the project `root`."""
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from acp_core.effects import network
+from acp_core.effects import network, routes
+from acp_core.effects.addresses import Address, host_of
 from acp_core.effects.analysis import READ, Connection, Use
 from acp_core.effects.patterns import has_wildcard
 from acp_core.word import UnknownWord, Word
@@ -83,8 +84,10 @@ def add_fetch(analysis: Analysis, tool: str, url: str) -> None:
     """Add a tool's fetch of a URL, which for `file:` is a read."""
     if url.lstrip().lower().startswith("file:"):
         return analysis.add(Use(READ), [network.file_of(url.strip())])
-    connection = Connection((tool,), network.host_of(url), url)
+    connection = Connection((tool,), host_of(url), url)
     connection.browses = connection.receives = True
+    if url:
+        routes.place(analysis, connection, Address(url, default_port=443))
     analysis.connections.append(connection)
 
 

@@ -19,6 +19,7 @@ _EXPANSION = (
 )
 _WINDOWS_VARIABLE = r"(?i)\$env:(\w+)|\$\{env:(\w+)\}|%(\w+)%"
 _WINDOWS_FOLDERS = ("TEMP", "TMP", "APPDATA", "LOCALAPPDATA", "PROGRAMDATA", "SYSTEMROOT", "WINDIR")
+_PROXIES = ("http_proxy", "https_proxy", "all_proxy", "ftp_proxy", "rsync_proxy", "socks_proxy")
 NEW_TEMPORARY_FILE = "/tmp/tmp.XXXXXXXXXX"
 """Stands for what `mktemp` makes."""
 MAX_VALUES, _MAX_LENGTH, _MAX_DEPTH = 32, 4096, 4
@@ -69,8 +70,16 @@ class Variables:
             values = self._assigned.setdefault(self._key(name.removesuffix("+")), [])
             starts = (values[:MAX_VALUES] or [""]) if name.endswith("+") else [""]
             values += [start + value for start in starts if len(start) < _MAX_LENGTH]
-            if value and name.lower() in ("http_proxy", "https_proxy", "all_proxy"):
+            if value and name.lower().removesuffix("+").endswith(_PROXIES):
                 self.sets_a_proxy = True
+
+    def assigned(self, name: str) -> list[str]:
+        """Return the values that the line gives a variable, as they are written."""
+        return self._assigned.get(self._key(name), [])
+
+    def assigns_any(self, starts: tuple[str, ...]) -> bool:
+        """Return whether the line sets a variable whose name has one of these starts."""
+        return any(name.startswith(starts) for name in self._assigned)
 
     def _key(self, name: str) -> str:
         return name.upper() if self.ignores_case else name

@@ -22,7 +22,7 @@ _TEXT, _TEXTS, _TRUE = "text", "a list of texts", "true or false"
 _TEXT_OR_LIST = "text, or a list of texts"
 _NAMES, _NAME_OR_LIST = "a list of names", "a name, or a list of names"
 _CONDITION = "true, or a list of names"
-_TABLE, _ROWS = "a table", "a list of tables"
+_TABLE, _ROWS, _NUMBER = "a table", "a list of tables", "a whole number"
 _TYPES: dict[str, tuple[type, ...]] = {
     _TEXT: (str,),
     _TEXTS: (list,),
@@ -33,6 +33,7 @@ _TYPES: dict[str, tuple[type, ...]] = {
     _CONDITION: (bool, list),
     _TABLE: (dict,),
     _ROWS: (list,),
+    _NUMBER: (int,),
 }
 
 TABLE_KEYS = {
@@ -50,6 +51,8 @@ TABLE_KEYS = {
     "groups": _TRUE,
     "directory": _NAME_OR_LIST,
     "passes_on": _TRUE,
+    "forge": _TEXT,
+    "conditions": _TABLE,
     "does": _ROWS,
 }
 _ANY_ROW = {
@@ -60,7 +63,14 @@ _ANY_ROW = {
     "becomes": _TEXT,
     "default": _TEXT_OR_LIST,
 }
+_ROUTE = {
+    "hides_host": _CONDITION,
+    "hides_destination": _CONDITION,
+    "port": _NAME_OR_LIST,
+    "default_port": _NUMBER,
+}
 _FILE_ROW = {
+    **_ROUTE,
     "recursive": _CONDITION,
     "partial": _CONDITION,
     "filter": _NAMES,
@@ -97,11 +107,16 @@ VERBS: dict[str, dict[str, str]] = {
         "sends": _CONDITION,
         "publishes": _CONDITION,
         "receives": _CONDITION,
-        "hides_host": _CONDITION,
+        **_ROUTE,
+        "shows_nothing": _CONDITION,
+        "socket": _CONDITION,
         "credentials": _NAMES,
         "needs_address": _TRUE,
     },
-    "runs": {**_COMMAND_ROW, "skips_assignments": _TRUE},
+    "locates": {"as": _TEXT, "every_remote": _CONDITION, "git_folder": _NAME_OR_LIST},
+    "changes": {"what": _TEXT, "to": _NAME_OR_LIST},
+    "forwards": {"local_port": _TEXT},
+    "runs": {**_COMMAND_ROW, "skips_assignments": _TRUE, "reroutes": _TRUE},
     "evaluates": {
         **_COMMAND_ROW,
         "language": _TEXT,
@@ -112,7 +127,15 @@ VERBS: dict[str, dict[str, str]] = {
     },
     "script": {"language": _TEXT},
 }
-_CHOICES = {"style": STYLES, "language": LANGUAGES, "remote": ("network", "container")}
+_NEEDED_KEYS = {"locates": "as", "changes": "what"}
+_CHOICES = {
+    "style": STYLES,
+    "language": LANGUAGES,
+    "remote": ("network", "container"),
+    "forge": ("github", "gitlab"),
+    "as": ("push", "fetch", "clone", "repository", "item", "endpoint", "image"),
+    "what": ("remote", "repository", "branch"),
+}
 
 
 class EntryError(ValueError):
@@ -141,6 +164,8 @@ def check_entry(program: str, entry: Tables, built_in: Lookup) -> None:
         if name != program and name.rpartition(" ")[0] not in entry:
             raise EntryError(f"[{name}] is no subcommand of a table in this entry")
         _check_shapes(f"[{name}]", table, TABLE_KEYS)
+        for key, condition in table.get("conditions", {}).items():
+            _check_condition(f"[{name}] conditions.{key}:", condition)
         for index, row in enumerate(table.get("does", ()), start=1):
             _check_row(f"[{name}] does, row {index}:", row)
     for name, table in entry.items():
@@ -152,10 +177,30 @@ def _check_row(where: str, row: Row) -> None:
     if len(verbs) != 1:
         raise EntryError(f"{where} it needs exactly one of {', '.join(VERBS)}")
     _check_shapes(where, row, _row_keys(row))
+    if (needed := _NEEDED_KEYS.get(verbs[0])) and needed not in row:
+        raise EntryError(f"{where} {verbs[0]} needs the key {needed}")
+    _check_pattern(f"{where} local_port", row.get("local_port", ""))
     try:
         re.compile(row.get("matching", "")).sub(row.get("becomes", ""), "")
     except (re.error, IndexError, RecursionError, OverflowError) as error:
         raise EntryError(f"{where} matching or becomes has a mistake: {error}") from None
+
+
+def _check_condition(where: str, condition: Any) -> None:
+    is_table = isinstance(condition, dict) and list(condition) in (["any"], ["every"])
+    tests = next(iter(condition.values())) if is_table else None
+    if not tests or not isinstance(tests, dict):
+        raise EntryError(f"{where} needs either any or every, with a table of patterns")
+    for name, pattern in tests.items():
+        if not isinstance(pattern, bool):
+            _check_pattern(f"{where} {name}", pattern)
+
+
+def _check_pattern(where: str, pattern: Any) -> None:
+    try:
+        re.compile(pattern)
+    except (re.error, TypeError, RecursionError, OverflowError) as error:
+        raise EntryError(f"{where} has a mistake: {error}") from None
 
 
 def _row_keys(row: Row) -> dict[str, str]:
@@ -176,6 +221,8 @@ def _check_shapes(where: str, table: Table, shapes: dict[str, str]) -> None:
 def _has_fitting_items(key: str, value: Any, shape: str) -> bool:
     if shape == _ROWS:
         return all(isinstance(item, dict) for item in value)
+    if key == "conditions":  # see `_check_condition`
+        return True
     if key == "replaced_by":
         return all(
             isinstance(v, list) and _has_fitting_items("", v, _NAMES) for v in value.values()
@@ -194,6 +241,8 @@ def _check_names(name: str, table: Table, declared: set[str]) -> None:
     used = [(key, table[key]) for key in ("options_end_at", "directory") if key in table]
     for operand, options in table.get("replaced_by", {}).items():
         used.append(("replaced_by", [operand, *options]))
+    for condition in table.get("conditions", {}).values():
+        used += [("conditions", list(tests)) for tests in condition.values()]
     for row in table.get("does", ()):
         for key, shape in _row_keys(row).items():
             if shape in (_NAMES, _NAME_OR_LIST, _CONDITION) and not isinstance(row.get(key), bool):
@@ -213,7 +262,7 @@ def _declared_names(name: str, entry: Tables, built_in: Lookup) -> set[str]:
             raise EntryError(f"[{name}] like: {error}") from None
         for table in tables:
             names.update(operand.removesuffix(MANY) for operand in table.get("operands", ()))
-            names.update(table.get("after", {}).values())
+            names.update(table.get("after", {}).values(), table.get("conditions", ()))
             for kind in OPTION_KINDS:
                 names.update(map(option_name, table.get(kind, ())))
         name = name.rpartition(" ")[0]

@@ -86,6 +86,12 @@ class Grammar:
         self.groups: bool = keys.get("groups", False)
         self.numbered: bool = keys.get("numbered", False)
         self.passes_on: bool = keys.get("passes_on", False)
+        self.forge: str = keys.get("forge", parent.forge if parent else "")
+        self.conditions: dict[str, Table] = {
+            **(parent.conditions if parent else {}),
+            **keys.get("conditions", {}),
+        }
+        """The names that hold if some arguments have certain values."""
         self.directory: Sequence[str] = (
             *(parent.directory if parent else ()),
             *names_in(keys.get("directory")),

@@ -42,10 +42,26 @@ class Invocation:
         """Whether a pipe or a heredoc feeds it."""
 
     def has(self, *names: str) -> bool:
-        """Return whether any of these options or operands is given."""
+        """Return whether any of these options or operands is given, or any condition holds."""
         if ("subcommand" in names and self.subcommand) or ("stdin" in names and self.has_stdin):
             return True
-        return any(name in self.flags or name in self.named for name in names)
+        return any(map(self._has, names))
+
+    def _has(self, name: str) -> bool:
+        condition = self.grammar.conditions.get(name)
+        if condition is None:
+            return name in self.flags or name in self.named
+        if "any" in condition:
+            return any(any(self._fits(*test)) for test in condition["any"].items())
+        tests = condition["every"]
+        first = next(iter(tests))
+        return bool(self.values(first)) and all(all(self._fits(*test)) for test in tests.items())
+
+    def _fits(self, name: str, pattern: str | bool) -> list[bool]:
+        """Return whether each value of an argument fits a pattern. Nothing fits `false`."""
+        if isinstance(pattern, bool):
+            return [pattern] if name in self.flags or name in self.named else []
+        return [re.search(pattern, word) is not None for word in self.values(name)]
 
     def values(self, *names: str) -> list[Word]:
         """Return the values of these options and operands."""

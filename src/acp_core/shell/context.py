@@ -99,6 +99,8 @@ class Context:
         self.pending: tuple[Failure, ...] = ()
         """The failures of the present statement, from which `&&` still shields its commands."""
         self.stops_on_error = False
+        self.is_rerouted = False
+        """Whether a wrapper, such as `torsocks`, decides where its connections lead."""
 
     def copy(self) -> Context:
         copied = Context(self.language)

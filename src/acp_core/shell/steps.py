@@ -52,6 +52,8 @@ class Gap:
         """The command that it belongs to, if any."""
         self.hides_commands = kind == "limit"
         """Whether part of the line itself went unread, so that it could hold anything."""
+        self.is_offline = False
+        """True for code that surely cannot use the network, start a program or change a file."""
 
 
 class Findings:

@@ -192,6 +192,8 @@ class Reader:
                 word.parts.append((BARE, bare))
             elif two[0] in "'\"\\$`":
                 self._special(word)
+                if two[0] in "$`" and two not in ("$'", '$"') and word.parts[-1][0] == EXPANSION:
+                    word.may_split = True
             elif two in ("<(", ">("):
                 self._at += 1
                 self._substitution(word, start)

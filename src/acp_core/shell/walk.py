@@ -246,6 +246,7 @@ def _inner(step: Step, number: int, row: Row, shell: Context) -> Context:
     else:
         inner = step.context.copy()
     inner.wrapper, inner.stops_on_error = number, False
+    inner.is_rerouted |= row.get("reroutes", False)
     if row.get("unknown_directory"):
         inner.move(ELSEWHERE)
     for folder in step.invocation.values(*names_in(row.get("within"))):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
-from acp_core.word import UnknownWord, Word
+from acp_core.word import UnknownWord, UnquotedWord, Word
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,6 +30,8 @@ class Raw:
         self.parts: list[tuple[str, str]] = []
         self.inner: list[Outline] = []
         """The substitutions in it."""
+        self.may_split = False
+        """Whether it has a variable or a substitution outside quotes."""
 
     @property
     def text(self) -> str:
@@ -64,7 +66,9 @@ class Raw:
         unknown = _PATTERN.search(masked) or "]" in masked.partition("[")[2]
         unknown = unknown or any(kind == EXPANSION for kind, _ in parts)
         text = _PART.sub(lambda found: self.parts[int(found[1])][1], masked)
-        return UnknownWord(text) if unknown else Word(text)
+        if unknown:
+            return UnquotedWord(text) if self.may_split else UnknownWord(text)
+        return Word(text)
 
 
 def expand_braces(text: str) -> list[str]:
