@@ -94,6 +94,8 @@ def test_a_remote_gives_its_host_and_never_its_password(root, project):
             {"github.com/acme/app"},
         ),
         ("gh-resolved = them/app", "gh pr create", {"github.com/them/app"}),
+        ("[include]\npath = ../more", "echo a > more; git push", {"?"}),
+        ("[push]\nrecurseSubmodules = on-demand", "git push", {"?"}),
         ("[broken", "git push", {"?"}),
     ],
 )
@@ -131,6 +133,22 @@ def test_the_environment_of_the_hook_counts(root, environ, line, expected):
 )
 def test_a_tool_of_the_agent_has_the_same_facts(root, tool, given, expected):
     assert places(analyse(root, given, tool)) == {expected}
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("git fetch", True),
+        ("gh pr view https://github.com/a/b/pull/1 -R a/b.js", True),
+        ("gh pr view https://evil.test/a/b/pull/1", False),
+        ("gh issue list -R evil.test/a/b", False),
+        ("GH_HOST=evil.test gh api user", False),
+        ('gh api -X GET "$URL" -f a=b', False),
+        ('git remote add a "https://evil.test/$A"; git fetch a', False),
+    ],
+)
+def test_a_server_that_the_line_chooses_is_not_the_program_s_own(root, line, expected):
+    assert {each.is_to_own_service for each in analyse(root, line).connections} == {expected}
 
 
 RESOLVE = 'mutation { a: resolveReviewThread(input: {threadId: "T_1"}) { thread { %s } } }'

@@ -77,6 +77,15 @@ class File:
     def is_exact(self) -> bool:
         return self.path.known and not self.use.partial and not self.after_failure
 
+    @property
+    def is_told_by_git(self) -> bool:
+        """Whether it is git's use of its own settings, of which its grammar tells the effect."""
+        invocation = self.use.step.invocation if self.use.step else None
+        if invocation is None or invocation.program != "git":
+            return False
+        is_git_folder = self.use.kind == UNKNOWN and invocation.has("git-dir")
+        return is_git_folder or invocation.subcommand[:1] == ["config"]
+
 
 class Connection:
     """One use of the network. `host` is None if it cannot be told."""
@@ -166,13 +175,10 @@ class Analysis:
         """Return whether the call changes a file of git's settings, or one of its variables."""
         if self.paths.variables.assigns_any(GIT_VARIABLES):
             return True
-        for file in self.changed_files():
-            # The grammar of `git config` tells which of its changes matter.
-            run = file.use.step.invocation if file.use.step else None
-            is_told = run and run.program == "git" and run.subcommand[:1] == ["config"]
-            if not is_told and is_git_setting(file.path, recursive=file.use.recursive):
-                return True
-        return False
+        return any(
+            is_git_setting(file.path, recursive=file.use.recursive) and not file.is_told_by_git
+            for file in self.changed_files()
+        )
 
     def changed_files(self) -> list[File]:
         """Return the files that the call may write or delete."""

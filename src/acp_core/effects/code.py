@@ -31,13 +31,15 @@ def add_code(analysis: Analysis, step: Step) -> None:
         for url, sends in reading.urls:
             network.add_address(analysis, step, url, {}, sends=sends, receives=True)
     for gap in step.unread:
-        guess_from_words(analysis, gap.text, step)
+        guess_from_words(analysis, gap.text, step, is_offline=gap.is_offline)
 
 
-def guess_from_words(analysis: Analysis, code: str, step: Step | None) -> None:
+def guess_from_words(
+    analysis: Analysis, code: str, step: Step | None, *, is_offline: bool = False
+) -> None:
     """Add each path that unread code names, and a connection if it has words for the network."""
     argv = step.words if step else ("PowerShell",)
-    if re.search(network.NETWORK_CODE, code):
+    if not is_offline and re.search(network.NETWORK_CODE, code):
         connection = Connection(argv, None)  # it need not connect to a URL that it names
         connection.sends = connection.receives = True
         analysis.connections.append(connection)

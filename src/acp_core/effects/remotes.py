@@ -24,12 +24,25 @@ if TYPE_CHECKING:
 
 _MAX_COMMANDS, _MAX_PLACES = 200, 32
 _FORGES = {
-    "github": {"host": "github.com", "hosts": "GH_HOST", "repository": "GH_REPO"},
-    "gitlab": {"host": "gitlab.com", "hosts": "GITLAB_HOST GL_HOST", "repository": "GITLAB_REPO"},
+    "github": {
+        "host": "github.com",
+        "hosts": "GH_HOST",
+        "repository": "GH_REPO",
+        "setting": "gh-resolved",
+    },
+    "gitlab": {
+        "host": "gitlab.com",
+        "hosts": "GITLAB_HOST GL_HOST",
+        "repository": "GITLAB_REPO",
+        "setting": "glab-resolved",
+    },
 }
 _OWN_REPOSITORY = (
     r"/?(?:repos/(?:\{owner\}/\{repo\}|:owner/:repo)|projects/:(?:id|fullpath))(?=/|$)"
 )
+
+
+_STARTS_WITH_HOST = r"(?:\w+://|[\w-]+@(?=[^/:]+:))([^/:]+)|([\w-]+\.[^/\s]+)/[^/]+/"
 
 
 class _Remote:
@@ -52,41 +65,44 @@ _Place = str | _Remote | _Request | None
 
 def locate(analysis: Analysis, steps: list[Step]) -> None:
     """Replace the connections of some commands by one for each place that they may go to."""
-    repositories: dict[str | None, Repository] = {}
+    repositories: dict[str | None, Repository | None] = {}
     is_certain = not may_hide_a_change(analysis)
     locators = {
         step: _Locator(analysis, step, repositories, is_certain) for step in steps[:_MAX_COMMANDS]
     }
-    located: dict[Step | None, list[Connection]] = {}
+    done: set[Step | None] = set()
     wanted, connections = set(steps), []
     for each in analysis.connections:
         if each.step not in wanted:
             connections.append(each)
-        elif each.step not in located:
-            places = locators[each.step].places() if each.step in locators else [None]
-            located[each.step] = [_connection_to(analysis, each, place) for place in places]
-            unique = {(c.host, c.destination, c.remote): c for c in located[each.step]}
-            connections += unique.values()
+        elif each.step not in done:
+            done.add(each.step)
+            locator = locators.get(each.step)
+            places = locator.places() if locator else [None]
+            if locator is None or locator.line_names_a_host():
+                each.is_to_own_service = False
+            found = [_connection_to(analysis, each, place) for place in places]
+            connections += {(c.host, c.destination, c.remote): c for c in found}.values()
     analysis.connections[:] = connections
 
 
 def _connection_to(analysis: Analysis, original: Connection, place: _Place) -> Connection:
     connection = original.copy()
     connection.destination, connection.is_loopback = None, False
-    is_named = original.can_be_named
+    if not original.can_be_named:
+        return connection
     if isinstance(place, _Remote):
-        connection.remote = place.name if is_named else None
+        connection.remote = place.name
     elif isinstance(place, str) and os.path.isabs(place):
         connection.host = None
-        connection.destination = f"file://{place}" if is_named else None
+        connection.destination = f"file://{place}"
     elif place is not None:
         address = Address(place.url if isinstance(place, _Request) else place)
-        connection.host = None if analysis.paths.variables.sets_a_proxy else address.host
+        connection.host = address.host
         # A URL from the settings may hold a password, so only its host is kept.
         if not connection.url or (address.host or "") not in connection.url.lower():
             connection.url = address.host or ""
-        if is_named:
-            routes.place(analysis, connection, address, keeps_path=isinstance(place, str))
+        routes.place(analysis, connection, address, keeps_path=isinstance(place, str))
     return connection
 
 
@@ -97,7 +113,7 @@ class _Locator:
         self,
         analysis: Analysis,
         step: Step,
-        repositories: dict[str | None, Repository],
+        repositories: dict[str | None, Repository | None],
         is_certain: bool,
     ) -> None:
         self._analysis, self._step, self._invocation = analysis, step, step.invocation
@@ -116,6 +132,21 @@ class _Locator:
         except UnreadableError:
             return [None]
         return found if 0 < len(found) <= _MAX_PLACES else [None]
+
+    def line_names_a_host(self) -> bool:
+        """Return whether the line, and not the program's settings, may choose the server."""
+        if self._changes.urls:
+            return True
+        if not self._invocation.grammar.forge:
+            return False
+        forge, assigned = self._forge, self._paths.variables.assigned
+        hosts = [*self._invocation.values("hostname")]
+        hosts += [Word(host) for name in forge["hosts"].split() for host in assigned(name)]
+        names = [*self._invocation.values("repo"), *self._invocation.operands]
+        for name in [*self._texts(names), *assigned(forge["repository"])]:
+            if found := re.match(_STARTS_WITH_HOST, name or ""):
+                hosts.append(Word(found[1] or found[2]))
+        return any(host.lower().removeprefix("api.") != forge["host"] for host in hosts)
 
     def _places_of(self, row: Row) -> list[_Place]:
         kind, words = row["as"], self._invocation.subjects(row, "locates")
@@ -165,6 +196,8 @@ class _Locator:
             else:
                 on_any_branch = self._changes.switches_branch
                 remotes = repository.default_remotes(pushes=pushes, on_any_branch=on_any_branch)
+            if len(remotes) > _MAX_PLACES or (pushes and repository.pushes_submodules()):
+                return [None]
             for name in [*names, *remotes] or [""]:
                 if name is None:
                     found.append(None)
@@ -174,8 +207,8 @@ class _Locator:
 
     def _cloned(self, url: str) -> _Place:
         """Return the place of a clone's URL, which only the user's own settings can rewrite."""
-        settings = Repository(None, self._paths.home, self._paths.environ)
-        if ":" not in url or settings.has_detour() or self._analysis.changes_git_settings():
+        settings = self._settings(None)
+        if ":" not in url or settings.has_detour or self._analysis.changes_git_settings():
             return None
         return _git_url(settings.urls(url, pushes=False)[0], "/")
 
@@ -192,7 +225,7 @@ class _Locator:
             given.append(name)
         if not given:
             return [None if is_there or self._changes.is_any else _Remote(name)]
-        if repository.has_detour():
+        if repository.has_detour:
             return [None]
         urls = [url for each in given for url in repository.urls(each, pushes=pushes)]
         return [_git_url(url, directory) for url in urls]
@@ -214,9 +247,22 @@ class _Locator:
                 raise UnreadableError("the directory cannot be told")
             for start in folders or [directory]:
                 folder = self._git_folder(start, is_given=bool(folders))
-                if folder not in self._repositories:
-                    self._repositories[folder] = Repository(folder, paths.home, paths.environ)
-                found.append((str(directory), self._repositories[folder], folder is not None))
+                found.append((str(directory), self._settings(folder), folder is not None))
+        return found
+
+    def _settings(self, folder: str | None) -> Repository:
+        """Return the settings for a git folder, which are read once in a call."""
+        if folder not in self._repositories:
+            self._repositories[folder] = None
+            repository = Repository(folder, self._paths.home, self._paths.environ)
+            changed = {
+                file.path for file in self._analysis.changed_files() if not file.is_told_by_git
+            }
+            if changed.isdisjoint(map(self._paths.real, repository.files)):
+                self._repositories[folder] = repository
+        found = self._repositories[folder]
+        if found is None:
+            raise UnreadableError("the settings cannot be read, or the line changes them")
         return found
 
     def _git_folder(self, start: str, *, is_given: bool) -> str | None:
@@ -241,10 +287,11 @@ class _Locator:
         if self._paths.environ.get(variable):
             return found
         for directory, repository, is_there in self._local_repositories({}):
-            chosen = repository.named("remote", "gh-resolved")
-            chosen |= repository.named("remote", "glab-resolved")
+            chosen = repository.named("remote", self._forge["setting"])
             names = list(chosen) if chosen and not self._changes.is_any else repository.remotes()
             urls = [url for each in self._changes.urls.values() for url in each]
+            if len(names) + len(urls) > _MAX_PLACES:
+                return [None]
             for name in [*names, *urls]:
                 url = _git_url(repository.urls(name, pushes=False)[0], directory)
                 default = chosen.get(name, ["base"])[-1].removeprefix("base:")

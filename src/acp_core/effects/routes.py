@@ -23,6 +23,9 @@ _DETOUR_VARIABLES = (
     "RSYNC_CONNECT_PROG AWS_ENDPOINT_URL AWS_ENDPOINT_URL_S3 AWS_CONFIG_FILE HTTPIE_CONFIG_DIR "
     "HOME XDG_CONFIG_HOME"
 ).split()
+_PRINTS_ONE_WORD = (
+    r"\$\((?:git branch --show-current|git rev-parse (?:--abbrev-ref |--short )?HEAD|date \+%s)\)"
+)
 _DETOUR_FILES = ("curlrc", "wgetrc", "/etc/hosts", "/.ssh/config", "/httpie/config.json")
 
 
@@ -51,9 +54,13 @@ def is_direct(analysis: Analysis, step: Step) -> bool:
         return False
     if any(map(variables.assigned, _DETOUR_VARIABLES)):
         return False
-    # Without quotes, a value with a space is several arguments, and so may be any option.
+    # Any option may hide in a value that is split at its spaces, or that starts an operand.
     loose = [word for word in step.invocation.args if word.may_split]
-    return all(_is_one_word(text) for word in loose for text in variables.expand(word, "."))
+    open_ended = [word for word in step.invocation.operands if not word.known and word[:1] in "$`"]
+    if any(text[:1] in "$`-" for word in open_ended for text in _shown(analysis, word) if text):
+        return False
+    texts = [text for word in loose for text in _shown(analysis, word)]
+    return not any("$" in text or "`" in text or len(text.split()) > 1 for text in texts)
 
 
 def texts_of(analysis: Analysis, word: Word) -> list[str | None]:
@@ -84,8 +91,10 @@ def withdraw_detoured(analysis: Analysis) -> None:
             each.is_loopback, each.destination = False, None
 
 
-def _is_one_word(text: str) -> bool:
-    return not ("$" in text or "`" in text) and len(text.split()) <= 1
+def _shown(analysis: Analysis, word: Word) -> list[str]:
+    """Return what a word can become, with a stand-in for each command that prints one word."""
+    texts = analysis.paths.variables.expand(word, ".")
+    return [re.sub(_PRINTS_ONE_WORD, "word", text) if "$(" in text else text for text in texts]
 
 
 def _is_proxied_by_environment(analysis: Analysis, host: str) -> bool:

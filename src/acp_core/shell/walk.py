@@ -198,7 +198,12 @@ class _Walker:
             is_complete = self._inline(step, code, language, context, depth)
         if not (is_complete and is_certain):
             text = code or " ".join(step.argv)
-            step.unread.append(self._findings.note("code", text, context, step.words))
+            count = len(self._findings.gaps)
+            gap = self._findings.note("code", text, context, step.words)
+            step.unread.append(gap)
+            # Two commands with the same text share a gap, which must then be offline for both.
+            may_be_offline = gap.is_offline or len(self._findings.gaps) > count
+            gap.is_offline = may_be_offline and is_certain and _is_offline(code, language)
 
     def _inline(self, step: Step, code: Word, language: str, context: Context, depth: int) -> bool:
         """Read inline code, and follow its commands. Return whether all of it was understood."""
@@ -217,6 +222,14 @@ class _Walker:
             else:
                 self._wrapped(list(command), {}, inner, Input(), depth)
         return reading.is_complete
+
+
+def _is_offline(code: Word, language: str) -> bool:
+    if language != "python" or not code:
+        return False
+    from acp_core.inline.offline import is_offline
+
+    return is_offline(code)
 
 
 def _read_windows_shell(text: str, language: str) -> DetailedScript:

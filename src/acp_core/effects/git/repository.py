@@ -12,8 +12,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
-_MAX_FILES, _MAX_SETTINGS_FROM_VARIABLES = 50, 100
+_MAX_FILES, _MAX_SETTINGS, _MAX_SETTINGS_FROM_VARIABLES, _MAX_URLS = 50, 20_000, 100, 32
 _SECTIONS_ON_ROUTES = ("remote", "url.", "branch.", "http.", "core.sshcommand", "core.gitproxy")
+_FALSE = ("", "0", "false", "no", "off")
 _DETOUR = (
     r"core\.gitproxy|http\.(?:.*\.)?(?:proxy|curloptresolve)"
     r"|remote\..*\.(?:proxy|vcs|receivepack|uploadpack)"
@@ -29,7 +30,10 @@ class Repository:
 
     def __init__(self, folder: str | None, home: str, environ: Mapping[str, str]) -> None:
         self._folder, self._home, self._environ = folder, home, environ
-        self._files_left, self._text_left = _MAX_FILES, 2 * MAX_SIZE
+        self.files: list[str] = []
+        """The files that the settings come from, or would if they were there."""
+        self._text_left = 2 * MAX_SIZE
+        self._named: dict[tuple[str, str], dict[str, list[str]]] = {}
         self.branch: str | None = None
         head = (read_file(f"{folder}/HEAD") or "") if folder else ""
         if head.startswith("ref: refs/heads/"):
@@ -39,9 +43,13 @@ class Repository:
             self._add(self._read(file))
         if folder:
             self._add(self._read(f"{common_folder(folder)}/config"))
-            if self.last("extensions.worktreeconfig").lower() in ("true", "yes", "on", "1"):
+            if self.last("extensions.worktreeconfig").lower() not in _FALSE:
                 self._add(self._read(f"{folder}/config.worktree"))
         self._add(self._from_variables())
+        if sum(map(len, self._settings.values())) > _MAX_SETTINGS:
+            raise UnreadableError(f"there are more than {_MAX_SETTINGS:,} settings")
+        self.has_detour = self._has_detour()
+        """Whether a proxy or a program of the user's decides where a URL leads."""
 
     def last(self, key: str) -> str:
         """Return the value that a setting has in the end, or an empty text."""
@@ -50,11 +58,13 @@ class Repository:
     def named(self, section: str, name: str) -> dict[str, list[str]]:
         """Return the values of each `SECTION.*.NAME`, by what stands for the star."""
         start, end = f"{section}.", f".{name}"
-        return {
-            key[len(start) : -len(end)]: values
-            for key, values in self._settings.items()
-            if key.startswith(start) and key[len(start) :].endswith(end)
-        }
+        if (section, name) not in self._named:
+            self._named[section, name] = {
+                key[len(start) : -len(end)]: values
+                for key, values in self._settings.items()
+                if key.startswith(start) and key[len(start) :].endswith(end)
+            }
+        return self._named[section, name]
 
     def remotes(self) -> list[str]:
         return list(self.named("remote", "url") | self.named("remote", "pushurl"))
@@ -87,21 +97,28 @@ class Repository:
             return for_pushes
         return [self._rewritten(url, "insteadof") or url for url in (urls if pushes else urls[:1])]
 
-    def has_detour(self) -> bool:
-        """Return whether a proxy or a program of the user's decides where a URL leads."""
+    def pushes_submodules(self) -> bool:
+        """Return whether a push also goes to the remotes of the submodules."""
+        if choice := self.last("push.recursesubmodules").lower():
+            return choice not in ("check", *_FALSE)
+        has_any = os.path.isdir(f"{self._folder}/modules")
+        return has_any and self.last("submodule.recurse").lower() not in _FALSE
+
+    def _has_detour(self) -> bool:
         environ = self._environ
         if environ.get("GIT_SSH") or environ.get("GIT_PROXY_COMMAND"):
             return True
         ssh = environ.get("GIT_SSH_COMMAND") or self.last("core.sshcommand")
         if ssh and not re.fullmatch(_PLAIN_SSH, ssh):
             return True
-        return any(re.fullmatch(_DETOUR, key) and self.last(key) for key in self._settings)
+        return any(map(self.last, filter(re.compile(_DETOUR).fullmatch, self._settings)))
 
     def _list(self, key: str) -> list[str]:
         """Return the values of a setting that may be repeated."""
         values = self._settings.get(key, [])
-        if "" in values:  # it clears the list, but only since git 2.46
-            raise UnreadableError(f"{key} has an empty value")
+        # Whether an empty value clears the list depends on git's version.
+        if "" in values or len(values) > _MAX_URLS:
+            raise UnreadableError(f"{key} has an empty value, or too many")
         return values
 
     def _rewritten(self, url: str, rule: str) -> str | None:
@@ -126,7 +143,7 @@ class Repository:
     def _outer_files(self) -> list[str]:
         """Return the system's and the user's files, in the order in which git reads them."""
         environ, files = self._environ, []
-        if environ.get("GIT_CONFIG_NOSYSTEM", "").lower() in ("", "0", "false", "no", "off"):
+        if environ.get("GIT_CONFIG_NOSYSTEM", "").lower() in _FALSE:
             files.append(environ.get("GIT_CONFIG_SYSTEM", "/etc/gitconfig"))
         if "GIT_CONFIG_GLOBAL" in environ:
             return [*files, environ["GIT_CONFIG_GLOBAL"]]
@@ -150,9 +167,9 @@ class Repository:
     def _read(self, file: str) -> list[tuple[str, str]]:
         """Return the settings of a file, with those of the files that it includes in place."""
         text = read_file(file) or ""
-        self._files_left -= 1
+        self.files.append(file)
         self._text_left -= len(text)
-        if self._files_left < 0 or self._text_left < 0:
+        if len(self.files) > _MAX_FILES or self._text_left < 0:
             raise UnreadableError("too much is included")
         settings = []
         for key, value in parse_config(text):
