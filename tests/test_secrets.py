@@ -203,3 +203,26 @@ def test_the_judge():
     guard.shell("env", output=f"A={token}").assert_redacted(token, except_on=LEAKING)
     guard.shell("env", output="A=1").assert_allowed()
     guard.shell(f"echo {token}").assert_allowed()
+
+
+@pytest.mark.parametrize(
+    ("text", "confidence"),
+    [
+        (TOKENS["github-token"], "high"),
+        ("TOKEN=test-" + TOKENS["github-token"], "high"),
+        (TOKENS["private-key"], "high"),
+        ("API_KEY=" + chars(24), "medium"),
+        ("DB_PASSWORD=hunter2hunter2", "medium"),
+        ("postgres://app:Winter-2031@db.corp.net/shop", "medium"),
+        ("postgres://app:Winter-2031@localhost/shop", "low"),
+        ("password=testpass123", "low"),
+        ("JWT_SECRET=e2e-test-secret-for-ci", "low"),
+    ],
+)
+def test_confidence(text, confidence):
+    assert [secret.confidence for secret in find_secrets(text)] == [confidence]
+
+
+def test_a_secret_built_from_four_arguments_equals_the_one_found():
+    built = acp_core.secrets.Secret("assignment", 9, 20, "testpass123")
+    assert find_secrets("password=testpass123") == [built]

@@ -9,6 +9,8 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
+from acp_core.secrets.values import confidence_of
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
@@ -65,7 +67,7 @@ _ASSIGNED = (
     rf"&(?={_SEPARATOR})){{8,}}+))"
 )
 _LABELLED = (
-    ("url-password", "://", r"[^\s:/@]{0,100}+:([^\s/@]{3,200}+)@"),
+    ("url-password", "://", r"""[^\s:/@"]{0,100}+:([^\s/@"]{3,200}+)@"""),
     ("bearer-token", "bearer ", r"([\w.~+/-]{20,}+=*+)"),
     ("basic-auth", "authorization: basic ", r"([\w+/]{12,}+=*+)"),
     *(
@@ -97,22 +99,37 @@ class Secret:
     end: int
     value: str = field(repr=False)
     """`text[start:end]`."""
+    confidence: str = field(default="high", compare=False)
+    """It is "high" for a known format or a private key, "medium" for a labelled value that may well be
+    real, and "low" for one that reads as made up."""
 
 
 def find_secrets(text: str) -> list[Secret]:
     """Return the known tokens, private keys and secret-looking assignments, in order and apart."""
     # One character for each of the text's, so that positions carry over.
     plain = text if text.isascii() else text.encode("ascii", "replace").decode()
-    spans = [*_tokens(plain), *_private_keys(plain), *_labelled(plain, plain.lower())]
-    found: list[list[int]] = []
-    kinds = []
-    for start, end, kind in sorted(spans, key=lambda span: span[0]):
-        if found and start < found[-1][1]:
-            found[-1][1] = max(end, found[-1][1])
-        else:
-            found.append([start, end])
-            kinds.append(kind)
-    return [Secret(kind, a, b, text[a:b]) for kind, (a, b) in zip(kinds, found, strict=True)]
+    spans = [(*span, "high") for span in (*_tokens(plain), *_private_keys(plain))]
+    for start, end, kind in _labelled(plain, plain.lower()):
+        spans.append((start, end, kind, _confidence(plain, start, end, kind)))
+    found: list[Secret] = []
+    for start, end, kind, confidence in sorted(spans, key=lambda span: span[0]):
+        if found and start < found[-1].end:
+            last = found.pop()
+            start, end, kind = last.start, max(end, last.end), last.kind
+            confidence = max(confidence, last.confidence, key=("low", "medium", "high").index)
+        found.append(Secret(kind, start, end, "", confidence))
+    return [Secret(s.kind, s.start, s.end, text[s.start : s.end], s.confidence) for s in found]
+
+
+def _confidence(text: str, start: int, end: int, kind: str) -> str:
+    if kind in ("seed-phrase", "basic-auth"):
+        return "medium"
+    value, label = text[start:end], text[max(start - 20, 0) : start].lower()
+    is_local = kind == "url-password" and text.startswith(("@localhost", "@127.0.0.1"), end)
+    if is_local and not _is_generated(value):
+        return "low"
+    is_password = kind == "url-password" or any(word in label for word in ("pass", "pwd", "secret"))
+    return confidence_of(value, is_password=is_password)
 
 
 def find_in_each(texts: list[str]) -> dict[int, list[Secret]]:
@@ -126,7 +143,8 @@ def find_in_each(texts: list[str]) -> dict[int, list[Secret]]:
         while secret.start >= offset + len(texts[index]):
             offset += len(texts[index]) + len(_SEPARATOR)
             index += 1
-        moved = Secret(secret.kind, secret.start - offset, secret.end - offset, secret.value)
+        start, end = secret.start - offset, secret.end - offset
+        moved = Secret(secret.kind, start, end, secret.value, secret.confidence)
         found.setdefault(index, []).append(moved)
     return found
 
@@ -194,6 +212,9 @@ def _labelled(text: str, lower: str) -> Iterator[tuple[int, int, str]]:
         rest = f"(?:{kinds}){_ASSIGNED}" if name == "key" else _ASSIGNED
         for found in _after(name, rest, lower):
             start, end = found.span(found.lastgroup or 0)
+            before = lower[max(found.start() - 14, 0) : found.start()].rstrip("_-")
+            if name == "token" and before.endswith(("page", "next", "continuation", "sync")):
+                continue
             is_variable = (
                 found["sign"] == "=" and text[found.start() : found.start("sign")].isupper()
             )
@@ -209,6 +230,11 @@ def _is_secret(value: str, found: re.Match[str], *, is_variable: bool) -> bool:
     if _stands_in(value):
         return False
     quoted = not found["bare"]
+    is_code = r"^&?[\w:]++<|^Uint8Array|^[a-z]++\d++[A-Z][a-z]{2,}+$"
+    if not quoted and not is_variable and re.search(is_code, value[:100]):
+        return False
+    if re.match(r"[\^~]?\d++\.\d++\.\d++(?:$|-)", value):  # a version
+        return False
     if not quoted and re.search(r"[(\[]", value):
         # Minified code has no space at the sign, and other code closes its brackets.
         is_setting = " " in found["sign"] and len(value) >= 32 and value[-1] not in "()[]{}:"
