@@ -1,5 +1,6 @@
 """Read the files in contract/hosts, apply `extends` and the defaults, and check the result."""
 
+import re
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,10 @@ Host = dict[str, Any]
 
 # The placeholders of `samples` that only a tool call has.
 _CALL_PLACEHOLDERS = {"tool", "input", "result", "result_as_json"}
+# What can stand before and after a key of YAML or JSON. An edit shows only a piece of a file, and
+# a command can spell a line break as \n, so this does not look for the bounds of the frontmatter.
+_BEFORE_KEY = r"""(?m)(?:^|[{,"']|\\n)[ \t]*+"""
+_AFTER_KEY = r"""["']?[ \t]*+:"""
 
 
 def load_hosts(contract: Contract, folder: Path, agents: list[str]) -> dict[str, Host]:
@@ -46,6 +51,7 @@ def load_hosts(contract: Contract, folder: Path, agents: list[str]) -> dict[str,
         check_replies(where, host)
         _check_simulation(where, host)
         _add_what_replies_carry(contract, host)
+        _turn_keys_into_patterns(host)
         host["tools"] = tools_section(agent, host, folder)
         host["mcp"] = mcp_section(agent, host, folder)
         host["install"] = install_section(agent, host, folder)
@@ -99,6 +105,13 @@ def _add_what_replies_carry(contract: Contract, host: Host) -> None:
         host["unrendered"][kind] = [each for each in contract.content_fields if each not in carried]
         if kind in host["events"]:
             host["events"][kind]["carries"] = [f for f in contract.content_fields if f in carried]
+
+
+def _turn_keys_into_patterns(host: Host) -> None:
+    """Leave each row of `runs_code_from` with only `folders` and `patterns`."""
+    for row in host["settings"].get("runs_code_from", ()):
+        if keys := "|".join(map(re.escape, row.pop("keys"))):
+            row["patterns"] = [f"{_BEFORE_KEY}(?:{keys}){_AFTER_KEY}", *row["patterns"]]
 
 
 def _check_names(contract: Contract, where: str, host: Host, agents: Collection[str]) -> None:

@@ -102,6 +102,11 @@ settings:
     - .config/amp/acp-hook
     - .amp/settings.jsonc
     - .amp/acp-hook
+    - .config/amp/tools
+    - mcp.json # beside a skill
+  runs_code_from:
+    - folders: [.agents/skills, .config/agents/skills, .config/amp/skills]
+      keys: [mcpServers]
   instructions: [AGENT.md]
   reconfigured_by: [--settings-file, permissions add, permissions edit]
   register: [delegate]

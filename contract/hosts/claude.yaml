@@ -232,7 +232,21 @@ settings:
     linux: /etc/claude-code/managed-settings.json
     darwin: /Library/Application Support/ClaudeCode/managed-settings.json
     win32: C:/Program Files/ClaudeCode/managed-settings.json
-  guarded: [.claude/settings.local.json, .claude/plugins, .claude/hooks, .claude.json]
+  guarded:
+    - .claude/settings.local.json
+    - .claude/plugins
+    - .claude/hooks
+    - .claude.json
+    - .mcp.json
+    - .lsp.json
+    - .claude/shell-snapshots # these two are sourced before a command
+    - .claude/session-env
+  runs_code_from:
+    - folders: [.claude/skills, .claude/commands]
+      keys: [hooks, mcpServers, lspServers]
+      patterns: ['(?<![\w`])!\\?`', '```!']
+    - folders: [.claude/agents]
+      keys: [hooks, mcpServers]
   instructions:
     - CLAUDE.md
     - CLAUDE.local.md

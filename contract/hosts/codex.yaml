@@ -176,7 +176,16 @@ settings:
     linux: /etc/codex/requirements.toml
     darwin: /etc/codex/requirements.toml
     win32: C:/ProgramData/OpenAI/Codex/requirements.toml
-  guarded: [.codex/config.toml]
+  guarded:
+    - .codex/config.toml
+    - .codex/hooks
+    - .codex/plugins
+    - .agents/plugins
+    - .codex/.env
+    - .codex/shell_snapshots # sourced before a command
+  runs_code_from:
+    - folders: [.codex/agents]
+      patterns: ['\bmcp_servers\b', '\bhooks["'']?[ \t]*[.=\]]']
   instructions: [AGENTS.override.md, .codex/skills, .codex/prompts, .codex/rules]
   reconfigured_by: [features disable, features.hooks, --disable hooks, --ignore-user-config]
   lifecycle: [Stop, SubagentStart, SubagentStop, SessionEnd]

@@ -215,6 +215,16 @@ settings:
     - .github/hooks
     - .github/copilot/settings.json
     - .github/copilot/settings.local.json
+    - .copilot/mcp-config.json
+    - .github/mcp.json
+    - .mcp.json
+    - .copilot/lsp-config.json
+    - .github/lsp.json
+    - .copilot/extensions
+    - .github/extensions
+  runs_code_from:
+    - folders: [.github/agents, .copilot/agents, .claude/agents]
+      keys: [mcp-servers, mcpServers, hooks]
   instructions: [copilot-instructions.md, .github/instructions, .github/skills, .github/agents]
   reconfigured_by: [--config-dir, config set, plugin install]
   lifecycle: [agentStop, subagentStart, subagentStop, sessionEnd]

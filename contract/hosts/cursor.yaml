@@ -164,6 +164,12 @@ settings:
     linux: /etc/cursor/hooks.json
     darwin: /Library/Application Support/Cursor/hooks.json
     win32: C:/ProgramData/Cursor/hooks.json
+  guarded:
+    - .cursor/mcp.json
+    - .cursor/hooks
+    - .cursor/plugins
+    - .cursor/worktrees.json
+    - .cursor/environment.json
   instructions: [.cursorrules, .cursor/rules, .cursor/skills, .cursor/commands]
   lifecycle: [stop]
   register:

@@ -144,7 +144,19 @@ settings:
     linux: /etc/gemini-cli/settings.json
     darwin: /Library/Application Support/GeminiCli/settings.json
     win32: C:/ProgramData/gemini-cli/settings.json
-  guarded: [.gemini/trustedFolders.json, .gemini/extensions, .gemini/.env]
+  guarded:
+    - .gemini/trustedFolders.json
+    - .gemini/extensions
+    - .gemini/.env
+    - .gemini/hooks
+    - .gemini/sandbox.Dockerfile
+    - .gemini/sandbox.bashrc
+  runs_code_from:
+    - folders: [.gemini/commands]
+      patterns: ['!\{']
+    - folders: [.gemini/agents]
+      keys: [mcpServers, mcp_servers]
+      patterns: [':[ \t]+["'']!']
   instructions: [GEMINI.md, .gemini/skills, .gemini/commands]
   reconfigured_by: [--skip-trust, hooks migrate, extensions install]
   lifecycle: [AfterAgent, Notification, PreCompress, SessionEnd]

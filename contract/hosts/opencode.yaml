@@ -187,6 +187,26 @@ settings:
     - .opencode/plugins
     - .config/opencode/plugin
     - .config/opencode/plugins
+    - .opencode/tool
+    - .opencode/tools
+    - .opencode/package.json
+    - .opencode/node_modules
+    - .opencode/tui.json
+    - .opencode/tui.jsonc
+    - .config/opencode/tool
+    - .config/opencode/tools
+    - .config/opencode/package.json
+    - .config/opencode/node_modules
+    - .config/opencode/tui.json
+    - .config/opencode/tui.jsonc
+    - .config/opencode/config.json
+  runs_code_from:
+    - folders:
+        - .opencode/command
+        - .opencode/commands
+        - .config/opencode/command
+        - .config/opencode/commands
+      patterns: ['!\\?`']
   instructions: [.opencode/agents, .opencode/commands, .opencode/skills]
   reconfigured_by: [--pure, plugin, uninstall]
   lifecycle: [session.idle]

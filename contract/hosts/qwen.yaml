@@ -171,7 +171,22 @@ settings:
     linux: /etc/qwen-code/settings.json
     darwin: /Library/Application Support/QwenCode/settings.json
     win32: C:/ProgramData/qwen-code/settings.json
-  guarded: [.qwen/trustedFolders.json, .qwen/extensions, .qwen/.env]
+  guarded:
+    - .qwen/trustedFolders.json
+    - .qwen/extensions
+    - .qwen/.env
+    - .qwen/hooks
+    - .qwen/sandbox.Dockerfile
+    - .qwen/sandbox.bashrc
+    - .mcp.json
+    - .lsp.json
+  runs_code_from:
+    - folders: [.qwen/commands]
+      patterns: ['!\{']
+    - folders: [.qwen/skills, .agents/skills]
+      keys: [hooks]
+    - folders: [.qwen/agents]
+      keys: [hooks, mcpServers, executor]
   instructions: [QWEN.md, .qwen/skills, .qwen/commands]
   reconfigured_by: [--bare, --safe-mode, extensions install]
   lifecycle: [Stop, SubagentStart, SubagentStop]

@@ -21,6 +21,24 @@ SETTINGS: dict[str, dict[str, Json]] = {
             ".claude/plugins",
             ".claude/hooks",
             ".claude.json",
+            ".mcp.json",
+            ".lsp.json",
+            ".claude/shell-snapshots",
+            ".claude/session-env",
+        ],
+        "runs_code_from": [
+            {
+                "patterns": [
+                    "(?m)(?:^|[{,\"']|\\\\n)[ \\t]*+(?:hooks|mcpServers|lspServers)[\"']?[ \\t]*+:",
+                    "(?<![\\w`])!\\\\?`",
+                    "```!",
+                ],
+                "folders": [".claude/skills", ".claude/commands"],
+            },
+            {
+                "patterns": ["(?m)(?:^|[{,\"']|\\\\n)[ \\t]*+(?:hooks|mcpServers)[\"']?[ \\t]*+:"],
+                "folders": [".claude/agents"],
+            },
         ],
         "instructions": [
             "CLAUDE.md",
@@ -62,7 +80,20 @@ SETTINGS: dict[str, dict[str, Json]] = {
             "darwin": "/etc/codex/requirements.toml",
             "win32": "C:/ProgramData/OpenAI/Codex/requirements.toml",
         },
-        "guarded": [".codex/config.toml"],
+        "guarded": [
+            ".codex/config.toml",
+            ".codex/hooks",
+            ".codex/plugins",
+            ".agents/plugins",
+            ".codex/.env",
+            ".codex/shell_snapshots",
+        ],
+        "runs_code_from": [
+            {
+                "patterns": ["\\bmcp_servers\\b", "\\bhooks[\"']?[ \\t]*[.=\\]]"],
+                "folders": [".codex/agents"],
+            }
+        ],
         "instructions": ["AGENTS.override.md", ".codex/skills", ".codex/prompts", ".codex/rules"],
         "reconfigured_by": [
             "features disable",
@@ -90,7 +121,24 @@ SETTINGS: dict[str, dict[str, Json]] = {
             "darwin": "/Library/Application Support/GeminiCli/settings.json",
             "win32": "C:/ProgramData/gemini-cli/settings.json",
         },
-        "guarded": [".gemini/trustedFolders.json", ".gemini/extensions", ".gemini/.env"],
+        "guarded": [
+            ".gemini/trustedFolders.json",
+            ".gemini/extensions",
+            ".gemini/.env",
+            ".gemini/hooks",
+            ".gemini/sandbox.Dockerfile",
+            ".gemini/sandbox.bashrc",
+        ],
+        "runs_code_from": [
+            {"patterns": ["!\\{"], "folders": [".gemini/commands"]},
+            {
+                "patterns": [
+                    "(?m)(?:^|[{,\"']|\\\\n)[ \\t]*+(?:mcpServers|mcp_servers)[\"']?[ \\t]*+:",
+                    ":[ \\t]+[\"']!",
+                ],
+                "folders": [".gemini/agents"],
+            },
+        ],
         "instructions": ["GEMINI.md", ".gemini/skills", ".gemini/commands"],
         "reconfigured_by": ["--skip-trust", "hooks migrate", "extensions install"],
         "lifecycle": ["AfterAgent", "Notification", "PreCompress", "SessionEnd"],
@@ -121,6 +169,14 @@ SETTINGS: dict[str, dict[str, Json]] = {
             ".config/amp/acp-hook",
             ".amp/settings.jsonc",
             ".amp/acp-hook",
+            ".config/amp/tools",
+            "mcp.json",
+        ],
+        "runs_code_from": [
+            {
+                "patterns": ["(?m)(?:^|[{,\"']|\\\\n)[ \\t]*+(?:mcpServers)[\"']?[ \\t]*+:"],
+                "folders": [".agents/skills", ".config/agents/skills", ".config/amp/skills"],
+            }
         ],
         "instructions": ["AGENT.md"],
         "reconfigured_by": ["--settings-file", "permissions add", "permissions edit"],
@@ -140,6 +196,13 @@ SETTINGS: dict[str, dict[str, Json]] = {
             "darwin": "/Library/Application Support/Cursor/hooks.json",
             "win32": "C:/ProgramData/Cursor/hooks.json",
         },
+        "guarded": [
+            ".cursor/mcp.json",
+            ".cursor/hooks",
+            ".cursor/plugins",
+            ".cursor/worktrees.json",
+            ".cursor/environment.json",
+        ],
         "instructions": [".cursorrules", ".cursor/rules", ".cursor/skills", ".cursor/commands"],
         "lifecycle": ["stop"],
         "register": {
@@ -173,6 +236,21 @@ SETTINGS: dict[str, dict[str, Json]] = {
             ".github/hooks",
             ".github/copilot/settings.json",
             ".github/copilot/settings.local.json",
+            ".copilot/mcp-config.json",
+            ".github/mcp.json",
+            ".mcp.json",
+            ".copilot/lsp-config.json",
+            ".github/lsp.json",
+            ".copilot/extensions",
+            ".github/extensions",
+        ],
+        "runs_code_from": [
+            {
+                "patterns": [
+                    "(?m)(?:^|[{,\"']|\\\\n)[ \\t]*+(?:mcp\\-servers|mcpServers|hooks)[\"']?[ \\t]*+:"
+                ],
+                "folders": [".github/agents", ".copilot/agents", ".claude/agents"],
+            }
         ],
         "instructions": [
             "copilot-instructions.md",
@@ -202,7 +280,29 @@ SETTINGS: dict[str, dict[str, Json]] = {
             "darwin": "/Library/Application Support/QwenCode/settings.json",
             "win32": "C:/ProgramData/qwen-code/settings.json",
         },
-        "guarded": [".qwen/trustedFolders.json", ".qwen/extensions", ".qwen/.env"],
+        "guarded": [
+            ".qwen/trustedFolders.json",
+            ".qwen/extensions",
+            ".qwen/.env",
+            ".qwen/hooks",
+            ".qwen/sandbox.Dockerfile",
+            ".qwen/sandbox.bashrc",
+            ".mcp.json",
+            ".lsp.json",
+        ],
+        "runs_code_from": [
+            {"patterns": ["!\\{"], "folders": [".qwen/commands"]},
+            {
+                "patterns": ["(?m)(?:^|[{,\"']|\\\\n)[ \\t]*+(?:hooks)[\"']?[ \\t]*+:"],
+                "folders": [".qwen/skills", ".agents/skills"],
+            },
+            {
+                "patterns": [
+                    "(?m)(?:^|[{,\"']|\\\\n)[ \\t]*+(?:hooks|mcpServers|executor)[\"']?[ \\t]*+:"
+                ],
+                "folders": [".qwen/agents"],
+            },
+        ],
         "instructions": ["QWEN.md", ".qwen/skills", ".qwen/commands"],
         "reconfigured_by": ["--bare", "--safe-mode", "extensions install"],
         "lifecycle": ["Stop", "SubagentStart", "SubagentStop"],
@@ -233,6 +333,30 @@ SETTINGS: dict[str, dict[str, Json]] = {
             ".opencode/plugins",
             ".config/opencode/plugin",
             ".config/opencode/plugins",
+            ".opencode/tool",
+            ".opencode/tools",
+            ".opencode/package.json",
+            ".opencode/node_modules",
+            ".opencode/tui.json",
+            ".opencode/tui.jsonc",
+            ".config/opencode/tool",
+            ".config/opencode/tools",
+            ".config/opencode/package.json",
+            ".config/opencode/node_modules",
+            ".config/opencode/tui.json",
+            ".config/opencode/tui.jsonc",
+            ".config/opencode/config.json",
+        ],
+        "runs_code_from": [
+            {
+                "patterns": ["!\\\\?`"],
+                "folders": [
+                    ".opencode/command",
+                    ".opencode/commands",
+                    ".config/opencode/command",
+                    ".config/opencode/commands",
+                ],
+            }
         ],
         "instructions": [".opencode/agents", ".opencode/commands", ".opencode/skills"],
         "reconfigured_by": ["--pure", "plugin", "uninstall"],
