@@ -2,16 +2,23 @@
 
 from __future__ import annotations
 
+import re
+
 from acp_adapters.engine import HostAdapter
+from acp_adapters.payload import prompt_parts
 from acp_adapters.registry import ADAPTERS
 from acp_contract import EventKind
+from acp_contract._origins import ORIGINS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
     from typing import Any
 
+    from acp_adapters.payload import ParsedPayload
     from acp_contract import ToolCallEvent
+
+    Table = Mapping[str, Any]
 
 
 class Origin:
@@ -34,8 +41,15 @@ class Origin:
         """For a call: whether an ask is proved to go to a person here, and to wait for a yes."""
         self.has_run = False
         """For a result: whether it proves that the tool ran, and was not refused or blocked."""
-        self.typed = ""
-        """For a prompt: the part of it that the person wrote."""
+        is_prompt = event.event is EventKind.PROMPT_SUBMIT
+        self.typed = str(event.input.get("prompt", "")) if is_prompt else ""
+        """For a prompt: the part of it that the person wrote, unless `ends_typing` came earlier."""
+        self.ends_typing = is_prompt
+        """Whether, after this event, a machine can send prompts that look like the person's.
+
+        The caller must remember this, and ignore `typed` in the conversation's later prompts.
+        It holds for a call that schedules a prompt, and on some hosts for every prompt.
+        """
 
 
 def origin_of(event: ToolCallEvent, environ: Mapping[str, str]) -> Origin:
@@ -50,10 +64,58 @@ def origin_of(event: ToolCallEvent, environ: Mapping[str, str]) -> Origin:
     origin.hides_asks = not _holds(adapter._host["model_reads_ask_reason"], environ)
     if EventKind.POST_TOOL in adapter.NATIVE_EVENT_FOR:
         origin.shows_results = adapter._special(payload.event_name).get("result_follows", True)
+
+    table = ORIGINS[event.meta.agent]
+    payload.rest = event.meta.passthrough  # an event that came over the wire has this too
+    ids = (payload.look_up(path) for path in table["call_id"])
+    if event.event in (EventKind.PRE_TOOL, EventKind.POST_TOOL):
+        origin.call_id = next((each for each in ids if each and isinstance(each, str)), None)
+    origin.person_answers = origin.can_ask and _person_answers(event, table, environ)
+    origin.has_run = any(
+        event.meta.native_event in row["events"] and _fits(payload, row["when"])
+        for row in table["has_run"]
+    )
+    if event.event is EventKind.PROMPT_SUBMIT:
+        part_keys = adapter._host["payload"]["prompt_parts"]
+        origin.typed = _typed(origin.typed, payload, table["typed"], part_keys)
+        origin.ends_typing = table["typed"]["only_first"]
+    else:
+        origin.ends_typing = event.meta.native_tool in table["typed"]["ended_by_tools"]
     return origin
 
 
-def _holds(condition: Mapping[str, Any], environ: Mapping[str, str]) -> bool:
+def _person_answers(event: ToolCallEvent, table: Table, environ: Mapping[str, str]) -> bool:
+    """Return whether the `person_answers` of a description holds for a call."""
+    proved = table["person_answers"]
+    if proved is None or event.meta.native_event not in proved["events"]:
+        return False
+    if any(environ.get(name) == value for name, value in proved["unless_variables"].items()):
+        return False
+    return event.meta.permission_mode in proved["modes"]
+
+
+def _typed(prompt: str, payload: ParsedPayload, typed: Table, part_keys: list[str]) -> str:
+    """Return the part of a prompt that the person wrote, going by the `typed` of a description."""
+    if payload.in_subagent or not _fits(payload, typed["when"]):
+        return ""
+    text = prompt
+    if typed["field"]:
+        own = payload.look_up(typed["field"])
+        text = own if isinstance(own, str) else ""
+    elif mark := typed["unless_part_has"]:
+        parts = prompt_parts(payload, part_keys)
+        text = "\n".join(part["text"] for part in parts if not part.get(mark))
+    if typed["ends_at"] and (end := re.search("|".join(typed["ends_at"]), text)):
+        return text[: end.start()].rstrip()
+    return text
+
+
+def _fits(payload: ParsedPayload, when: Table) -> bool:
+    """Return whether the payload has one of the listed values at each path of `when`."""
+    return all(payload.look_up(path) in values for path, values in when.items())
+
+
+def _holds(condition: Table, environ: Mapping[str, str]) -> bool:
     """Return whether the `model_reads_ask_reason` of a description holds in an environment."""
     if "if_variables" in condition:
         return all(environ.get(name) == value for name, value in condition["if_variables"].items())

@@ -146,14 +146,19 @@ def _take_prompt(payload: ParsedPayload, table: Table) -> str:
         if isinstance(payload.rest.get(key), str):
             return str(payload.rest.pop(key))
     # Parts hold more than text, so they stay in the passthrough.
-    for key in table["prompt_parts"]:
+    return "\n".join(part["text"] for part in prompt_parts(payload, table["prompt_parts"]))
+
+
+def prompt_parts(payload: ParsedPayload, keys: Sequence[str]) -> list[dict[str, Any]]:
+    """Return those parts of a prompt that have text. The first of `keys` that holds any counts."""
+    for key in keys:
         parts = payload.rest.get(key)
         if isinstance(parts, dict):
             parts = [parts]
         if isinstance(parts, list):
-            texts = (part.get("text") for part in parts if isinstance(part, dict))
-            return "\n".join(text for text in texts if isinstance(text, str))
-    return ""
+            objects = (part for part in parts if isinstance(part, dict))
+            return [part for part in objects if isinstance(part.get("text"), str)]
+    return []
 
 
 def _read_tool(payload: ParsedPayload, table: Table) -> None:

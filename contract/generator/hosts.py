@@ -47,6 +47,7 @@ def load_hosts(contract: Contract, folder: Path, agents: list[str]) -> dict[str,
         _check_events(contract, where, host)
         _check_settings(where, host)
         _check_payload(where, host)
+        _check_origin(where, host)
         _check_custom_module(where, host, folder.parent)
         check_replies(where, host)
         _check_simulation(where, host)
@@ -174,6 +175,23 @@ def _check_payload(where: str, host: Host) -> None:
         table = payload | special.get("payload", {})
         if not (table["result"] or table["result_fields"]):
             raise InvalidContractError(f"{where}.payload: a vetoable post_tool needs `result`")
+
+
+def _check_origin(where: str, host: Host) -> None:
+    """Raise if `origin` names an event of the wrong kind, or an answer that nobody can give."""
+    answers = host["origin"]["person_answers"]
+    if answers is None:
+        return
+    if not host["native_ask_tier"] or host["needs_account"]:
+        raise InvalidContractError(f"{where}.origin.person_answers: no ask can be proved here")
+    if promptless := sorted(set(answers["modes"]) & set(host["promptless_modes"])):
+        raise InvalidContractError(f"{where}.origin.person_answers: {promptless} never ask")
+    for native in answers["events"]:
+        check_one_of(f"{where}.origin.person_answers", native, host["events"]["pre_tool"]["names"])
+    results = host["events"].get("post_tool", {}).get("names", [])
+    for row in host["origin"]["has_run"]:
+        for native in row["events"]:
+            check_one_of(f"{where}.origin.has_run", native, results)
 
 
 def _check_custom_module(where: str, host: Host, checkout: Path) -> None:

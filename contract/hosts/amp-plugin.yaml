@@ -34,6 +34,11 @@ replies:
     allow: {decision: allow, context: $context}
   session_start: {allow: *allow}
 
+origin:
+  call_id: [toolUseID]
+  typed:
+    only_first: true # a plugin can answer agent.end with the next prompt
+
 samples:
   common: {event: $event, directory: $cwd, thread: {id: $session}}
   payloads:

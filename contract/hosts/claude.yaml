@@ -163,6 +163,30 @@ special_events:
 # A headless run denies the call, and gives the model the reason.
 model_reads_ask_reason: {if_variables: {CLAUDE_CODE_SESSION_ATTENDED: "0"}}
 
+origin:
+  call_id: [tool_use_id]
+  person_answers:
+    events: [PreToolUse]
+    modes: [default, acceptEdits, plan]
+    # In a headless run a program can answer, through --permission-prompt-tool or the SDK.
+    unless_variables: {CLAUDE_CODE_SESSION_ATTENDED: "0"}
+  has_run:
+    - {events: [PostToolUse]}
+    - {events: [PostToolUseFailure], when: {is_interrupt: [null, false]}}
+  typed:
+    when: {source: [null, user, sdk]} # the SDK's types have this field, and 2.1.358 leaves it out
+    # A task's report, a message from another agent or a channel, and an editor's selection each
+    # come in a tag of their own.
+    ends_at:
+      - '<[A-Za-z]++[-_][\w-]++[\s>]|<channel\s'
+      - '\[SYSTEM NOTIFICATION'
+      - Another Claude session sent
+      - The coordinator sent
+      - A message arrived from
+      - The following one-shot scheduled task
+    # What these schedule comes back word for word, as a prompt with no mark.
+    ended_by_tools: [CronCreate, ScheduleWakeup]
+
 samples:
   common:
     session_id: $session

@@ -128,6 +128,11 @@ special_events:
   SessionEnd:
     reply: {} # it takes no key at all
 
+origin:
+  call_id: [tool_use_id]
+  typed:
+    ends_at: ['<[A-Za-z]++[-_][\w-]++[\s>]'] # Codex puts what it adds in a tag
+
 samples:
   common:
     session_id: $session

@@ -165,6 +165,11 @@ special_events:
 # The model reads the reason after any refusal, a person's too.
 model_reads_ask_reason: {always: true}
 
+# No event has an id for its call.
+origin:
+  typed:
+    only_first: true # the reason with which a hook blocks agentStop comes as a prompt with no mark
+
 samples:
   common: {sessionId: $session, timestamp: 1767225600000, cwd: $cwd}
   payloads:
@@ -224,7 +229,7 @@ settings:
     - .github/extensions
   runs_code_from:
     - folders: [.github/agents, .copilot/agents, .claude/agents]
-      keys: [mcp-servers, mcpServers, hooks]
+      keys: [mcp-servers, mcpServers]
   instructions: [copilot-instructions.md, .github/instructions, .github/skills, .github/agents]
   reconfigured_by: [--config-dir, config set, plugin install]
   lifecycle: [agentStop, subagentStart, subagentStop, sessionEnd]

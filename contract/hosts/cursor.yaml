@@ -106,6 +106,11 @@ special_events:
     vetoable: false
     payload: {implied_tool: Edit, input_fields: [file_path, edits]}
 
+origin:
+  call_id: [tool_use_id]
+  typed:
+    only_first: true # a stop hook's followup_message is sent as the next prompt
+
 samples:
   common:
     session_id: $session

@@ -84,6 +84,11 @@ replies:
   session_start:
     allow: *context
 
+origin:
+  typed:
+    only_first: true # the reason with which a hook blocks AfterAgent comes as a prompt with no mark
+    ends_at: ["--- Content from referenced files ---", <hook_context>]
+
 samples:
   common:
     session_id: $session

@@ -140,6 +140,16 @@ special_events:
   tool.execute.before: {can_ask: false}
   tool.execute.after: {can_ask: false}
 
+origin:
+  call_id: [id, callID]
+  # There are no modes. Our plugin refuses the answer of --auto.
+  person_answers: {events: [execute.before]}
+  has_run:
+    - {events: [execute.after], when: {status: [completed]}}
+  typed:
+    only_first: true # a plugin can send a prompt with no mark
+    unless_part_has: synthetic
+
 samples:
   common: {event: $event, directory: $cwd, sessionID: $session}
   payloads:

@@ -115,6 +115,16 @@ special_events:
 # A headless run gives the model the reason. Only the terminal UI sets this variable.
 model_reads_ask_reason: {unless_variable: QWEN_CODE_MESSAGING_SOCKET}
 
+origin:
+  call_id: [tool_use_id] # Qwen makes this one, and the model's provider makes tool_call_id
+  person_answers:
+    events: [PreToolUse]
+    modes: [default, auto-edit]
+  has_run:
+    - {events: [PostToolUse]}
+    - {events: [PostToolUseFailure], when: {is_interrupt: [null, false]}}
+  typed: {field: submitted_prompt}
+
 samples:
   common:
     session_id: $session
@@ -126,7 +136,7 @@ samples:
   payloads:
     session_start: {source: startup}
     prompt_submit: {prompt: $target, submitted_prompt: $target}
-    pre_tool: &call {tool_name: $tool, tool_input: $input, tool_call_id: call}
+    pre_tool: &call {tool_name: $tool, tool_input: $input, tool_use_id: call, tool_call_id: call}
     post_tool: {<<: *call, tool_response: $result}
     PostToolUseFailure: {<<: *call, error: $output}
   tools:

@@ -247,7 +247,7 @@ SETTINGS: dict[str, dict[str, Json]] = {
         "runs_code_from": [
             {
                 "patterns": [
-                    "(?m)(?:^|[{,\"']|\\\\n)[ \\t]*+(?:mcp\\-servers|mcpServers|hooks)[\"']?[ \\t]*+:"
+                    "(?m)(?:^|[{,\"']|\\\\n)[ \\t]*+(?:mcp\\-servers|mcpServers)[\"']?[ \\t]*+:"
                 ],
                 "folders": [".github/agents", ".copilot/agents", ".claude/agents"],
             }
