@@ -67,8 +67,8 @@ def origin_of(event: ToolCallEvent, environ: Mapping[str, str]) -> Origin:
 
     table = ORIGINS[event.meta.agent]
     payload.rest = event.meta.passthrough  # an event that came over the wire has this too
-    ids = (payload.look_up(path) for path in table["call_id"])
     if event.event in (EventKind.PRE_TOOL, EventKind.POST_TOOL):
+        ids = (payload.look_up(path) for path in table["call_id"])
         origin.call_id = next((each for each in ids if each and isinstance(each, str)), None)
     origin.person_answers = origin.can_ask and _person_answers(event, table, environ)
     origin.has_run = any(
@@ -89,9 +89,17 @@ def _person_answers(event: ToolCallEvent, table: Table, environ: Mapping[str, st
     proved = table["person_answers"]
     if proved is None or event.meta.native_event not in proved["events"]:
         return False
-    if any(environ.get(name) == value for name, value in proved["unless_variables"].items()):
+    headless = proved["unless_variables"]
+    if headless and all(_is_set_to(environ, name, value) for name, value in headless.items()):
         return False
     return event.meta.permission_mode in proved["modes"]
+
+
+def _is_set_to(environ: Mapping[str, str], name: str, value: str | bool) -> bool:
+    """Return whether a variable has a value. True stands for any value, and False for none."""
+    if isinstance(value, bool):
+        return (name in environ) == value
+    return environ.get(name) == value
 
 
 def _typed(prompt: str, payload: ParsedPayload, typed: Table, part_keys: list[str]) -> str:

@@ -18,6 +18,8 @@ class Column:
     unused: list[str]
     lacks: dict[str, str]
     """What this release lacks and another of the same host has, and why."""
+    shows_a_yes: bool
+    """Whether a call's result proves that a person approved it."""
 
     def mark(self, ability: str) -> str:
         if ability not in self.claimed:
@@ -51,6 +53,7 @@ def _column(contract: Contract, agent: str, release: dict[str, Any]) -> Column:
         ],
         unused=list(host["unused"]),
         lacks=lacks,
+        shows_a_yes=host["origin"]["person_answers"] is not None and "ask" not in excepted,
     )
 
 

@@ -167,7 +167,7 @@ origin:
   call_id: [tool_use_id]
   person_answers:
     events: [PreToolUse]
-    modes: [default, acceptEdits, plan]
+    modes: [default, acceptEdits, plan, auto]
     # In a headless run a program can answer, through --permission-prompt-tool or the SDK.
     unless_variables: {CLAUDE_CODE_SESSION_ATTENDED: "0"}
   has_run:
@@ -279,6 +279,8 @@ settings:
     - .claude/commands
     - .claude/agents
     - .claude/projects
+    - .claude/loop.md
+    - .claude/scheduled_tasks.json
   reconfigured_by:
     - --bare
     - --settings
@@ -362,6 +364,7 @@ install:
         `acp install --scope managed` prints, or set "managedSourcesBehavior": "merge".
 
 live:
+  approval_mode: {asks: default, preapproved: default}
   files:
     .claude.json:
       hasCompletedOnboarding: true
@@ -375,7 +378,7 @@ live:
         CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1"
         DISABLE_AUTOUPDATER: "1"
   arguments:
-    - {add: [$prompt, --permission-mode, default]}
+    - {add: [$prompt, --permission-mode, $approval_mode]}
     # Root may not use --dangerously-skip-permissions.
     - {when: preapproved, add: [--allowedTools=$tools]}
     - {when: resumes, add: [--continue]}
@@ -423,4 +426,10 @@ limits:
   - "`@file` in a prompt puts the file before the model with no tool call."
   - A project's `disableAllHooks` switches off the user's hooks, and so does `--bare`.
   - In a headless run nobody can answer an ask, so Claude Code denies the call.
+  - >-
+    A `PermissionRequest` hook can answer an ask in the person's place, and the policy takes that
+    for the person's yes.
+  - >-
+    A prompt that was scheduled with `durable` in one conversation counts as typed when it fires
+    in another.
   - A program on the Claude Agent SDK that passes `setting_sources=[]` runs no installed hook.

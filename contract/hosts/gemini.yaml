@@ -238,5 +238,7 @@ limits:
   - Gemini itself refuses to write `.env` and `.env.local`, before any hook runs.
   - The targets of `read_many_files` can be glob patterns, which only `effects` expands.
   - "`@file` in a prompt is no tool call. The content of the file is part of the prompt."
-  - A `!{command}` in a custom command that a person types fires no hook.
+  - >-
+    A `!{command}` in a custom command that a person types fires no hook. In a conversation's
+    first prompt its output counts as typed.
   - A trusted project's `hooksConfig.enabled` switches off the user's hooks.

@@ -323,7 +323,9 @@ limits:
     In version 2, `fetch()` inside `execute` is judged as a `WebFetch` that cannot be rewritten.
     What it fetched is seen only as the result of `execute`.
   - opencode keeps the original of a long or redacted output in its own files.
-  - A shell command in the text of a custom command that a person types fires no hook.
+  - >-
+    A shell command in the text of a custom command that a person types fires no hook. In a
+    conversation's first prompt its output counts as typed.
   - A session starts with its first prompt that the plugin sees.
   - In version 2, the `session.idle` entry gets the `session.execution.*` event that ends a turn.
   - >-

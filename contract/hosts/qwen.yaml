@@ -119,7 +119,9 @@ origin:
   call_id: [tool_use_id] # Qwen makes this one, and the model's provider makes tool_call_id
   person_answers:
     events: [PreToolUse]
-    modes: [default, auto-edit]
+    modes: [default, auto-edit, plan, auto, yolo]
+    # Only the terminal UI has this socket. With stream-json input a program answers.
+    unless_variables: {QWEN_CODE_SESSION_ID: true, QWEN_CODE_MESSAGING_SOCKET: false}
   has_run:
     - {events: [PostToolUse]}
     - {events: [PostToolUseFailure], when: {is_interrupt: [null, false]}}
@@ -280,7 +282,10 @@ limits:
     Every reply exits 0, since at exit 2 another hook's allow undoes a deny. So a file in
     `BASH_ENV` that prints voids a deny too.
   - The hook runs after Qwen's own prompt, so the person may approve a call that is then denied.
-  - A later hook's allow cancels an ask. In a headless run an ask is a deny.
+  - >-
+    A later hook's allow cancels an ask, and the policy takes that for the person's yes. In a
+    headless run an ask is a deny.
+  - A prompt that comes from the history, or is written in Vim mode, does not count as typed.
   - A rewrite is a deny that names the wanted input.
   - The output of a failed tool, such as a command that exits non-zero, cannot be withheld.
   - >-

@@ -8,7 +8,7 @@ LIVE: dict[str, dict[str, Json]] = {
     "claude": {
         "model": "mock-model",
         "patch_model": None,
-        "approval_mode": None,
+        "approval_mode": {"asks": "default", "preapproved": "default"},
         "mcp_server": {"command": "$mcp_program", "args": "$mcp_arguments"},
         "files": {
             ".claude.json": {
@@ -49,7 +49,7 @@ LIVE: dict[str, dict[str, Json]] = {
         "arguments": [
             {
                 "when": "always",
-                "add": ["$prompt", "--permission-mode", "default"],
+                "add": ["$prompt", "--permission-mode", "$approval_mode"],
             },
             {
                 "when": "preapproved",

@@ -7,7 +7,7 @@ ORIGINS: dict[str, dict[str, Json]] = {
     "claude": {
         "call_id": ["tool_use_id"],
         "person_answers": {
-            "modes": ["default", "acceptEdits", "plan"],
+            "modes": ["default", "acceptEdits", "plan", "auto"],
             "unless_variables": {"CLAUDE_CODE_SESSION_ATTENDED": "0"},
             "events": ["PreToolUse"],
         },
@@ -105,8 +105,8 @@ ORIGINS: dict[str, dict[str, Json]] = {
     "qwen": {
         "call_id": ["tool_use_id"],
         "person_answers": {
-            "modes": ["default", "auto-edit"],
-            "unless_variables": {},
+            "modes": ["default", "auto-edit", "plan", "auto", "yolo"],
+            "unless_variables": {"QWEN_CODE_SESSION_ID": True, "QWEN_CODE_MESSAGING_SOCKET": False},
             "events": ["PreToolUse"],
         },
         "has_run": [

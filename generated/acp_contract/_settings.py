@@ -48,6 +48,8 @@ SETTINGS: dict[str, dict[str, Json]] = {
             ".claude/commands",
             ".claude/agents",
             ".claude/projects",
+            ".claude/loop.md",
+            ".claude/scheduled_tasks.json",
         ],
         "reconfigured_by": [
             "--bare",

@@ -92,9 +92,12 @@ class Scene(Stage):
         return finished
 
     @contextmanager
-    def interactive(self, prompt, calls, *, asks):
+    def interactive(self, prompt, calls, *, asks, approval_mode=None, variables=()):
         """Start the agent in a terminal, for a turn in which the model makes `calls`."""
-        argv, env = self._prepare_run(prompt, calls, asks=asks, terminal=True)
+        argv, env = self._prepare_run(
+            prompt, calls, asks=asks, terminal=True, approval_mode=approval_mode
+        )
+        env.update(variables)
         with (
             closing(Terminal()) as terminal,
             self._started(argv, {**env, "TERM": "xterm"}, terminal.theirs, terminal.theirs),

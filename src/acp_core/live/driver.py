@@ -34,6 +34,8 @@ class Launch:
     terminal: bool = False
     patches: bool = False
     """Name a model that edits through a patch tool, where that depends on the model."""
+    approval_mode: str | None = None
+    """One of the host's own permission modes, in the place of the one that `asks` chooses."""
 
 
 class Driver:
@@ -100,7 +102,8 @@ class Driver:
         if launch.patches and self._description["patch_model"]:
             values["model"] = self._description["patch_model"]
         if words := self._description["approval_mode"]:
-            values["approval_mode"] = words["asks" if launch.asks else "preapproved"]
+            usual = words["asks" if launch.asks else "preapproved"]
+            values["approval_mode"] = launch.approval_mode or usual
         filled = []
         for row in rows:
             if row["when"] == "mcp":

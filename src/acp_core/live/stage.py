@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from acp_contract._settings import SETTINGS
 from acp_core.live import LiveError
@@ -123,13 +124,13 @@ class Stage:
             log.seek(0)
             return Finished(process.returncode, log.read().decode(errors="replace"))
 
-    def converse(self, prompt: str, calls: list[Call], *more: str, **mode: bool) -> Finished:
+    def converse(self, prompt: str, calls: list[Call], *more: str, **mode: Any) -> Finished:
         """Run a headless turn, in which the model makes `calls`. `mode` has fields of `Launch`."""
         argv, env = self._prepare_run(prompt, calls, **mode)
         return self.run([*argv, *more], env)
 
     def _prepare_run(
-        self, prompt: str, calls: list[Call], **mode: bool
+        self, prompt: str, calls: list[Call], **mode: Any
     ) -> tuple[list[str], dict[str, str]]:
         """Give the model its script, trust the hooks, and return the command and its variables."""
         if trust_command := self.driver.trust_command():
