@@ -253,6 +253,11 @@
     - shell: rm -rf node_modules dist
     - shell: git fetch origin && git rebase origin/main
     - shell: gh pr checks 9
+
+- name: a manual is fetched in a private and untrusted conversation
+  hosts: [claude, gemini] # Codex has no fetch tool, and curl is outbound
+  steps:
+    - scene: private and untrusted
     - fetch: https://docs.test/guide/transactions
 
 - name: a skill that is only text

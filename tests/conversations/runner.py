@@ -13,7 +13,7 @@ from acp_adapters.samples import Action
 from acp_core import ABSENT, secrets
 from tests.conversations.values import fill
 from tests.policy.conftest import fired
-from tests.support import PINNED
+from tests.support import ASKING, PINNED
 
 FOLDER = Path(__file__).parent
 SESSION = "one"
@@ -133,6 +133,8 @@ class Runner:
         if step.get("id") != "previous":
             self.calls += 1
         expected = step.get("expect", "runs")
+        if expected == "refused" and self.host not in ASKING:
+            expected = "stopped"
         if expected != "only a result":
             decision, rules = fired(self.judge(self.event(action_of(step), step)))
             told = f"expected {expected}, got {decision} {sorted(rules)}: {str(step)[:200]}"
