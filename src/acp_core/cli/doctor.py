@@ -49,5 +49,5 @@ def doctor(agents: tuple[str, ...], root: Path | None, as_json: bool) -> None:
         say(finding.fix, "fix")
     for note in report.notes:
         click.echo()
-        say(f"{note.problem} {note.fix}".strip(), "note")
+        say(f"{note.problem} {note.fix}".strip(), "warning" if note.code == "paused" else "note")
     raise SystemExit(int(bool(report.findings)))

@@ -1,7 +1,9 @@
 """`acp doctor`: run each entry as its host would, and look for what keeps the host from it."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from acp_contract._hosts import GUESTS
@@ -14,13 +16,15 @@ from acp_core.install.hosts.host import Host
 from acp_core.install.jsonc import Document
 from acp_core.install.servers import Server
 from acp_core.install.settings_paths import Machine, Place
+from acp_core.policy import pause, state
+from acp_core.storage import faults as storage_faults
 from acp_core.testing.process import patience_ms
 
 _REINSTALL = "Run `acp install` again."
 # The interpreter starts before our deadline does.
 _START_MS = 1000
 # The codes that do not make the doctor fail. A strict allowlist denies all on purpose.
-_NOTES = ("note", "denies-all")
+_NOTES = ("note", "denies-all", "paused")
 _FAULTS = {
     "cannot-start": ("does not start", f"Reinstall the package if it is gone. {_REINSTALL}"),
     "guard-fails": (
@@ -51,6 +55,15 @@ class Checked:
     answered: int
 
 
+@dataclass(frozen=True)
+class Pause:
+    """An `acp policy pause` that is in force in one data folder."""
+
+    folder: str
+    until: str
+    seconds_left: int
+
+
 @dataclass
 class Report:
     """All that `acp doctor` prints. Only `findings` make it fail."""
@@ -59,6 +72,7 @@ class Report:
     findings: list[Finding] = field(default_factory=list)
     notes: list[Finding] = field(default_factory=list)
     servers: list[Server] = field(default_factory=list)
+    pauses: list[Pause] = field(default_factory=list)
 
 
 def examine(machine: Machine, agents: list[str], *, named: bool) -> Report:
@@ -86,6 +100,13 @@ def examine(machine: Machine, agents: list[str], *, named: bool) -> Report:
             )
             found.append(host.finding("note", problem))
     found += list(_data_findings(entries, found))
+    report.pauses = _pauses(entries)
+    for each in report.pauses:
+        problem = (
+            f"The policy in {each.folder} is paused until {each.until}. Its stops are only alerts, "
+            "except for tampering."
+        )
+        found.append(Finding("", "paused", problem, "`acp policy pause off` ends that."))
     report.servers, of_servers = servers.examine(entries)
     for finding in dict.fromkeys((*found, *of_servers)):
         (report.notes if finding.code in _NOTES else report.findings).append(finding)
@@ -189,6 +210,17 @@ def _data_findings(entries: list[Entry], known: list[Finding]) -> Iterator[Findi
             if not any(fault.cause in finding.problem for finding in known):
                 code = "data-folder" if fault.part in used else "note"
                 yield Finding("", code, fault.cause, fault.remedy)
+
+
+def _pauses(entries: list[Entry]) -> list[Pause]:
+    """Return the pause of each data folder that has one."""
+    found = []
+    for folder in dict.fromkeys((data_folder(), *data_faults.parts_used(entries))):
+        # A memory that cannot be read is a finding of its own.
+        with suppress(*storage_faults.ERRORS), state.reading(folder) as reader:
+            if reader and (left := pause.seconds_left(reader)):
+                found.append(Pause(folder, pause.time_in(left), math.ceil(left)))
+    return found
 
 
 def _duplicates(host: Host, entries: list[Entry]) -> Iterator[Finding]:

@@ -19,10 +19,12 @@ from acp_core.shell.steps import Step
 
 
 def explained(
-    line: str, cwd: str, *, flagged: bool = False, file: str | None = None
+    line: str, cwd: str, *, flagged: bool = False, policy: Policy | None = None
 ) -> dict[str, Any]:
-    spec = PolicySpec(f"policy:{file}" if file else "policy")
-    policy, cwd = Policy(spec, LoadOptions(), manifest_files=lambda manifest: []), slashed(cwd)
+    """Return what `policy` makes of a command line. By default that is plain `--judge policy`."""
+    if policy is None:
+        policy = Policy(PolicySpec("policy"), LoadOptions(), manifest_files=lambda manifest: [])
+    cwd = slashed(cwd)
     root = project_root(cwd)
     config, catalogue = policy.config(root), Catalogue(policy.environ["ACP_HOME"])
     analysis = Analysis(Paths(cwd, root, policy.environ), catalogue)
@@ -32,9 +34,10 @@ def explained(
         for flag in ("private", "untrusted") if flagged else ():
             conversation.flag(flag, "--flagged")
         hits = policy.hits(Call(analysis, line), config, conversation)
+    distinct = dict.fromkeys((hit.rule, hit.level, hit.reason) for hit in hits)
     return {
         "level": hits[0].level if hits else "allow",
-        "hits": [{"rule": hit.rule, "level": hit.level, "reason": hit.reason} for hit in hits],
+        "hits": [{"rule": rule, "level": level, "reason": why} for rule, level, why in distinct],
         "runs": [_shown(step) for step in analysis.steps],
         "unresolved": [f"{each.text} ({each.kind})" for each in analysis.gaps],
         "settings": config.files,

@@ -26,6 +26,16 @@ if TYPE_CHECKING:
     ManifestFiles = Callable[[ManifestSpec], list[str]]
 
 _SHOWING_REASONS = ("policy last", "ledger show", "ledger report", "ledger ship")
+_LOOSENING = ("policy allow", "policy pause", "policy reset", "ledger purge")
+# In code, an argument list has quotes and commas between its words. Options may stand there too.
+_GAP = r"""['"`\\,\s[\]]++(?:--?[\w-]*+['"`\\,\s[\]]++)*+"""
+RECONFIGURING_CODE = (
+    rf"\bacp(?:\.exe)?{_GAP}"
+    rf"(?:(?:un)?install|policy{_GAP}(?:allow|pause|reset|last)|ledger{_GAP}purge)"
+    r"|acp_core\.(?:cli|recorder|policy\.(?:pause|releases|state|waiting))"
+    r"|from acp_core import [\w, (]{0,200}\bcli\b"
+)
+"""What gives away code that we cannot inspect, if it acts on us."""
 _NO_VALUE = (
     "--json",
     "--record",
@@ -36,6 +46,9 @@ _NO_VALUE = (
     "--fail-open",
     "--dry-run",
 )
+_RECONFIGURES = ("hook-tamper", "removes, resets, loosens or reconfigures the guardrail")
+_OUR_COMMAND = r"(?i)(?:^|[/\\])acp(?:\.exe)?$"
+_MAX_MENTIONS = 20
 _PACKAGE = r"agent[-_.]control[-_.]plane[-_.]core"
 _INSTALLERS = r"pip[\d.]*|pipx|uvx?|python[\d.]*|py|conda|poetry|pdm"
 _REPLACING = (
@@ -190,17 +203,16 @@ def reconfigures(command: Invocation) -> tuple[str, str] | None:
     program, words = command.program, command.args
     if _has_flag(words, "-h", "--help"):
         return None
-    names = [word.rpartition("/")[2] for word in words]
-    if re.fullmatch(_INSTALLERS, program) and "acp" in names:
-        program, words = "acp", words[names.index("acp") + 1 :]
     if program == "acp":
-        verbs = [word if word.known else "?" for word in words if word[:1] != "-"][:2]
-        if " ".join(verbs) in _SHOWING_REASONS or verbs[:1] == ["replay"]:
-            return "self-protection", "shows why the policy blocked a call"
-        installs = verbs[:1] in (["install"], ["uninstall"]) and not _has_flag(words, "--dry-run")
-        resets = verbs[:1] == ["repair"] or " ".join(verbs) in ("policy reset", "ledger purge")
-        if installs or resets or "?" in verbs:
-            return "hook-tamper", "removes, resets or reconfigures the guardrail"
+        return _acp_command(words)
+    if re.fullmatch(_INSTALLERS, program):
+        # An earlier `acp` may be the value of an option, as in `uvx --from ./acp acp`.
+        starts = [index + 1 for index, word in enumerate(words) if re.search(_OUR_COMMAND, word)]
+        if len(starts) > _MAX_MENTIONS:
+            return _RECONFIGURES
+        for start in starts:
+            if found := _acp_command(words[start:]):
+                return found
     line = " ".join(words)
     if re.fullmatch(_INSTALLERS, program) and re.search(_REPLACING, line[:4096]):
         return "hook-tamper", "removes or replaces the guardrail"
@@ -210,4 +222,16 @@ def reconfigures(command: Invocation) -> tuple[str, str] | None:
                 " " not in word for word in words if phrase in word
             ):
                 return "hook-tamper", f"reconfigures {settings['name']}, or starts it without hooks"
+    return None
+
+
+def _acp_command(words: Sequence[Word]) -> tuple[str, str] | None:
+    """Return the rule that `acp` falls under with these arguments, and what it does."""
+    verbs = [word if word.known else "?" for word in words if word[:1] != "-"][:2]
+    if " ".join(verbs) in _SHOWING_REASONS or verbs[:1] == ["replay"]:
+        return "self-protection", "shows why the policy blocked a call"
+    installs = verbs[:1] in (["install"], ["uninstall"]) and not _has_flag(words, "--dry-run")
+    loosens = verbs[:1] == ["repair"] or " ".join(verbs) in _LOOSENING
+    if installs or loosens or "?" in verbs:
+        return _RECONFIGURES
     return None

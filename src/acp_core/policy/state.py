@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
     from typing import Any
 
+    from acp_core.storage.reader import Reader
+
 NAME = "policy.sqlite3"
 FORMAT = 1
 KEPT_DAYS = 30
@@ -41,6 +43,27 @@ CREATE TABLE decisions (
     tool TEXT NOT NULL, level TEXT NOT NULL, reasons TEXT NOT NULL
 )
 """
+# A database of format 1 may lack these. A release that does not know them ignores them, and its
+# deletions still reach them through the foreign keys.
+_ADDED_TABLES = """
+CREATE TABLE IF NOT EXISTS stops (
+    decision INTEGER PRIMARY KEY REFERENCES decisions ON DELETE CASCADE,
+    call TEXT NOT NULL, call_id TEXT, settings TEXT NOT NULL, shown TEXT NOT NULL,
+    directory TEXT NOT NULL, flags TEXT NOT NULL, outcome TEXT NOT NULL, obstacle TEXT,
+    is_aside INTEGER NOT NULL, has_run INTEGER NOT NULL, allowed TEXT
+);
+CREATE INDEX IF NOT EXISTS stops_by_call_id ON stops (call_id);
+CREATE TABLE IF NOT EXISTS hits (
+    decision INTEGER NOT NULL REFERENCES decisions ON DELETE CASCADE, digest TEXT NOT NULL,
+    rule TEXT NOT NULL, level TEXT NOT NULL, reason TEXT NOT NULL, subject TEXT NOT NULL,
+    PRIMARY KEY (decision, digest)
+);
+CREATE TABLE IF NOT EXISTS releases (
+    conversation TEXT NOT NULL REFERENCES conversations ON DELETE CASCADE,
+    call TEXT NOT NULL, hits TEXT NOT NULL, period TEXT, call_id TEXT, used_by TEXT NOT NULL
+);
+CREATE TABLE IF NOT EXISTS pause (period TEXT NOT NULL)
+"""
 
 
 @contextmanager
@@ -59,22 +82,25 @@ def dry_run(folder: str, wait: float = WAIT_SECONDS) -> Iterator[Store]:
         yield store
 
 
-def latest_decisions(folder: str, count: int) -> list[dict[str, Any]]:
-    """Return the latest stops and alerts, the newest first. It takes no lock on the memory."""
+@contextmanager
+def reading(folder: str) -> Iterator[Reader | None]:
+    """Open the memory with no lock on it. Yield None if there is no memory yet."""
     from acp_core.storage.reader import Reader
 
     file = os.path.join(folder, NAME)
     if not os.path.exists(file):
-        return []
-    keys = ("at", "conversation", "tool", "level", "reasons")
+        yield None
+        return
     with closing(Reader(file, WAIT_SECONDS)) as reader:
         found = reader.run("PRAGMA user_version")[0][0]
         if found > FORMAT:
             raise LaterReleaseError
-        if found == 0:  # a hook is just creating it
-            return []
-        query = f"SELECT {', '.join(keys)} FROM decisions ORDER BY id DESC LIMIT ?"
-        return [dict(zip(keys, row, strict=True)) for row in reader.run(query, count)]
+        yield reader if found else None  # at 0, a hook is just creating it
+
+
+def has_table(database: Store | Reader, name: str) -> bool:
+    """Return whether one of the tables that are made on demand is there."""
+    return bool(database.run("SELECT 1 FROM sqlite_master WHERE name = ?", name))
 
 
 class Store:
@@ -130,12 +156,27 @@ class Store:
             self.run("BEGIN IMMEDIATE")
             yield
 
-    def record(self, conversation: str, tool: str, level: str, reasons: str) -> None:
+    def add_tables(self) -> None:
+        """Make the tables for stops, releases and the pause. Call it while `writing`."""
+        for statement in _ADDED_TABLES.split(";"):
+            self.run(statement)
+
+    def record(self, conversation: str, tool: str, level: str, reasons: str) -> int:
+        """Keep a decision, and return its id."""
         with self.writing():
+            self.add_tables()
+            self.expire()
             row = (time.time(), conversation, tool, level, reasons)
             self.run("INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?)", *row)
-            self.run("DELETE FROM decisions WHERE id <= last_insert_rowid() - ?", _MAX_DECISIONS)
-            self.expire()
+            decision: int = self.run("SELECT last_insert_rowid()")[0][0]
+            self.run("DELETE FROM decisions WHERE id <= ?", decision - _MAX_DECISIONS)
+        return decision
+
+    def awaits_result(self, call_id: str | None) -> bool:
+        """Return whether a call with this id had a hit, and has had no result since."""
+        if call_id is None or not has_table(self, "stops"):
+            return False
+        return bool(self.run("SELECT 1 FROM stops WHERE call_id = ? AND NOT has_run", call_id))
 
     def expire(self) -> None:
         """Forget what is older than `KEPT_DAYS`. Call it while `writing`."""
@@ -144,12 +185,14 @@ class Store:
             self.run(f"DELETE FROM {table} WHERE {column} < ?", before)
 
     def reset(self, conversation: str | None) -> int:
-        """Forget what one conversation has read, or all. Returns how many there were."""
+        """Forget what one conversation has read and was allowed, or all. Return how many."""
         with self.writing():
             found = self.run(
                 "SELECT id FROM conversations WHERE id = coalesce(?, id)", conversation
             )
             self.run_many("DELETE FROM marks WHERE conversation = ?", found)
+            if has_table(self, "releases"):
+                self.run_many("DELETE FROM releases WHERE conversation = ?", found)
             cleared = ", ".join(f"{flag} = NULL" for flag in FLAGS)
             self.run_many(f"UPDATE conversations SET {cleared} WHERE id = ?", found)
             self.run("DELETE FROM tainted WHERE ? IS NULL", conversation)

@@ -1,0 +1,52 @@
+"""`acp policy last`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from acp_core.cli import options
+from acp_core.cli.output import json_option, print_json, say
+from acp_core.cli.policy import memory, showing
+
+if TYPE_CHECKING:
+    from acp_core.policy.waiting import Record
+
+
+@click.command()
+@click.option("-n", "count", type=click.IntRange(1), default=1, help="How many, the newest first.")
+@memory.home_option
+@options.root
+@json_option
+def last(count: int, home: str | None, root: Path | None, as_json: bool) -> None:
+    """Show the latest deny, ask or alert: the call, the real reason, and what became of it."""
+    from acp_core.policy import waiting
+
+    records = memory.records(home, root)
+    found = waiting.real_stop_first(records)[:count]
+    if as_json:
+        return print_json([showing.as_data(record) for record in found])
+    if not found:
+        return say("The policy has stopped nothing.")
+    for record in found:
+        showing.show(record)
+        _advise(record)
+    if records[0] not in found:
+        tried = showing.summary(records[0])
+        say(f"After that the agent itself tried this, which the policy caught: {tried}", "note")
+    if (waiting_count := len(waiting.waiting_stops(records))) > count:
+        say(f"{waiting_count} stops are waiting. -n shows more.", "note")
+
+
+def _advise(record: "Record") -> None:
+    """Print the ways through for a stop that is waiting."""
+    from acp_core.policy.catalogue import REMEMBERED
+
+    if not record.is_waiting:
+        return
+    if refusal := record.refusal():
+        say(f"  This call cannot be allowed. {refusal}")
+    else:
+        say(f"  If this is safe, `acp policy allow {record.code}` lets it run once.")
+    if any(hit.rule in REMEMBERED for hit in record.blocking):
+        say("  `acp policy reset` clears what the conversation has read.")

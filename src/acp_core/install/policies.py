@@ -1,0 +1,66 @@
+"""The built-in policy as the installed entries run it: with which settings, and in which folder."""
+
+import os
+from contextlib import chdir
+from dataclasses import dataclass
+
+from acp_adapters.registry import AGENT_IDS
+from acp_core.home import data_folder
+from acp_core.hook import load_judge
+from acp_core.install import installer
+from acp_core.install.settings_paths import Machine, Place
+from acp_core.judges import LoadOptions
+from acp_core.judges.spec import PolicySpec, Spec
+from acp_core.policy.judge import Policy
+
+
+@dataclass(frozen=True)
+class InstalledPolicy:
+    """The policy among the judges of one settings file's entries. `--protect` is one too."""
+
+    place: Place | None
+    """None stands for the policy as a plain `acp install` would set it up."""
+    spec: PolicySpec
+    folder: str
+    beside: tuple[Spec, ...] = ()
+
+    @property
+    def directory(self) -> str:
+        """Where the relative paths of the entry start."""
+        if self.place and self.place.project:
+            return str(self.place.project)
+        return os.getcwd()
+
+    @property
+    def file(self) -> str | None:
+        """The administrator's file, if the entry names one."""
+        named = self.spec.file
+        return named and os.path.normpath(os.path.join(self.directory, os.path.expanduser(named)))
+
+    def load(self) -> Policy:
+        """Return the policy as the hook loads it."""
+        with chdir(self.directory):
+            policy = load_judge(self.spec, LoadOptions(home=self.folder, beside=self.beside))
+        assert isinstance(policy, Policy)
+        return policy
+
+
+def installed_policies(machine: Machine, agents: tuple[str, ...] = ()) -> list[InstalledPolicy]:
+    """Return each policy that one of `agents`, or any agent, would run if it started here."""
+    found = []
+    for place in (place for agent in agents or AGENT_IDS for place in machine.places(agent)):
+        for entry in installer.entries(place):
+            specs, home = tuple(entry.settings.specs()), entry.settings.home
+            with chdir(place.project or machine.cwd):
+                folder = data_folder(home)
+            policies = (spec for spec in specs if isinstance(spec, PolicySpec))
+            found += [InstalledPolicy(entry.place, spec, folder, specs) for spec in policies]
+    return list(dict.fromkeys(found))
+
+
+def memory_folders(policies: list[InstalledPolicy]) -> list[str]:
+    """Return the data folders of these policies, and the usual one, each once."""
+    folders = [policy.folder for policy in policies]
+    if os.path.lexists(data_folder()) or not folders:
+        folders.append(data_folder())
+    return list({os.path.realpath(folder): folder for folder in folders}.values())
