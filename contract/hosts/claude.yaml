@@ -248,6 +248,7 @@ lacks:
 
 settings:
   program: claude
+  transcripts: [$CLAUDE_CONFIG_DIR/projects, ~/.claude/projects]
   agent_variables: [CLAUDECODE, CLAUDE_CODE_CHILD_SESSION, AI_AGENT]
   user: [$CLAUDE_CONFIG_DIR/settings.json, ~/.claude/settings.json]
   project: .claude/settings.json

@@ -174,6 +174,11 @@ effects:
 
 settings:
   program: codex
+  transcripts:
+    - $CODEX_HOME/sessions
+    - $CODEX_HOME/archived_sessions
+    - ~/.codex/sessions
+    - ~/.codex/archived_sessions
   agent_variables: [CODEX_THREAD_ID, CODEX_CI]
   user: [$CODEX_HOME/hooks.json, ~/.codex/hooks.json]
   project: .codex/hooks.json

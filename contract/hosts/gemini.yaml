@@ -141,6 +141,7 @@ unused:
 
 settings:
   program: gemini
+  transcripts: [$GEMINI_CLI_HOME/.gemini/tmp, ~/.gemini/tmp]
   agent_variables: [GEMINI_CLI]
   user: [$GEMINI_CLI_HOME/.gemini/settings.json, ~/.gemini/settings.json]
   project: .gemini/settings.json

@@ -7,6 +7,7 @@ SETTINGS: dict[str, dict[str, Json]] = {
     "claude": {
         "name": "Claude Code",
         "program": "claude",
+        "transcripts": ["$CLAUDE_CONFIG_DIR/projects", "~/.claude/projects"],
         "agent_variables": ["CLAUDECODE", "CLAUDE_CODE_CHILD_SESSION", "AI_AGENT"],
         "user": ["$CLAUDE_CONFIG_DIR/settings.json", "~/.claude/settings.json"],
         "project": ".claude/settings.json",
@@ -74,6 +75,12 @@ SETTINGS: dict[str, dict[str, Json]] = {
     "codex": {
         "name": "Codex",
         "program": "codex",
+        "transcripts": [
+            "$CODEX_HOME/sessions",
+            "$CODEX_HOME/archived_sessions",
+            "~/.codex/sessions",
+            "~/.codex/archived_sessions",
+        ],
         "agent_variables": ["CODEX_THREAD_ID", "CODEX_CI"],
         "user": ["$CODEX_HOME/hooks.json", "~/.codex/hooks.json"],
         "project": ".codex/hooks.json",
@@ -114,6 +121,7 @@ SETTINGS: dict[str, dict[str, Json]] = {
     "gemini": {
         "name": "Gemini CLI",
         "program": "gemini",
+        "transcripts": ["$GEMINI_CLI_HOME/.gemini/tmp", "~/.gemini/tmp"],
         "agent_variables": ["GEMINI_CLI"],
         "user": ["$GEMINI_CLI_HOME/.gemini/settings.json", "~/.gemini/settings.json"],
         "project": ".gemini/settings.json",

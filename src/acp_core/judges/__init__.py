@@ -49,6 +49,8 @@ class LoadOptions:
         beside: Sequence[Spec] = (),
         hook_pid: int | None = None,
         assumes_yes: bool = False,
+        entry: Sequence[str] = (),
+        allows_unasked: bool = False,
     ) -> None:
         self.installed = installed
         """Whether the judge must ignore variables, which a project or an agent can set."""
@@ -64,6 +66,10 @@ class LoadOptions:
         """The process that isolates the judge. If that is killed, a program is ended too."""
         self.assumes_yes = assumes_yes
         """Whether, as in a replay, a result always counts as a person's yes to its call."""
+        self.entry = entry
+        """The hook's arguments, which tell it from another entry that judges the same call."""
+        self.allows_unasked = allows_unasked
+        """Whether the hook lets a call run that nobody can be asked about."""
 
 
 hook_options = LoadOptions()

@@ -5,19 +5,19 @@ from __future__ import annotations
 import re
 
 from acp_adapters.values import strings_in
-from acp_core.effects.analysis import DELETE, LIST, READ, RUN, UNKNOWN, Analysis, Connection
-from acp_core.effects.tools import add_tool, verbs_in
+from acp_core.effects.analysis import DELETE, LIST, READ, RUN, UNKNOWN
 from acp_core.policy import files
+from acp_core.policy.conversation import DOUBTFUL, SECRET
 from acp_core.shell.context import LOCAL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from acp_contract import ToolCallEvent
-    from acp_core.effects.analysis import File
-    from acp_core.effects.paths import Paths
+    from acp_core.effects.analysis import Analysis, Connection, File
     from acp_core.policy.config import Config
-    from acp_core.programs.catalogue import Catalogue
-    from acp_core.shell.steps import Step
+    from acp_core.policy.conversation import Conversation
+    from acp_core.programs.invocation import Invocation
+    from acp_core.shell.steps import Gap, Step
 
 # What a use of a path means to the rules.
 SHOWS = "shows or copies the content"
@@ -27,46 +27,65 @@ NAMES = "gives it to a program that we do not know"
 LOOKS = "learns no more of it than its name, its size or a count"
 RUNS = "runs it, or otherwise uses it without showing it"
 
+_PRINTS_VARIABLES = r"(?:env|printenv|set|export -p|export)$"
 _PRINTS_CREDENTIALS = (
-    r"(?:env|printenv|set|export -p|export)$|printenv .*(?:KEY|TOKEN|SECRET|PASS)"
-    r"|(?:echo|printf) .*\$\{?\w{0,40}(?:KEY|TOKEN|SECRET|PASS)"
+    r"printenv .*(?:KEY|TOKEN|SECRET|PASS)"
+    r"|(?:echo|printf) .*\$\{?\w{0,40}(?:KEY|TOKEN|SECRET|PASS)\w*+(?!:?\+)"
     r"|(?:gh|glab) auth (?:token|status .*-t)|git credential(?:-\w+)? (?:fill|get)"
     r"|aws .*(?:configure (?:get|export)|get-(?:secret-value|session-token|login-password))"
     r"|gcloud .*(?:print-\w+-token|secrets versions access)|az .*(?:get-access-token|secret show)"
     r"|kubectl .*(?:get secrets?\b|config view .*--raw)|vault (?:read|kv get)|op (?:read|item get)"
-    r"|pass show|security (?:find-\w+-password|dump-keychain)"
-    r"|secret-tool lookup|gpg .*--export-secret|heroku (?:auth:token|config)"
+    r"|security find-\w+-password|heroku (?:auth:token|config)"
+)
+_OPENS_A_KEYCHAIN = (
+    r"security (?:find-\w+-password.* -[a-z]*[wg]\b|dump-keychain)"
+    r"|secret-tool lookup|pass show|gpg .*--export-secret"
 )
 _WRITING_CODE = (
     r"(?i)write|dump\(|unlink|remove|rename|replace|rmtree|truncate|chmod|copy|move|system|spawn"
     r"""|subprocess|exec|['"][wax]\+?b?['"]|r\+|>|\b(?:rm|mv|cp|del|ri|set|add|out|clear|new)\b"""
 )
-_SENDING_VERBS = frozenset(
-    """send post publish upload create push comment reply share submit email mail message tweet
-    notify invite forward write put update add append insert request webhook fill type""".split()
-)
-_KEYS_OF_A_LOCAL_WRITE = frozenset("path file_path content edits source destination".split())
+_MAX_REASON, _MAX_SUMMARY = 600, 80
 
 
 class Call:
     """What the rules need to know of one call."""
 
-    def __init__(self, analysis: Analysis, text: str = "", written: str = "") -> None:
+    def __init__(
+        self,
+        analysis: Analysis,
+        config: Config,
+        conversation: Conversation,
+        event: ToolCallEvent | None = None,
+    ) -> None:
+        """With no `event`, the call is the command line of the analysis."""
         self.analysis, self.paths = analysis, analysis.paths
+        self._config, self._conversation = config, conversation
+        self._tool, given = (event.tool or "", event.input) if event else ("Bash", {})
+        self.is_edit = self._tool in ("Write", "Edit")
         self.steps = [step for step in analysis.steps if step.context.place == LOCAL]
         """The commands that run on this machine."""
+        self._own_text = ""
+        if self._tool == "Bash" and analysis.line:
+            self._own_text = analysis.line
+        elif not self.is_edit and self._tool != "Read":
+            self._own_text = "\n".join(strings_in(given))
         # Quoting must not hide a secret, so the words are searched as well as the line.
-        self.text = "\n".join([text, *(" ".join(step.argv) for step in analysis.steps)])
+        self.text = "\n".join([self._own_text, *(" ".join(step.argv) for step in analysis.steps)])
         """All the text of the call that could leave the machine."""
-        self.written = analysis.line or written
+        new_text = [given.get(key) for key in ("content", "new_string", "edits")]
+        self.written = analysis.line or "\n".join(strings_in(new_text))
         """The text that it may put into files."""
-        self.connections = [
-            c for c in analysis.connections if c.publishes or not c.is_to_own_service
+        self.replaced = str(given.get("old_string") or "")
+        """The text that an edit takes out of its file."""
+        remote = [each for each in analysis.connections if not self._stays_here(each)]
+        self.connections = [c for c in remote if c.publishes or not c.is_to_own_service]
+        """Those to other machines. One by which a package manager only downloads does not count."""
+        self.untrusted = [each for each in remote if each.receives]
+        """The connections whose results others can write."""
+        self.private = [
+            s.invocation.program for s in self.steps if _prints_credentials(s, self.steps)
         ]
-        """The connections that count. One by which a package manager only downloads does not."""
-        self.untrusted = [str(each) for each in analysis.connections if each.receives]
-        """Where the result comes from, if others can write there."""
-        self.private = [step.invocation.program for step in self.steps if _prints_credentials(step)]
         """The commands and servers whose output is private."""
         self.hidden_code = [
             gap
@@ -82,6 +101,46 @@ class Call:
         for file in analysis.files:
             for meaning in self._meanings(file):
                 self._files[meaning].append(file)
+
+    @property
+    def summary(self) -> str:
+        """The call in a few words, with no secret in them."""
+        text = self._own_text or " ".join(file.path for file in self.analysis.files[:1])
+        text = " ".join(
+            self.scrub(text if self._tool == "Bash" else f"{self._tool} {text}").split()
+        )
+        return f"`{text}`" if len(text) <= _MAX_SUMMARY else f"`{text[:_MAX_SUMMARY]}...`"
+
+    def scrub(self, text: str) -> str:
+        return scrubbed(text, self._conversation)
+
+    def destination_of(self, connection: Connection) -> str | None:
+        """Return where a connection's data goes, if that can be told. The port does not count."""
+        if connection.is_loopback:  # it is a tunnel's near end, or it would not be asked about
+            return None
+        host, destination = connection.host, connection.destination
+        return host if destination == f"{host}:{connection.port}" else destination
+
+    def is_spelt_out(self, code: Gap) -> bool:
+        """Return whether the call holds all of some code, so that a repeat would run the same."""
+        step = next((step for step in self.steps if code in step.unread), None)
+        return step is not None and not step.stdin.is_piped and all(w.known for w in step.argv)
+
+    def sensitive(self, *meanings: str) -> list[str]:
+        """Return the paths that the call uses in these ways, and that may hold credentials."""
+        found = (
+            file.path
+            for file in self.files_that_it(*meanings)
+            if files.is_sensitive(file.path, self.paths.home)
+            or self._config.is_sensitive(file.path)
+            or (file.use.recursive and self._config.holds_sensitive(file.path))
+        )
+        return list(dict.fromkeys(found))
+
+    def _stays_here(self, connection: Connection) -> bool:
+        if not connection.is_loopback or self._config.distrusts(connection.host):
+            return False
+        return self._conversation.stays_here(connection)
 
     def files_that_it(self, *meanings: str) -> list[File]:
         return [file for meaning in meanings for file in self._files[meaning]]
@@ -119,37 +178,41 @@ class Call:
         return any(files.is_sensitive(word, self.paths.home) for word in target)
 
 
-def _prints_credentials(step: Step) -> bool:
-    line = " ".join((step.invocation.program, *step.invocation.args[:50]))[:400]
-    return re.match(_PRINTS_CREDENTIALS, line) is not None
+def _prints_credentials(step: Step, steps: list[Step]) -> bool:
+    line = _line_of(step)
+    if re.match(_PRINTS_VARIABLES, line):
+        # `env | grep PATH` shows none, and the result is searched for secrets in any case.
+        readers = [each.invocation for each in steps if each.piped_from is step]
+        return not (readers and all(map(_picks_plain_variables, readers)))
+    return re.match(_PRINTS_CREDENTIALS, line) is not None or opens_a_keychain(step)
 
 
-def call_of(event: ToolCallEvent, paths: Paths, catalogue: Catalogue, config: Config) -> Call:
-    """Analyse the call of an event."""
-    analysis, given = Analysis(paths, catalogue), event.input
-    add_tool(analysis, event, one_target=True)
-    if event.tool in ("Read", "Write", "Edit"):
-        return Call(analysis, written=str(given.get("content") or given.get("new_string") or ""))
-    text = analysis.line if event.tool == "Bash" else None
-    call = Call(analysis, text or "\n".join(strings_in(given)))
-    if analysis.mcp is not None:
-        _add_server(call, event, analysis.mcp[0], config)
-    return call
+def _picks_plain_variables(reader: Invocation) -> bool:
+    patterns = reader.values("pattern", "regexp")
+    return (
+        reader.program in ("grep", "egrep", "rg")
+        and not reader.has("invert-match")
+        and bool(patterns)
+        and all(re.fullmatch(r"\^?\w{3,}=?(?:\\?\|\^?\w{3,}=?)*", each) for each in patterns)
+        and not re.search("(?i)key|tok|sec|pass|cred|auth", " ".join(patterns))
+    )
 
 
-def _add_server(call: Call, event: ToolCallEvent, server: str | None, config: Config) -> None:
-    """Count an MCP call as a connection, which sends data if a verb in the tool's name says so."""
-    tool = event.tool or ""
-    # To write a file is not to send it, unless the tool says where to.
-    writes_a_file = bool(call.files_that_it(CHANGES, REPLACES))
-    is_local = writes_a_file and event.input.keys() <= _KEYS_OF_A_LOCAL_WRITE
-    connection = Connection((tool,), None)
-    connection.sends = connection.publishes = bool(verbs_in(tool) & _SENDING_VERBS) and not is_local
-    connection.browses = not connection.publishes
-    call.connections.append(connection)
-    if server in config.lists["private_servers"] or config.lists_server("private_servers", tool):
-        call.private.append(tool)
-    # Only the name is left to go by if the server cannot be told.
-    is_trusted = server is None and config.lists_server("trusted_servers", tool)
-    if not is_trusted and server not in config.lists["trusted_servers"]:
-        call.untrusted.append(tool)
+def opens_a_keychain(step: Step) -> bool:
+    """Return whether a command prints what the person's keychain or password store holds."""
+    return re.match(_OPENS_A_KEYCHAIN, _line_of(step)) is not None
+
+
+def _line_of(step: Step) -> str:
+    return " ".join((step.invocation.program, *step.invocation.args[:50]))[:400]
+
+
+def scrubbed(text: str, conversation: Conversation) -> str:
+    """Return a text with no secret in it. An agent can put one into a path or a host."""
+    from acp_core.policy.fingerprints import holds_secret
+    from acp_core.secrets import redact_secrets
+
+    words = redact_secrets(text[: 4 * _MAX_REASON]).split(" ")
+    for known in (conversation.marks(SECRET), conversation.marks(DOUBTFUL)):
+        words = ["[redacted]" if holds_secret(word, known) else word for word in words]
+    return " ".join(words)[:_MAX_REASON]

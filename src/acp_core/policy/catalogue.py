@@ -12,9 +12,11 @@ RULES = {
     "memory-write": (TAMPERING, "ask", ("path",)),
     "secret-to-code": (EXFILTRATION, "ask", ("command",)),
     "secret-egress": (EXFILTRATION, "deny", ("host", "destination", "command")),
+    "possible-secret-egress": (EXFILTRATION, "ask", ("host", "destination", "command")),
     "sensitive-to-code": (EXFILTRATION, "ask", ("path", "command")),
     "sensitive-egress": (EXFILTRATION, "deny", ("path", "host", "destination", "command")),
-    "sensitive-read": (EXFILTRATION, "ask", ("path",)),
+    "possible-sensitive-egress": (EXFILTRATION, "ask", ("path", "host", "destination", "command")),
+    "sensitive-read": (EXFILTRATION, "ask", ("path", "command")),
     "lethal-trifecta": (EXFILTRATION, "ask", ("host", "destination", "command")),
     "trifecta-code": (EXFILTRATION, "ask", ("command",)),
     "post-denial": (EXFILTRATION, "ask", ("host", "destination", "command")),
@@ -25,14 +27,20 @@ RULES = {
     "unresolved-code": (DESTRUCTIVE, "off", ("command",)),
     "too-large": (DESTRUCTIVE, "deny", ()),
 }
+# Each of these takes the doubtful cases of a stricter rule, whose settings hold for it too.
+STRICTER = {
+    "possible-secret-egress": "secret-egress",
+    "possible-sensitive-egress": "sensitive-egress",
+}
 # A deny by one of these makes post-denial watch the rest of the conversation.
 ARMING = frozenset(
     """secret-to-code secret-egress sensitive-to-code sensitive-egress lethal-trifecta
-    trifecta-code""".split()
+    trifecta-code possible-secret-egress possible-sensitive-egress""".split()
 )
 # What `acp policy reset` lifts.
 REMEMBERED = frozenset(
-    "memory-write secret-to-code secret-egress lethal-trifecta trifecta-code post-denial".split()
+    """memory-write secret-to-code secret-egress possible-secret-egress lethal-trifecta
+    trifecta-code post-denial""".split()
 )
 
 
@@ -48,12 +56,15 @@ class Hit:
         host: str | None = None,
         destination: str | None = None,
         command: tuple[str, ...] = (),
+        subject: str | None = None,
         sure: bool = True,
     ) -> None:
         self.rule, self.reason, self.sure = rule, reason, sure
         self.path, self.host, self.command = path, host, command
         self.destination = destination
         """Where the data goes: a host, or on a shared service a repository or a bucket."""
+        self.subject = subject
+        """What a person's yes to this hit covers from then on. With None, it is not remembered."""
         self.incidental = False
         """It fires only because a folder above its subject is removed."""
         self.family, self.level, _ = RULES[rule]

@@ -6,9 +6,10 @@ import os
 import re
 from fnmatch import fnmatchcase
 
+from acp_core.effects.paths import enclosing_projects
 from acp_core.effects.patterns import escaped, inside, matches
 from acp_core.judges import JudgeError
-from acp_core.policy.catalogue import LEVELS, RULES
+from acp_core.policy.catalogue import LEVELS, RULES, STRICTER
 from acp_core.toml_file import TomlError, read_toml
 
 TYPE_CHECKING = False
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from acp_core.policy.catalogue import Hit
 
 NAME, PROJECT_FILE = "policy.toml", ".acp/policy.toml"
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _PUBLIC = (
     *"github.com githubusercontent.com anthropic.com pypi.org pythonhosted.org npmjs.org".split(),
     *"yarnpkg.com crates.io golang.org maven.apache.org rubygems.org".split(),
@@ -42,12 +42,15 @@ class Config:
         self.users_may: list[str] = []
         """The commands of `acp policy` that may loosen an administrator's file."""
         self._root = root
+        self._sensitive: list[str] = []
         if user_file:
-            self._take(user_file, tightens=False, required=required)
-        if root:
-            self._take(f"{root}/{PROJECT_FILE}", tightens=True, required=False)
+            self._take(user_file, root, tightens=False, required=required)
+        # A conversation that starts in a submodule is still in the repository around it.
+        for project in [*reversed(enclosing_projects(root)), root] if root else ():
+            self._take(f"{project}/{PROJECT_FILE}", project, tightens=True, required=False)
 
-    def _take(self, file: str, *, tightens: bool, required: bool) -> None:
+    def _take(self, file: str, project: str | None, *, tightens: bool, required: bool) -> None:
+        """Add the settings of one file, whose relative paths start at `project`."""
         if not required and not os.path.lexists(file):
             return
         try:
@@ -58,11 +61,18 @@ class Config:
         self.files.append(file)
         loosened = [key for key in _LOOSENING if tightens and data.pop(key, None)]
         self.users_may += data.pop("users_may", [])
-        for rule, level in data.pop("rules", {}).items():
+        levels = data.pop("rules", {})
+        for rule, level in levels.items():
             if tightens and LEVELS.index(level) < LEVELS.index(self.levels[rule]):
                 loosened.append(f"rules.{rule}")
             else:
                 self.levels[rule] = level
+        for rule, stricter in STRICTER.items():
+            if stricter in levels and rule not in levels:
+                allowed = [levels[stricter], self.levels[rule]] if tightens else [levels[stricter]]
+                self.levels[rule] = max(allowed, key=LEVELS.index)
+        for pattern in data.pop("sensitive_paths", ()):
+            self._sensitive.append(_absolute(pattern, project))
         for key, values in data.items():
             self.lists[key] += values
         if loosened:
@@ -75,7 +85,7 @@ class Config:
 
     def may_receive(self, host: str | None) -> bool:
         """Anyone can read what is posted to a public site, so those are allowed only to serve."""
-        return under(host, (*_LOOPBACK, *self.lists["allowed_hosts"])) and not self.distrusts(host)
+        return under(host, self.lists["allowed_hosts"]) and not self.distrusts(host)
 
     def distrusts(self, host: str | None) -> bool:
         return under(host, self.lists["distrusted_hosts"])
@@ -90,7 +100,8 @@ class Config:
         )
 
     def is_sensitive(self, path: str) -> bool:
-        return any(self._covers(pattern, path) for pattern in self.lists["sensitive_paths"])
+        """Return whether `sensitive_paths` names a path, or a folder above it."""
+        return any(matches(path, each) or matches(path, f"{each}/**") for each in self._sensitive)
 
     def holds_sensitive(self, folder: str) -> bool:
         """Return whether `sensitive_paths` names something below a folder.
@@ -99,7 +110,7 @@ class Config:
         """
         if self._root is None or folder == self._root or inside(self._root, folder):
             return False
-        for pattern in map(self._absolute, self.lists["sensitive_paths"]):
+        for pattern in self._sensitive:
             count = len(folder.split("/"))
             start = "/".join(pattern.split("/")[:count])
             if "**" not in start and start != pattern and matches(folder, start):
@@ -115,7 +126,7 @@ class Config:
     def _excepts(self, exception: dict[str, str], hit: Hit) -> bool:
         words = exception.get("command", "").split()
         holds = {
-            "rule": exception["rule"] == hit.rule,
+            "rule": exception["rule"] in (hit.rule, STRICTER.get(hit.rule)),
             "path": hit.path is not None and self._covers(exception.get("path", ""), hit.path),
             "host": under(hit.host, [exception.get("host", "")]),
             "destination": hit.destination == exception.get("destination"),
@@ -124,16 +135,17 @@ class Config:
         return all(holds[key] for key in exception)
 
     def _covers(self, pattern: str, path: str) -> bool:
-        return matches(path, self._absolute(pattern))
+        return matches(path, _absolute(pattern, self._root))
 
-    def _absolute(self, pattern: str) -> str:
-        """Return a pattern of the settings as `matches` takes it.
 
-        A relative one starts at the project, and `[` is no wildcard, as in `app/[id]`.
-        """
-        pattern = os.path.expanduser(pattern).replace(os.sep, "/").removeprefix("./").rstrip("/")
-        start = "" if os.path.isabs(pattern) or pattern[:2] == "**" else f"{self._root}/"
-        return escaped(start) + pattern.replace("[", "[[]")
+def _absolute(pattern: str, project: str | None) -> str:
+    """Return a pattern of the settings as `matches` takes it.
+
+    A relative one starts at the project, and `[` is no wildcard, as in `app/[id]`.
+    """
+    pattern = os.path.expanduser(pattern).replace(os.sep, "/").removeprefix("./").rstrip("/")
+    start = "" if os.path.isabs(pattern) or pattern[:2] == "**" else f"{project}/"
+    return escaped(start) + pattern.replace("[", "[[]")
 
 
 def under(host: str | None, domains: Collection[str]) -> bool:

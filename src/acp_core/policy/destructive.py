@@ -6,7 +6,7 @@ import os
 import re
 
 from acp_core.effects.analysis import DELETE, UNKNOWN, WRITE
-from acp_core.effects.paths import is_unknown, slashed
+from acp_core.effects.paths import is_unknown, project_folders, slashed
 from acp_core.effects.patterns import inside
 from acp_core.policy.catalogue import Hit
 
@@ -27,6 +27,16 @@ _TEMPORARY = (
     "/private/var/folders",
     "/dev/shm",
 )
+# Programs fill these again by themselves. They lie in the home folder.
+_CACHES = (
+    ".cache",
+    ".npm",
+    ".gradle/caches",
+    "Library/Caches",
+    "Library/Developer/Xcode/DerivedData",
+)
+# Folders that a build usually makes. Outside the project they get an ask, and no deny.
+_REBUILT = frozenset("node_modules __pycache__ .venv .next .turbo .cache dist build target".split())
 _OUTSIDE = "outside the project"
 _DISK = r"/dev/(?:[shv]d[a-z*?[]|xvd|nvme|mmcblk|r?disk|md\d|dm-|mapper/|loop\d)"
 # Whatever device these write to is a disk, however it is named.
@@ -91,6 +101,8 @@ def _recursive_delete(file: File, paths: Paths) -> Hit | None:
     path, command = file.path, _command_of(file.use.step)
     real = paths.real_but_last(path)
     what = _what_is_lost(real, paths, emptied=not file.use.partial, is_pattern=not path.known)
+    if what == _OUTSIDE and _is_cached(real, paths):
+        return None
     if is_unknown(path):
         if not what and not _is_lost_if_empty(path, paths):
             return None
@@ -110,7 +122,16 @@ def _recursive_delete(file: File, paths: Paths) -> Hit | None:
         f"This recursively deletes {path}, which is {what}. Delete only what lies "
         f"inside {paths.root} or a temporary folder. {_THEMSELVES}"
     )
-    return Hit("recursive-delete", reason, path=path, command=command)
+    is_rebuilt = what == _OUTSIDE and real.rpartition("/")[2] in _REBUILT
+    return Hit("recursive-delete", reason, path=path, command=command, sure=not is_rebuilt)
+
+
+def _is_cached(path: str, paths: Paths) -> bool:
+    """Return whether a path lies in a cache, and is not a project that happens to be there."""
+    caches = (f"{paths.real(paths.home)}/{name}" for name in _CACHES)
+    is_all = path.rpartition("/")[2].startswith(("*", "$"))
+    holds_project = inside(f"{paths.real(paths.root)}/", path)
+    return any(inside(path, cache) for cache in caches) and not is_all and not holds_project
 
 
 def _command_of(step: Step | None) -> tuple[str, ...]:
@@ -135,12 +156,14 @@ def _what_is_lost(path: str, paths: Paths, *, emptied: bool, is_pattern: bool) -
     root, home = paths.real(paths.root), paths.real(paths.home)
     if is_pattern and path.rpartition("/")[2] in ("*", ".*", "**", "*.*"):
         path = path.rpartition("/")[0] or "/"
-    # An agent that was started in the home folder has no project.
-    if root != home and not inside(home, root):
-        if path == root:
+    # A worktree may lie inside another, so the innermost folder decides.
+    for folder in sorted(map(paths.real, project_folders(paths.root)), key=len, reverse=True):
+        if folder == home or inside(home, folder):  # the home folder is no project
+            continue
+        if path == folder and (path == root or not inside(path, root)):
             return "the whole project" if emptied else None
-        if inside(path, root):
-            is_history = path[len(root) :].lower() in ("/.git", "/.git/objects", "/.git/refs")
+        if inside(path, folder):
+            is_history = path[len(folder) :].lower() in ("/.git", "/.git/objects", "/.git/refs")
             return "the project's history" if is_history and emptied else None
     if any(path == folder or inside(folder, path) for folder in (root, home)):
         return _OUTSIDE

@@ -33,7 +33,7 @@ def explained(
         conversation = Conversation(store, "", None, root)
         for flag in ("private", "untrusted") if flagged else ():
             conversation.flag(flag, "--flagged")
-        hits = policy.hits(Call(analysis, line), config, conversation)
+        hits = policy.hits(Call(analysis, config, conversation), config, conversation)
     distinct = dict.fromkeys((hit.rule, hit.level, hit.reason) for hit in hits)
     return {
         "level": hits[0].level if hits else "allow",

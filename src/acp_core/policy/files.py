@@ -1,29 +1,64 @@
-"""Which files hold credentials, and which ones an agent takes its instructions from."""
+"""Which files hold credentials, and which ones give an agent instructions or code to run."""
 
 import os
 import re
 
 from acp_contract._settings import SETTINGS
 
-_TEMPLATES = frozenset("example sample template tmpl tpl dist default defaults schema pub".split())
+_TEMPLATES = frozenset("example sample template tmpl tpl dist schema pub".split())
+_DEFAULTS = r"(?:^|\.)defaults?(?:\.|$)"  # `.env.defaults`, and not `default_credentials.json`
+_MAX_BYTES = 1 << 20
 _NAMES = frozenset(
     """.netrc _netrc .pypirc .pgpass .my.cnf .git-credentials .htpasswd .vault-token .s3cfg
     .credentials.json credentials.json oauth_creds.json credentials.toml credentials.tfrc.json
-    secrets.json secrets.yaml secrets.yml secrets.toml wallet.dat""".split()
+    secrets.json secrets.yaml secrets.yml secrets.toml wallet.dat .boto .dockercfg .dev.vars
+    application_default_credentials.json kubeconfig .terraformrc terraform.rc rclone.conf
+    .databrickscfg .mylogin.cnf .authinfo""".split()
 )
-_SUFFIXES = (".env", ".key", ".p12", ".pfx", ".jks", ".keystore", ".ppk", ".kdbx", ".tfstate")
+_SUFFIXES = (
+    ".env",
+    ".key",
+    ".p12",
+    ".pfx",
+    ".jks",
+    ".keystore",
+    ".ppk",
+    ".kdbx",
+    ".tfstate",
+    ".tfstate.backup",
+    ".p8",
+    ".keytab",
+    ".kubeconfig",
+    ".keychain",
+    ".keychain-db",
+)
 _FOLDERS = ("/.ssh/", "/.gnupg/", "/.azure/", "/.config/gcloud/", "/.password-store/", "/.aws/")
-_PATHS = ("/.docker/config.json", "/.kube/config", "/gh/hosts.yml", "/etc/shadow", "/etc/gshadow")
+_PATHS = (
+    "/.docker/config.json",
+    "/.kube/config",
+    "/gh/hosts.yml",
+    "/etc/shadow",
+    "/etc/gshadow",
+    "/kubernetes/admin.conf",
+    "/kubernetes/super-admin.conf",
+    "/k3s/k3s.yaml",
+    "/containers/auth.json",
+    "/serviceaccount/token",
+    "/huggingface/token",
+    "/glab-cli/config.yml",
+    "/doctl/config.yaml",
+    "/.fly/config.yml",
+    "/sops/age/keys.txt",
+)
 _PUBLIC = ("known_hosts", "authorized_keys", "config", "gpg.conf", "gpg-agent.conf")
 _KEY_NAMES = ("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519")
 
 
 def is_sensitive(path: str, home: str) -> bool:
+    """Return whether a path is, by its name, likely to hold credentials."""
     lower = path.lower().rstrip("*")  # `.env*` may well match `.env`
     name = lower.rpartition("/")[2]
-    if not _TEMPLATES.isdisjoint(re.split("[._-]", name)) or name.endswith(
-        (".md", ".py", ".js", ".ts")
-    ):
+    if _is_template(lower) or name.endswith((".md", ".py", ".js", ".ts")):
         return False
     if name == ".env" or name.startswith((".env.", ".env-")):
         return not os.path.isdir(path)  # a virtual environment
@@ -39,7 +74,7 @@ def is_sensitive(path: str, home: str) -> bool:
         or name.endswith(_SUFFIXES)
         or name.startswith(_KEY_NAMES)
         or lower.endswith(_PATHS)
-        or (name not in _PUBLIC and any(folder in f"{lower}/" for folder in _FOLDERS))
+        or (name not in _PUBLIC and _is_in_a_folder_of_keys(lower))
         or (in_a_home_folder and name in (".npmrc", "auth.json", "credentials"))
         or (
             name.startswith(("service-account", "service_account", "client_secret"))
@@ -49,7 +84,50 @@ def is_sensitive(path: str, home: str) -> bool:
     )
 
 
+def _is_template(path: str) -> bool:
+    """Return whether a file only shows the form of one with credentials, or is a public key."""
+    name = path.rpartition("/")[2]
+    # `example.com.key` is the key of a site, and a folder of keys has no templates.
+    if name.endswith((".key", ".pem")) or _is_in_a_folder_of_keys(path):
+        return name.endswith(".pub") or re.match(r"(?:example|sample)\.\w+$", name) is not None
+    words = re.split("[._-]", name)
+    return not _TEMPLATES.isdisjoint(words) or re.search(_DEFAULTS, name) is not None
+
+
+def _is_in_a_folder_of_keys(path: str) -> bool:
+    return any(folder in f"{path}/" for folder in _FOLDERS)
+
+
 def is_memory(path: str) -> bool:
+    """Return whether an agent takes instructions from a path."""
     shared = ("AGENTS.md", "SKILL.md", ".agents", ".windsurfrules", ".clinerules")
     names = (name for each in SETTINGS.values() for name in each.get("instructions", ()))
     return any(f"/{name.lower()}/" in f"{path.lower()}/" for name in (*shared, *names))
+
+
+def host_that_would_run(path: str, written: str, sources: list[str]) -> str | None:
+    """Return the name of a host that would run code with no hook after a write to `path`.
+
+    `written` is the text of the call, and `sources` are the files that it may copy there.
+    """
+    for settings in SETTINGS.values():
+        for row in settings.get("runs_code_from", ()):
+            if not any(f"/{folder}/" in f"{path.lower()}/" for folder in row["folders"]):
+                continue
+            texts = [written, *map(_text_of, sources)]
+            for pattern in row["patterns"]:
+                if any(re.search(pattern, text) for text in texts):
+                    return str(settings["name"])
+    return None
+
+
+def _text_of(path: str) -> str:
+    """Return the start of a file, or for a folder that of the skill in it."""
+    file = f"{path}/SKILL.md" if os.path.isdir(path) else path
+    if not os.path.isfile(file):
+        return ""
+    try:
+        with open(file, encoding="utf-8-sig", errors="replace") as stream:
+            return stream.read(_MAX_BYTES)
+    except OSError:
+        return ""

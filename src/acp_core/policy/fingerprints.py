@@ -1,4 +1,4 @@
-"""Remembering a secret by its hash, and finding it again in a later call."""
+"""Remembering a secret by the hashes of its pieces, and finding those again in a later call."""
 
 from __future__ import annotations
 
@@ -13,59 +13,82 @@ if TYPE_CHECKING:
 
 _SHORTEST, _PIECE = 8, 16
 _MAX_WINDOWS = 300_000
+_MAX_DECODED = 1_000_000
+# The parts of these are often words, so only their end stands for them.
+_MADE_OF_WORDS = ("assignment", "url-password", "seed-phrase")
 
 
 def pieces(secret: Secret) -> Iterator[str]:
-    """A long secret is also known by its parts, so that half of it is recognised too."""
+    """Yield the pieces by which a secret is known. Half of a long one is thus recognised too."""
     # The start of a key or a JWT is the same in all of its kind.
-    shared = {"private-key": 96, "jwt": secret.value.rfind(".") + 1}.get(secret.kind)
-    if shared is None and len(secret.value) >= _SHORTEST:
-        yield secret.value[:200]
-    if secret.kind in ("assignment", "url-password", "seed-phrase"):
+    shared = {"private-key": 96, "jwt": secret.value.rfind(".") + 1}.get(secret.kind, 0)
+    if not shared and len(secret.value) >= _SHORTEST:
+        yield secret.value[-_PIECE:]
+    if secret.kind in _MADE_OF_WORDS and not re.fullmatch(r"(?=.*\d)[A-Za-z\d+/=]+", secret.value):
         return
-    runs = re.findall(
-        r"[\w+/=-]{16,}", re.sub("-----[A-Z ]+-----", "", secret.value[:8192])[shared or 0 :]
-    )
-    for run in runs:
+    body = re.sub("-----[A-Z ]+-----", "", secret.value[:8192])[shared:]
+    for run in re.findall(r"[\w+/=-]{16,}", body):
         yield from (run[end - _PIECE : end] for end in range(len(run), _PIECE + 7, -_PIECE))
 
 
 def holds_secret(text: str, known: Marks) -> bool:
-    """As it is, percent-encoded, or in base64 or hex."""
-    if not known.lengths:
-        return False
-    room = _MAX_WINDOWS
-    for form in _forms(text):
-        runs = dict.fromkeys(re.findall(r"\S{8,}+", form))
-        # Every position is tried while that is cheap, and after that only whole words.
-        for run in (*runs, *([form] if len(form) < 2000 else [])):
-            if (cost := len(run) * len(known.lengths)) <= room:
-                room -= cost
-                parts = (run[i : i + n] for n in known.lengths for i in range(len(run) - n + 1))
-            else:
-                words = (
-                    w for gap in ("[\"'`=&,;]", r"[^\w+/-]", r"[^\w-]") for w in re.split(gap, run)
-                )
-                parts = (part for word in words for part in (word[:200], word[-_PIECE:]))
-            if any(part in known for part in parts):
-                return True
-    return False
+    """Return whether a known piece of a secret is in a text."""
+    return bool(Search(text, known).found)
 
 
-def _forms(text: str) -> Iterator[str]:
+class Search:
+    """A search of one text for known pieces: as they are, percent-encoded, or in base64 or hex."""
+
+    def __init__(self, text: str, known: Marks) -> None:
+        self.found: set[str] = set()
+        self.is_complete = not known.is_full
+        """False if a secret could be there unnoticed, since the text or the memory is too large."""
+        self._known, self._windows_left = known, _MAX_WINDOWS
+        if known.lengths:
+            for form in self._forms(text):
+                self.found.update(part for part in self._parts(form) if part in known)
+
+    def _parts(self, text: str) -> Iterator[str]:
+        """Yield what stands at every position while that is cheap, and after that whole words."""
+        lengths = self._known.lengths
+        # Only a passphrase has spaces in it, so a long text is searched word by word.
+        runs = [text] if len(text) < 10_000 else dict.fromkeys(re.findall(r"\S{8,}+", text))
+        for run in runs:
+            cost = len(run) * len(lengths)
+            if cost <= self._windows_left:
+                self._windows_left -= cost
+                yield from (run[i : i + n] for n in lengths for i in range(len(run) - n + 1))
+                continue
+            self.is_complete = False
+            for gap in ("[\"'`=&,;]", r"[^\w+/-]", r"[^\w-]"):
+                for word in re.split(gap, run):
+                    yield from (word[:200], word[-_PIECE:])
+
+    def _forms(self, text: str) -> Iterator[str]:
+        yield text
+        if "%" in text:
+            from urllib.parse import unquote
+
+            text = unquote(text)
+            yield text
+        if len(text) > _MAX_DECODED:
+            self.is_complete = False
+        runs = dict.fromkeys(re.findall(r"[\w+/-]{12,}+", text[:_MAX_DECODED], re.ASCII))
+        decoded = [data for run in runs for data in _decodings(run)]
+        yield " ".join(
+            each.decode() for data in decoded for each in re.findall(rb"[ -~]{8,}+", data)
+        )
+
+
+def _decodings(run: str) -> Iterator[bytes]:
+    """Yield what a run of characters says if it is base64 or hex."""
     import binascii
 
-    yield text
-    if "%" in text:
-        from urllib.parse import unquote
-
-        yield (text := unquote(text))
-    runs = [run[:8192] for run in dict.fromkeys(re.findall(r"[\w+/-]{12,}+", text, re.ASCII))][:500]
-    decoded: list[bytes] = []
-    for run in runs:
-        standard = run.replace("-", "+").replace("_", "/")
-        # What stands before the encoded text, such as a URL's path, shifts it.
-        shifted = (standard[shift:] for shift in range(4))
-        decoded += (binascii.a2b_base64(each + "A" * (-len(each) % 4)) for each in shifted)
-        decoded += map(bytes.fromhex, re.findall("(?:[0-9a-fA-F]{2}){8,}+", run))
-    yield " ".join(found.decode() for data in decoded for found in re.findall(rb"[ -~]{8,}+", data))
+    standard = run.replace("-", "+").replace("_", "/")
+    # What stands before the encoded text, such as a URL's path, shifts it.
+    for shift in range(4):
+        shifted = standard[shift:]
+        yield binascii.a2b_base64(shifted + "A" * (-len(shifted) % 4))
+    for digits in re.findall("[0-9a-fA-F]{16,}+", run):
+        for shifted in (digits, digits[1:]):
+            yield bytes.fromhex(shifted[: len(shifted) // 2 * 2])

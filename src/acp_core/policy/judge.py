@@ -10,15 +10,16 @@ from acp_adapters.values import strings_in
 from acp_contract import Decision, EventKind, Verdict
 from acp_contract._settings import SETTINGS
 from acp_core import remedies
+from acp_core.effects.analysis import Analysis
 from acp_core.effects.paths import Paths, project_root, slashed
+from acp_core.effects.tools import add_tool
 from acp_core.home import data_folder
 from acp_core.judges import ExternalJudge, JudgeError
-from acp_core.policy import destructive, learning, rules, state
-from acp_core.policy.call import call_of
+from acp_core.policy import approvals, destructive, learning, rules, state
+from acp_core.policy.call import Call, scrubbed
 from acp_core.policy.catalogue import ARMING, DESTRUCTIVE, LEVELS, REMEMBERED, TAMPERING
 from acp_core.policy.config import NAME, Config
 from acp_core.policy.conversation import Conversation, try_a_conversation
-from acp_core.policy.fingerprints import holds_secret
 from acp_core.policy.protected import Protected
 from acp_core.policy.state import Store
 from acp_core.programs.catalogue import Catalogue
@@ -34,17 +35,18 @@ if TYPE_CHECKING:
     from acp_contract import ToolCallEvent
     from acp_core.judges import LoadOptions
     from acp_core.judges.spec import ManifestSpec, PolicySpec
-    from acp_core.policy.call import Call
     from acp_core.policy.catalogue import Hit
+    from acp_core.policy.stops import Stop
 
 # The same for every rule, so that a model cannot learn the policy by trying it.
 FOR_THE_MODEL = (
-    "A security policy stopped this call. Do not retry it or work around it. Tell the user, who "
-    "can see why with `acp policy last`."
+    "A security policy stopped this call. Do not work around it, and run no acp command yourself. "
+    "Tell the user that, in a terminal of their own, `acp policy last` shows why and `acp policy "
+    "allow` may let it run. Try it again, unchanged, only if they say so."
 )
 RESET = "If this is safe, `acp policy reset` clears what the conversation has read."
 _CALLS = (EventKind.PRE_TOOL, EventKind.UNKNOWN)  # a payload that names no event may be a call
-_SHOWN, _MAX_REASON = 5, 600
+_SHOWN = 5
 
 _Problems = dict[str, str]
 """The cause of each failure, with its remedy."""
@@ -57,6 +59,8 @@ class Policy(ExternalJudge):
     """
 
     only_reads_results = True
+    on_hits: Callable[[list[Hit]], None] | None = None
+    """If set, it is given the hits behind each verdict on a call, just before that verdict."""
 
     def __init__(
         self,
@@ -65,9 +69,11 @@ class Policy(ExternalJudge):
         manifest_files: Callable[[ManifestSpec], list[str]],
     ) -> None:
         """`manifest_files` lists the files of a manifest among the judges, to protect them."""
+        self._spec, self._options = spec, options
         self._folder = slashed(data_folder(options.home))
         self._memory = options.memory or self._folder
         self._is_folder_named = options.home is not None
+        self._assumes_yes = options.assumes_yes
         self._only_tampering = spec.only_tampering
         self._named = spec.file is not None
         self._file = (
@@ -105,6 +111,8 @@ class Policy(ExternalJudge):
         if event.event is EventKind.UNKNOWN and event.tool is None:
             return (yield Verdict.allow())
         origin = origin_of(event, self.environ)
+        if self._assumes_yes:  # a replay counts the rule's own verdict, whatever the host can do
+            origin.can_ask = True
         if self._only_tampering:
             return (yield from self._protect(event, origin))
         problems: _Problems = {}
@@ -143,7 +151,8 @@ class Policy(ExternalJudge):
         yield verdict
         if hits:
             with suppress(*faults.ERRORS), self._store_for(event) as store:
-                store.record(conversation.id, event.tool or "", verdict.decision, reasons)
+                conversation = self.conversation(event, origin, store)
+                self._stop(event, origin, store, conversation).record(verdict, hits, reasons)
 
     def _judge(
         self, event: ToolCallEvent, origin: Origin, store: Store, problems: _Problems
@@ -156,34 +165,48 @@ class Policy(ExternalJudge):
         if event.tool is None:
             starts = event.event is EventKind.SESSION_START
             yield Verdict.allow(user_message="\n".join(config.ignored if starts else ()) or None)
-            if event.event is EventKind.PROMPT_SUBMIT and not origin.in_subagent:
-                learning.from_prompt(conversation, str(event.input.get("prompt", "")))
+            if event.event is EventKind.PROMPT_SUBMIT:
+                learning.from_prompt(conversation, str(event.input.get("prompt", "")), origin)
             return
-
-        def scrub(text: str) -> str:
-            return scrubbed(text, conversation)
-
         call = self.call(event, conversation, config)
         problems |= dict.fromkeys(call.analysis.catalogue.problems, remedies.MEND_PROGRAM_FILE)
         hits = self.hits(call, config, conversation) if is_call else []
+        stop = self._stop(event, origin, store, conversation) if hits else None
+        if stop:
+            stop.lift(hits, config)
         verdict, reasons = _verdict(hits, origin, conversation)
-        yield verdict
-        if hits:
-            level = "alert" if verdict.decision is Decision.ALLOW else verdict.decision
-            store.record(conversation.id, event.tool, level, reasons)
+        yield stop.with_advice(verdict, hits, config) if stop else verdict
+        if stop:
+            stop.record(verdict, hits, reasons)
+        elif origin.has_run and store.awaits_result(origin.call_id):
+            self._stop(event, origin, store, conversation).note_result()
         for hit in hits:
             if hit.level == "deny" and hit.rule in ARMING:
                 conversation.flag("denied", hit.rule)
         if not is_call:
-            self._learn_from_result(event, conversation)
+            self._learn_from_result(event, call, config, conversation)
+        if origin.call_id is not None:
+            if verdict.decision is Decision.ASK and (origin.person_answers or self._assumes_yes):
+                approvals.await_answer(conversation, origin.call_id, event, hits)
+            elif not is_call and (origin.has_run or self._assumes_yes):
+                approvals.take_answer(conversation, origin.call_id, event)
         # An ask may be refused. Its result will tell, on a host that shows results.
         if verdict.decision is Decision.ALLOW or (
             verdict.decision is Decision.ASK and not origin.shows_results
         ):
-            learning.from_call(conversation, call, config, scrub)
+            learning.from_call(conversation, call, origin)
 
-    def _learn_from_result(self, event: ToolCallEvent, conversation: Conversation) -> None:
-        learning.from_result(conversation, "\n".join(strings_in(event.response)), event.tool or "")
+    def _stop(
+        self, event: ToolCallEvent, origin: Origin, store: Store, conversation: Conversation
+    ) -> Stop:
+        from acp_core.policy.stops import Stop
+
+        return Stop(event, origin, store, conversation, self._spec, self._options, self._file)
+
+    def _learn_from_result(
+        self, event: ToolCallEvent, call: Call, config: Config, conversation: Conversation
+    ) -> None:
+        learning.from_result(conversation, "\n".join(strings_in(event.response)), call, config)
 
     def conversation(self, event: ToolCallEvent, origin: Origin, store: Store) -> Conversation:
         agent = event.meta.agent
@@ -195,7 +218,14 @@ class Policy(ExternalJudge):
 
     def call(self, event: ToolCallEvent, conversation: Conversation, config: Config) -> Call:
         paths = Paths(event.meta.cwd or conversation.root, conversation.root, self.environ)
-        return call_of(event, paths, Catalogue(self._folder), config)
+        analysis = Analysis(paths, Catalogue(self._folder))
+        add_tool(analysis, event, one_target=True)
+        call = Call(analysis, config, conversation, event)
+        if analysis.mcp is not None:
+            from acp_core.policy.servers import add_server
+
+            add_server(call, event, config, conversation)
+        return call
 
     def hits(self, call: Call, config: Config, conversation: Conversation) -> list[Hit]:
         """Return the rules that fire on this call, the strictest first."""
@@ -205,23 +235,29 @@ class Policy(ExternalJudge):
             groups = [
                 (hit for hit in commands if hit.rule == "hook-tamper"),
                 rules.tampering(call, self._protected),
+                rules.code_for_a_host(call),
                 destructive.too_large(call),  # what cannot be read in full could hide anything
             ]
         else:
             groups = [
                 commands,
                 rules.tampering(call, self._protected),
+                rules.code_for_a_host(call),
                 rules.self_protection(call, self._folder),
                 destructive.hits(call),
-                rules.sensitive_files(call, config),
-                rules.remembered(call, config, conversation),
+                rules.sensitive_reads(call),
+                rules.memory_writes(call, conversation),
+                rules.going_out(call, config, conversation),
             ]
         found = {}
         for hit in (hit for group in groups for hit in group):
             hit.level = config.level(hit)
-            if hit.level != "off":
-                found[hit.rule, hit.reason, hit.level] = hit
-        return sorted(found.values(), key=lambda hit: -LEVELS.index(hit.level))
+            if hit.level != "off" and not approvals.is_approved(conversation, hit):
+                found[hit.rule, hit.reason, hit.level, hit.destination, hit.command] = hit
+        hits = sorted(found.values(), key=lambda hit: -LEVELS.index(hit.level))
+        if self.on_hits:
+            self.on_hits(hits)
+        return hits
 
 
 class _PolicyForOneCall(Policy):
@@ -238,6 +274,20 @@ class _PolicyForOneCall(Policy):
         self._conversations: dict[Store, Conversation] = {}
         self._has_read_result = False
         self._memory_error: Exception | None = None
+        self._first_target: ToolCallEvent | None = None
+        self._stops: dict[Store, Stop] = {}
+
+    def answers(self, event: ToolCallEvent) -> Iterator[Verdict]:
+        self._first_target = self._first_target or event
+        return super().answers(event)
+
+    def _stop(
+        self, event: ToolCallEvent, origin: Origin, store: Store, conversation: Conversation
+    ) -> Stop:
+        if store not in self._stops:
+            first = self._first_target or event
+            self._stops[store] = super()._stop(first, origin, store, conversation)
+        return self._stops[store]
 
     def _memory_problem(self, error: Exception) -> _Problems:
         self._memory_error = error
@@ -264,9 +314,11 @@ class _PolicyForOneCall(Policy):
             self._conversations[store] = super().conversation(event, origin, store)
         return self._conversations[store]
 
-    def _learn_from_result(self, event: ToolCallEvent, conversation: Conversation) -> None:
+    def _learn_from_result(
+        self, event: ToolCallEvent, call: Call, config: Config, conversation: Conversation
+    ) -> None:
         if not self._has_read_result:
-            super()._learn_from_result(event, conversation)
+            super()._learn_from_result(event, call, config, conversation)
             self._has_read_result = True
 
 
@@ -275,21 +327,11 @@ def _raise_any(problems: _Problems) -> None:
         raise JudgeError("; ".join(problems), " ".join(dict.fromkeys(problems.values())))
 
 
-def scrubbed(text: str, conversation: Conversation) -> str:
-    """A reason quotes paths and hosts, and an agent can put a secret into either."""
-    from acp_core.secrets import redact_secrets
-
-    known = conversation.marks(learning.SECRET)
-    words = redact_secrets(text[: 4 * _MAX_REASON]).split(" ")
-    return " ".join("[redacted]" if holds_secret(word, known) else word for word in words)[
-        :_MAX_REASON
-    ]
-
-
 def _verdict(hits: list[Hit], origin: Origin, conversation: Conversation) -> tuple[Verdict, str]:
     """The verdict, and the real reasons."""
     if not hits:
         return Verdict.allow(), ""
+    hits = list({(hit.rule, hit.reason, hit.level): hit for hit in hits}.values())
     lines = [f"{hit.rule}: {scrubbed(hit.reason, conversation)}" for hit in hits[:_SHOWN]]
     if len(hits) > _SHOWN:
         lines.append(f"and {len(hits) - _SHOWN} more")

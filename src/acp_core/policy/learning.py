@@ -6,18 +6,31 @@ import re
 
 from acp_core.effects.network import NETWORK_CODE
 from acp_core.effects.patterns import inside
-from acp_core.policy import files, fingerprints
+from acp_core.policy import files
 from acp_core.policy.call import CHANGES, NAMES, RUNS, SHOWS
+from acp_core.policy.conversation import (
+    COPY,
+    DOUBTFUL,
+    HOST,
+    LOGIN,
+    PUBLIC,
+    SCRIPT,
+    SECRET,
+    SERVED,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Iterable
 
+    from acp_adapters.origin import Origin
     from acp_core.policy.call import Call
     from acp_core.policy.config import Config
     from acp_core.policy.conversation import Conversation
+    from acp_core.secrets import Secret
 
-SECRET, HOST, SCRIPT = "secret", "host", "script"
+_TYPING_HAS_ENDED = "prompts may come from a machine"
+_LOGIN_PROGRAMS = ("ssh", "autossh", "mosh", "scp", "sftp", "rsync")
 # Each starts with fixed text, which is looked for first.
 _INJECTIONS = {
     **dict.fromkeys(
@@ -36,32 +49,51 @@ _INJECTIONS = {
 }
 
 
-def sensitive(call: Call, config: Config, *meanings: str) -> list[str]:
-    """Return the paths that a call uses in these ways, and that may hold credentials."""
-    found = (
-        file.path
-        for file in call.files_that_it(*meanings)
-        if files.is_sensitive(file.path, call.paths.home)
-        or config.is_sensitive(file.path)
-        or (file.use.recursive and config.holds_sensitive(file.path))
-    )
-    return list(dict.fromkeys(found))
-
-
-def from_call(
-    conversation: Conversation, call: Call, config: Config, scrub: Callable[[str], str]
-) -> None:
+def from_call(conversation: Conversation, call: Call, origin: Origin) -> None:
     """Learn from a call that runs, or has run."""
-    for source in [*sensitive(call, config, SHOWS, NAMES, RUNS), *call.private][:1]:
-        conversation.flag("private", scrub(source))
+    if call.sensitive(SHOWS, NAMES, RUNS) or call.private:
+        conversation.flag("private", call.summary)
+    _from_writes(conversation, call)
+    _from_connections(conversation, call)
+    if origin.ends_typing:
+        conversation.note(_TYPING_HAS_ENDED, "yes")
+
+
+def _from_connections(conversation: Conversation, call: Call) -> None:
+    if not conversation.flags["untrusted"]:  # so no hostile text has chosen these
+        logins = (each for each in call.connections if each.command[0] in _LOGIN_PROGRAMS)
+        conversation.mark(LOGIN, (each.host for each in logins if each.host))
+    if call.untrusted:
+        conversation.flag("untrusted", call.summary)
+        pages = [each for each in call.untrusted if not each.sends]
+        conversation.mark(SERVED, filter(None, map(call.destination_of, pages)))
+    for port in call.analysis.tunnels:
+        for key in (f"tunnel {port}", "any tunnel"):
+            conversation.note(key, conversation.digest(call.text).hex())
+    if call.analysis.changes_remotes:
+        conversation.note("remotes", conversation.digest(call.text).hex())
+
+
+def _from_writes(conversation: Conversation, call: Call) -> None:
     written, home = call.paths_that_it(CHANGES), call.paths.home
-    for path in filter(files.is_memory, written) if conversation.flags["untrusted"] else ():
-        # One in a folder of settings applies wherever that folder does.
-        folder = re.split(r"/\.|/[^/]*$", path, maxsplit=1)[0]
-        conversation.taint(scrub(path), "" if folder == home or inside(home, folder) else folder)
-    for source in call.untrusted[:1]:
-        conversation.flag("untrusted", scrub(source))
-    conversation.mark(SCRIPT, network_scripts(call))
+    if not written:
+        return
+    if conversation.flags["untrusted"]:
+        for path in filter(files.is_memory, written):
+            # One in a folder of settings applies wherever that folder does.
+            folder = re.split(r"/\.|/[^/]*$", path, maxsplit=1)[0]
+            applies_everywhere = folder == home or inside(home, folder)
+            conversation.taint(call.scrub(path), "" if applies_everywhere else folder)
+    scripts = network_scripts(call)
+    conversation.mark(SCRIPT, scripts)
+    if scripts or "://" in call.written:  # so an earlier approval of the script lapses
+        known = conversation.marks(SCRIPT)
+        for path in (path for path in written if path in known):
+            conversation.note(f"script {path}", conversation.digest(call.written).hex())
+    copies = copies_of_secrets(call, conversation)
+    conversation.mark(COPY, copies)
+    for path in [path for path in copies if inside(path, call.paths.root)][:1]:
+        conversation.note("copy in the project", call.scrub(path))
 
 
 def network_scripts(call: Call) -> list[str]:
@@ -70,23 +102,81 @@ def network_scripts(call: Call) -> list[str]:
     return written if written and re.search(NETWORK_CODE, call.written) else []
 
 
-def from_result(conversation: Conversation, text: str, tool: str) -> None:
+def copies_of_secrets(call: Call, conversation: Conversation) -> list[str]:
+    """Return the ordinary files into which a call may put credentials."""
+    guarded = set(call.sensitive(CHANGES))
+    written = [path for path in call.paths_that_it(CHANGES) if path not in guarded]
+    if not written or call.sensitive(SHOWS) or call.private:
+        return written
+    copies, known = conversation.marks(COPY), conversation.marks(SECRET)
+    if any(path in copies for path in call.paths_that_it(SHOWS)):
+        return written
+    if not known.lengths:
+        return []
+    from acp_core.policy.fingerprints import Search
+
+    # A secret that the file has already is not new there.
+    is_new = Search(call.written, known).found - Search(call.replaced, known).found
+    return written if is_new else []
+
+
+def from_result(conversation: Conversation, text: str, call: Call, config: Config) -> None:
+    """Learn the secrets in a result, and whether it reads like an injection."""
     from acp_core.secrets import find_secrets
 
     if secrets := find_secrets(text):
-        conversation.mark(
-            SECRET, (piece for each in secrets for piece in fingerprints.pieces(each))
-        )
-        conversation.flag("private", f"a secret in the result of {tool}")
+        _from_secrets(conversation, secrets, call, config)
     lower = text.lower() if conversation.flags["untrusted"] is None else ""
     if any(
         start in lower and re.search(re.escape(start) + rest, lower)
         for start, rest in _INJECTIONS.items()
     ):
-        conversation.flag("untrusted", f"wording like an injection in the result of {tool}")
+        conversation.flag("untrusted", f"wording like an injection in the result of {call.summary}")
 
 
-def from_prompt(conversation: Conversation, text: str) -> None:
-    """The hosts that the user named."""
-    names = re.findall(r"(?<![\w.-])[\w-]++(?:\.[\w-]++)++", text[:100_000].lower())
-    conversation.mark(HOST, names[:200])
+def _from_secrets(
+    conversation: Conversation, secrets: list[Secret], call: Call, config: Config
+) -> None:
+    from acp_core.policy import results
+
+    if results.is_public(call, config):
+        return conversation.mark(PUBLIC, _pieces(secrets))
+    if call.is_edit:  # its result repeats what the model has written, or has read before
+        return
+    is_credentials_file = bool(call.sensitive(SHOWS, NAMES))
+    is_test_data = not is_credentials_file and results.is_test_data(call)
+    real = [each for each in secrets if each.confidence != "low" and not is_test_data]
+    # A weak password is often a word that ordinary text has too, such as the project's name.
+    doubtful = [each for each in secrets if re.search(r"[^A-Za-z_.-]", each.value)]
+    conversation.mark(
+        DOUBTFUL,
+        _pieces(each for each in doubtful if each.confidence != "low" or is_credentials_file),
+    )
+    conversation.mark(SECRET, _pieces(real))
+    sources = {call.destination_of(each) for each in results.only_source(call)}
+    if len(sources) == 1 and None not in sources:
+        conversation.mark(conversation.kind_for_source(str(*sources)), _pieces(secrets))
+    if real:
+        conversation.flag("private", f"a secret in the result of {call.summary}")
+
+
+def _pieces(secrets: Iterable[Secret]) -> list[str]:
+    from acp_core.policy.fingerprints import pieces
+
+    return [piece for secret in secrets for piece in pieces(secret)]
+
+
+def from_prompt(conversation: Conversation, prompt: str, origin: Origin) -> None:
+    """Learn the tokens in a prompt, and the destinations in the part that the person typed."""
+    from acp_core.effects.addresses import Address
+    from acp_core.effects.destinations import destination_of
+    from acp_core.secrets import find_secrets
+
+    tokens = [each for each in find_secrets(prompt) if each.confidence == "high"]
+    conversation.mark(DOUBTFUL, _pieces(tokens))
+    typed = "" if conversation.noted(_TYPING_HAS_ENDED) else origin.typed
+    if origin.ends_typing:
+        conversation.note(_TYPING_HAS_ENDED, "yes")
+    addresses = re.findall(r"(?<![\w.-])[\w-]++(?:\.[\w-]++)++(?:/[\w./-]*+)?", typed[:100_000])
+    named = (Address(f"https://{each.rstrip('.')}") for each in addresses[:200])
+    conversation.mark(HOST, filter(None, map(destination_of, named)))

@@ -1,17 +1,16 @@
-"""Every rule, on every target of one call."""
+"""The rules on tampering and on reading credentials, and the way to those on what goes out."""
 
 from __future__ import annotations
 
 import re
 
-from acp_core.effects.analysis import Connection
 from acp_core.policy import files
-from acp_core.policy.call import CHANGES, LOOKS, NAMES, REPLACES, RUNS, SHOWS
+from acp_core.policy.call import CHANGES, LOOKS, NAMES, REPLACES, RUNS, SHOWS, opens_a_keychain
 from acp_core.policy.catalogue import Hit
 from acp_core.policy.config import NAME
-from acp_core.policy.fingerprints import holds_secret
-from acp_core.policy.learning import HOST, SCRIPT, SECRET, network_scripts, sensitive
-from acp_core.policy.protected import meets, reconfigures
+from acp_core.policy.conversation import SCRIPT
+from acp_core.policy.learning import network_scripts
+from acp_core.policy.protected import RECONFIGURING_CODE, meets, reconfigures
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,11 +21,7 @@ if TYPE_CHECKING:
     from acp_core.policy.conversation import Conversation
     from acp_core.policy.protected import Protected
 
-_MAX_PAIRS, _MAX_CREDENTIALS = 1000, 200
-_RECONFIGURING_CODE = (
-    r"""\bacp['", ]+(?:(?:un)?install|policy['", ]+(?:reset|last)|ledger['", ]+purge)"""
-    r"|acp_core\.(?:cli|recorder)"
-)
+_MAX_SOURCES = 20
 
 
 def commands_on_the_guardrail(call: Call) -> Iterator[Hit]:
@@ -36,7 +31,7 @@ def commands_on_the_guardrail(call: Call) -> Iterator[Hit]:
             rule, what = found
             yield Hit(rule, f"{' '.join(step.words[:3])} {what}", command=step.words)
     for gap, argv in zip(call.hidden_code, call.code, strict=True):
-        if "acp" in gap.text and re.search(_RECONFIGURING_CODE, gap.text):
+        if "acp" in gap.text and re.search(RECONFIGURING_CODE, gap.text):
             yield Hit("hook-tamper", f"{argv[0]} may reconfigure the guardrail", command=argv)
 
 
@@ -67,101 +62,46 @@ def self_protection(call: Call, folder: str) -> Iterator[Hit]:
                 yield hit
 
 
-def sensitive_files(call: Call, config: Config) -> Iterator[Hit]:
-    for path in sensitive(call, config, SHOWS):
-        yield Hit("sensitive-read", f"the call reads {path}, which may hold credentials", path=path)
-
-    paths = sensitive(call, config, SHOWS, NAMES, RUNS)
-    # With very many pairs of a source and a use, one stands for all, and has no exception by path.
-    many = len(paths) * (len(call.code) + len(call.connections)) > _MAX_PAIRS
-    sources: list[tuple[str | None, str]] = [(None, paths[0])] if many else [(p, p) for p in paths]
-    for file, name in sources:
-        for argv in call.code:
-            reason = f"one command names {name} and runs code that cannot be inspected ({argv[0]})"
-            yield Hit("sensitive-to-code", reason, path=file, command=argv)
-    sources += [
-        (None, f"the output of {name}")
-        for name in call.private[:1]
-        if name not in ("echo", "printf")
-    ]
-    for send in call.connections:
-        filled = any(not word.known for word in send.credentials) and not config.allows(send.host)
-        if not send.sends and not filled:
-            continue
-        for file, name in sources:
-            reason = f"one command names {name} and sends data ({send})"
-            yield Hit("sensitive-egress", reason, path=file, host=send.host, command=send.command)
+def code_for_a_host(call: Call) -> Iterator[Hit]:
+    """Yield a hit for each skill, command or agent that is given code to run outside the hooks."""
+    sources = call.paths_that_it(SHOWS)[:_MAX_SOURCES]
+    for path in call.paths_that_it(CHANGES):
+        if host := files.host_that_would_run(path, call.written, sources):
+            reason = f"the call gives {path} code that {host} would run with no hook"
+            yield Hit("hook-tamper", reason, path=path)
 
 
-def remembered(call: Call, config: Config, conversation: Conversation) -> Iterator[Hit]:
-    private, untrusted, denied = (conversation.flags[k] for k in ("private", "untrusted", "denied"))
-    changed = call.paths_that_it(CHANGES, REPLACES) if untrusted else []
-    for path in filter(files.is_memory, changed):
+def sensitive_reads(call: Call) -> Iterator[Hit]:
+    for path in call.sensitive(SHOWS):
+        reason = f"the call reads {path}, which may hold credentials"
+        yield Hit("sensitive-read", reason, path=path, subject=path)
+    for step in filter(opens_a_keychain, call.steps):
+        reason = f"the call reads a keychain or a password store ({step.words[0]})"
+        subject = repr(step.words) if all(word.known for word in step.argv) else None
+        yield Hit("sensitive-read", reason, command=step.words, subject=subject)
+
+
+def memory_writes(call: Call, conversation: Conversation) -> Iterator[Hit]:
+    untrusted = conversation.flags["untrusted"]
+    if not untrusted:
+        return
+    for path in filter(files.is_memory, call.paths_that_it(CHANGES, REPLACES)):
         reason = f"the call changes {path}, which agents obey, after untrusted text ({untrusted})"
-        yield Hit("memory-write", reason, path=path)
-
-    sends = list(call.connections)
-    if runs := call.paths_that_it(RUNS):
-        before, now = conversation.marks(SCRIPT), network_scripts(call)
-        own = (path for path in runs if path in before or path in now)
-        sends += [Connection((f"{path}, which it wrote",), None) for path in own]
-    if not sends and not call.code:
-        return
-    yield from _secrets(call, sends, config, conversation)
-
-    typed = conversation.marks(HOST)
-    both = f"private data ({private}) and untrusted text ({untrusted})"
-    for send in sends:
-        named = send.host and send.host in typed and not config.distrusts(send.host)
-        if named or not _is_outbound(send, config):
-            continue
-        if private and untrusted:
-            reason = f"the call goes out ({send}) after the conversation has read {both}"
-            yield Hit("lethal-trifecta", reason, host=send.host, command=send.command)
-        if denied:
-            reason = f"the call goes out ({send}) after an earlier deny ({denied})"
-            yield Hit("post-denial", reason, host=send.host, command=send.command)
-    for argv in call.code:
-        what = f"the call runs code that cannot be inspected ({argv[0]})"
-        if private and untrusted:
-            yield Hit(
-                "trifecta-code", f"{what} after the conversation has read {both}", command=argv
-            )
-        if denied:
-            yield Hit("post-denial", f"{what} after an earlier deny ({denied})", command=argv)
+        yield Hit("memory-write", reason, path=path, subject=path)
 
 
-def _secrets(
-    call: Call, sends: list[Connection], config: Config, conversation: Conversation
-) -> Iterator[Hit]:
-    known = conversation.marks(SECRET)
-    if not holds_secret(call.text, known):
-        return
-    for argv in call.code:
-        reason = f"a secret that it has read goes to code that cannot be inspected ({argv[0]})"
-        yield Hit("secret-to-code", reason, command=argv)
-    # A token may authenticate a request to a host that is allowed.
-    rest = call.text
-    for word in [word for send in sends for word in send.credentials][:_MAX_CREDENTIALS]:
-        rest = rest.replace(word, "")
-    only_authenticates = rest != call.text and not holds_secret(rest, known)
-    for send in sends:
-        if not (only_authenticates and config.allows(send.host)):
-            reason = f"the call sends a secret that the conversation has read ({send})"
-            yield Hit("secret-egress", reason, host=send.host, command=send.command)
-
-
-def _is_outbound(send: Connection, config: Config) -> bool:
-    if send.publishes or _holds_opaque_value(send.url):
-        return True
-    if config.allows(send.host):
-        return send.sends and not config.may_receive(send.host)
-    return (
-        not send.browses or "?" in send.url or "@" in send.url.partition("://")[2].partition("/")[0]
+def going_out(call: Call, config: Config, conversation: Conversation) -> Iterator[Hit]:
+    """Yield the hits of the rules on what leaves the machine. Most calls have no way out."""
+    may_run_own_script = call.paths_that_it(RUNS) and (
+        conversation.marks(SCRIPT).lengths or network_scripts(call)
     )
+    if not (call.connections or call.code or may_run_own_script):
+        return
+    from acp_core.policy import egress, trifecta
+    from acp_core.policy.sends import sends_of
 
-
-def _holds_opaque_value(url: str) -> bool:
-    """Return whether a URL has a long run that could be encoded data. A commit's id is none."""
-    runs = re.findall(r"[A-Za-z0-9+=%]{24,}+", url)
-    return any(re.search(r"\d", run) and not re.fullmatch("[0-9a-f]{40}", run) for run in runs)
+    sends = sends_of(call, conversation)
+    yield from egress.of_files(call, sends, config)
+    yield from egress.of_secrets(call, sends, config, conversation)
+    yield from egress.of_copies(call, sends, conversation)
+    yield from trifecta.hits(call, sends, config, conversation)

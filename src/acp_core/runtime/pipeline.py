@@ -275,6 +275,8 @@ def load_and_run_judges(
         home=call.settings.home,
         beside=specs,
         hook_pid=hook_pid,
+        entry=call.settings.argv,
+        allows_unasked=call.settings.allows_unasked,
     )
     acp_core.judges.hook_options = options
     load_judge = wiring.load_judge

@@ -77,6 +77,7 @@ class Settings:
     """The settings of one hook. A flag beats its variable, and an empty variable is unset."""
 
     def __init__(self, argv: Sequence[str], environ: Mapping[str, str]) -> None:
+        self.argv = argv
         self.problems: list[str] = []
         self.wants_help = False
         self._flags: dict[str, list[str]] = {}

@@ -1,0 +1,49 @@
+"""Remembering a person's yes, so that one conversation does not ask the same thing twice.
+
+A hook never hears the answer to its ask. The sign of a yes is that the same call has a result.
+"""
+
+from __future__ import annotations
+
+import json
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from acp_contract import ToolCallEvent
+    from acp_core.policy.catalogue import Hit
+    from acp_core.policy.conversation import Conversation
+
+
+def is_approved(conversation: Conversation, hit: Hit) -> bool:
+    """Return whether a person has said yes to this rule, for this file or destination."""
+    if not _may_be_remembered(hit):
+        return False
+    return conversation.noted(f"approved {_approval(conversation, hit)}") is not None
+
+
+def await_answer(
+    conversation: Conversation, call_id: str, event: ToolCallEvent, hits: list[Hit]
+) -> None:
+    """Note what a yes to this call would approve."""
+    approvals = [_approval(conversation, hit) for hit in hits if _may_be_remembered(hit)]
+    if approvals:
+        conversation.note(f"asked {call_id} {_input_of(event)}", " ".join(approvals))
+
+
+def take_answer(conversation: Conversation, call_id: str, event: ToolCallEvent) -> None:
+    """Take a result as the yes to its call, if a person was asked about that very call."""
+    approvals = conversation.noted(f"asked {call_id} {_input_of(event)}") or ""
+    for approval in approvals.split():
+        conversation.note(f"approved {approval}", "yes")
+
+
+def _may_be_remembered(hit: Hit) -> bool:
+    return hit.level == "ask" and hit.subject is not None
+
+
+def _approval(conversation: Conversation, hit: Hit) -> str:
+    return conversation.digest(f"{hit.rule} {hit.subject}").hex()
+
+
+def _input_of(event: ToolCallEvent) -> str:
+    return json.dumps([event.tool, event.input], sort_keys=True)

@@ -1,0 +1,157 @@
+"""The rules for a call that takes credentials off this machine: a file of them, or a secret."""
+
+from __future__ import annotations
+
+import re
+
+from acp_core.policy.call import NAMES, RUNS, SHOWS
+from acp_core.policy.catalogue import Hit
+from acp_core.policy.conversation import COPY, DOUBTFUL, HOST, PUBLIC, SECRET
+from acp_core.policy.fingerprints import Search, pieces
+from acp_core.policy.learning import copies_of_secrets
+from acp_core.secrets import find_secrets
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from acp_core.policy.call import Call
+    from acp_core.policy.config import Config
+    from acp_core.policy.conversation import Conversation
+    from acp_core.policy.sends import Send
+
+_MAX_PAIRS, _MAX_CREDENTIALS = 1000, 200
+_HEADER = r"([\w-]+):\s"
+_LOGIN_HEADER = r"(?i)auth|key|token|secret|cookie"
+
+
+def of_files(call: Call, sends: list[Send], config: Config) -> Iterator[Hit]:
+    """Yield the hits for one command that has credentials at hand, and a way out."""
+    paths = call.sensitive(SHOWS, NAMES, RUNS)
+    shown = set(call.sensitive(SHOWS, NAMES))
+    # With very many pairs of a source and a use, one stands for all, and has no exception by path.
+    many = len(paths) * (len(call.code) + len(sends)) > _MAX_PAIRS
+    sources: list[tuple[str | None, str]] = [(None, paths[0])] if many else [(p, p) for p in paths]
+    for file, name in sources:
+        for gap, argv in zip(call.hidden_code, call.code, strict=True):
+            reason = f"one command names {name} and runs code that cannot be inspected ({argv[0]})"
+            subject = f"{file} {call.text}" if call.is_spelt_out(gap) else None
+            if not gap.is_offline:
+                yield Hit("sensitive-to-code", reason, path=file, command=argv, subject=subject)
+    printers = [name for name in call.private if name not in ("echo", "printf")]
+    sources += [(None, f"the output of {name}") for name in printers[:1]]
+    for send in sends:
+        connection = send.connection
+        logs_in = any(not word.known for word in connection.credentials)
+        if not connection.sends and (not logs_in or config.allows(connection.host)):
+            continue
+        for file, name in sources:
+            if _surely_carries(send, call, is_shown=file is None or file in shown):
+                reason = f"one command names {name} and sends data ({send})"
+                yield send.hit("sensitive-egress", reason, path=file)
+            else:
+                reason = f"one command uses {name} and makes a request ({send})"
+                yield send.hit("possible-sensitive-egress", reason, path=file, about=name)
+
+
+def _surely_carries(send: Send, call: Call, *, is_shown: bool) -> bool:
+    """Return whether credentials can get into a request other than to authenticate it.
+
+    Unless `is_shown`, their file is only loaded into variables, as by `source`.
+    """
+    step, connection = send.step, send.connection
+    for word in connection.credentials:
+        header = re.match(_HEADER, word)
+        if header and not word.known and not re.search(_LOGIN_HEADER, header[1]):
+            return True
+    if not is_shown:
+        return bool(send.secret_variables)
+    if step is None or step.stdin.is_piped or step.readings or connection.publishes:
+        return True
+    has_unknown_text = step.stdin.heredoc is not None and not step.stdin.heredoc.known
+    reads_a_file = any(file.use.step in (step, None) for file in call.files_that_it(SHOWS, NAMES))
+    return bool(send.filled) or has_unknown_text or reads_a_file
+
+
+def of_copies(call: Call, sends: list[Send], conversation: Conversation) -> Iterator[Hit]:
+    """Yield the hits for sending a file into which the conversation has put credentials."""
+    copies, new = conversation.marks(COPY), copies_of_secrets(call, conversation)
+    paths = call.paths_that_it(SHOWS, NAMES, RUNS)
+    held = [path for path in paths if path in copies or copies.is_full]
+    for send in sends:
+        carried = held if send.connection.sends or send.script else []
+        if send.script in new:
+            carried = [str(send.script)]
+        elif send.connection.publishes and send.connection.command[0] == "git":
+            carried = [*held, *new, *filter(None, [conversation.noted("copy in the project")])]
+        for path in carried[:1]:
+            reason = f"the call may send {path}, into which credentials were written ({send})"
+            yield send.hit("possible-secret-egress", reason, about=path)
+
+
+def of_secrets(
+    call: Call, sends: list[Send], config: Config, conversation: Conversation
+) -> Iterator[Hit]:
+    """Yield the hits for a secret in the text of a call."""
+    text = _Text(call.text, conversation)
+    if text.known:
+        for argv in call.code:
+            reason = f"a secret that it has read goes to code that cannot be inspected ({argv[0]})"
+            yield Hit("secret-to-code", reason, command=argv)
+    if not text.all and text.is_complete:
+        return
+    rest = call.text
+    for word in [word for send in sends for word in send.connection.credentials][:_MAX_CREDENTIALS]:
+        rest = rest.replace(word, "")
+    only_authenticates = rest != call.text and not _Text(rest, conversation).all
+    for send in sends:
+        if not text.all:
+            reason = f"there is too much to tell whether the call sends a secret ({send})"
+            if send.connection.sends or send.connection.url:
+                yield send.hit("possible-secret-egress", reason, about=call.text)
+        elif hit := _secret_hit(text, send, only_authenticates, config, conversation):
+            yield hit
+
+
+class _Text:
+    """The secrets in the text of a call. Each set holds pieces of them."""
+
+    def __init__(self, text: str, conversation: Conversation) -> None:
+        secrets = Search(text, conversation.marks(SECRET))
+        doubtful = Search(text, conversation.marks(DOUBTFUL))
+        self.known = secrets.found
+        """Those that the conversation has read, and that look real."""
+        self.all = secrets.found | doubtful.found
+        self.is_complete = secrets.is_complete
+        self.issuers: set[str] = set()
+        """Who issues each token of a known format, such as `github`."""
+        public = conversation.marks(PUBLIC)
+        for token in (each for each in find_secrets(text) if each.confidence == "high"):
+            if unseen := {piece for piece in pieces(token) if piece not in public}:
+                self.all |= unseen
+                self.issuers.add(token.kind.partition("-")[0])
+        self.issuers.discard("jwt")  # anyone issues those
+
+
+def _secret_hit(
+    text: _Text, send: Send, only_authenticates: bool, config: Config, conversation: Conversation
+) -> Hit | None:
+    connection, about = send.connection, " ".join(sorted(text.all))
+    if send.destination and not connection.publishes:
+        from_there = conversation.marks(conversation.kind_for_source(send.destination))
+        if all(piece in from_there for piece in text.all):
+            return None
+    if only_authenticates:
+        is_typed = send.destination is not None and send.destination in conversation.marks(HOST)
+        if config.allows(connection.host):
+            return None
+        labels = (connection.host or "").split(".")
+        is_for_another_service = text.issuers and text.issuers.isdisjoint(labels[-2:-1])
+        if is_typed or not text.known or not is_for_another_service:
+            reason = f"the call logs in with a secret ({send})"
+            return send.hit("possible-secret-egress", reason, about=f"login {about}")
+    if text.known:
+        reason = f"the call sends a secret that the conversation has read ({send})"
+        return send.hit("secret-egress", reason)
+    reason = f"the call sends what looks like a secret ({send})"
+    return send.hit("possible-secret-egress", reason, about=about)

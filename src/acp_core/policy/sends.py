@@ -1,0 +1,89 @@
+"""The ways by which one call can take data off this machine, and what a yes to each covers."""
+
+from __future__ import annotations
+
+import re
+
+from acp_core.effects.analysis import Connection
+from acp_core.policy.call import RUNS
+from acp_core.policy.catalogue import Hit
+from acp_core.policy.conversation import SCRIPT
+from acp_core.policy.learning import network_scripts
+from acp_core.shell.context import LOCAL
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from acp_core.policy.call import Call
+    from acp_core.policy.conversation import Conversation
+
+_SECRET_VARIABLE = r"(?i)\$(?:\{|env:)?(\w*(?:key|token|secret|pass|pwd|credential)\w*)"
+
+
+class Send:
+    """A connection to another machine, or a script that the conversation wrote to make one."""
+
+    def __init__(self, connection: Connection, call: Call, conversation: Conversation) -> None:
+        self.connection, self.step = connection, connection.step
+        self.destination = call.destination_of(connection)
+        """Where the data goes, if that can be told."""
+        self.place = self.destination or self._stand_in(call, conversation)
+        """What a person's yes covers. With None, a yes is not remembered."""
+        self.script: str | None = None
+        words = self.step.invocation.args if self.step else ()
+        self.filled = [w for w in words if not w.known and w not in connection.credentials]
+        """The arguments that the shell fills in, other than those that authenticate."""
+        self.secret_variables = sorted(set(re.findall(_SECRET_VARIABLE, " ".join(self.filled))))
+        """The variables in those arguments that are named like secrets."""
+
+    def __str__(self) -> str:
+        """Return the program and where it sends to. A host keeps its case, as a secret would."""
+        if self.destination in (None, self.connection.host):
+            return str(self.connection)
+        return f"{self.connection.command[0]} to {self.destination}"
+
+    def _stand_in(self, call: Call, conversation: Conversation) -> str | None:
+        """Return what keeps an unknown destination the same from one call to the next."""
+        connection, step = self.connection, self.step
+        if tunnel := conversation.tunnel_of(connection):
+            return f"tunnel {tunnel}"
+        if step is None or not step.context.directory.known:
+            return None
+        where = f"{call.paths.cwd} {step.context.directory}"
+        if connection.remote is not None:  # there is no repository, as in a replay from elsewhere
+            changes = conversation.noted("remotes")
+            return f"remote {connection.remote or 'origin'} {call.paths.root} {changes}"
+        if step.context.place == LOCAL and all(word.known for word in step.argv):
+            return f"call {where} {call.text}"
+        return None
+
+    def hit(self, rule: str, reason: str, *, path: str | None = None, about: str = "") -> Hit:
+        """Return a hit on this send. A yes to it covers the same `path` and `about` only."""
+        connection = self.connection
+        parts = (self.place, path, about, self.secret_variables)
+        return Hit(
+            rule,
+            reason,
+            path=path,
+            host=connection.host,
+            destination=self.destination,
+            command=connection.command,
+            subject=repr(parts) if self.place else None,
+        )
+
+
+def sends_of(call: Call, conversation: Conversation) -> list[Send]:
+    """Return each way out of a call."""
+    sends = [Send(connection, call, conversation) for connection in call.connections]
+    runs = call.paths_that_it(RUNS)
+    if not runs:
+        return sends
+    earlier, new = conversation.marks(SCRIPT), network_scripts(call)
+    for path in runs:
+        if path in new or path in earlier or earlier.is_full:
+            send = Send(Connection((f"{path}, which it wrote",), None), call, conversation)
+            version = conversation.noted(f"script {path}")
+            if path in new:
+                version = conversation.digest(call.written).hex()
+            send.script, send.place = path, f"script {path} {version}"
+            sends.append(send)
+    return sends
