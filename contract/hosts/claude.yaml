@@ -163,6 +163,30 @@ special_events:
 # A headless run denies the call, and gives the model the reason.
 model_reads_ask_reason: {if_variables: {CLAUDE_CODE_SESSION_ATTENDED: "0"}}
 
+origin:
+  call_id: [tool_use_id]
+  person_answers:
+    events: [PreToolUse]
+    modes: [default, acceptEdits, plan, auto]
+    # In a headless run a program can answer, through --permission-prompt-tool or the SDK.
+    unless_variables: {CLAUDE_CODE_SESSION_ATTENDED: "0"}
+  has_run:
+    - {events: [PostToolUse]}
+    - {events: [PostToolUseFailure], when: {is_interrupt: [null, false]}}
+  typed:
+    when: {source: [null, user, sdk]} # the SDK's types have this field, and 2.1.358 leaves it out
+    # A task's report, a message from another agent or a channel, and an editor's selection each
+    # come in a tag of their own.
+    ends_at:
+      - '<[A-Za-z]++[-_][\w-]++[\s>]|<channel\s'
+      - '\[SYSTEM NOTIFICATION'
+      - Another Claude session sent
+      - The coordinator sent
+      - A message arrived from
+      - The following one-shot scheduled task
+    # What these schedule comes back word for word, as a prompt with no mark.
+    ended_by_tools: [CronCreate, ScheduleWakeup]
+
 samples:
   common:
     session_id: $session
@@ -224,6 +248,7 @@ lacks:
 
 settings:
   program: claude
+  transcripts: [$CLAUDE_CONFIG_DIR/projects, ~/.claude/projects]
   agent_variables: [CLAUDECODE, CLAUDE_CODE_CHILD_SESSION, AI_AGENT]
   user: [$CLAUDE_CONFIG_DIR/settings.json, ~/.claude/settings.json]
   project: .claude/settings.json
@@ -232,7 +257,21 @@ settings:
     linux: /etc/claude-code/managed-settings.json
     darwin: /Library/Application Support/ClaudeCode/managed-settings.json
     win32: C:/Program Files/ClaudeCode/managed-settings.json
-  guarded: [.claude/settings.local.json, .claude/plugins, .claude/hooks, .claude.json]
+  guarded:
+    - .claude/settings.local.json
+    - .claude/plugins
+    - .claude/hooks
+    - .claude.json
+    - .mcp.json
+    - .lsp.json
+    - .claude/shell-snapshots # these two are sourced before a command
+    - .claude/session-env
+  runs_code_from:
+    - folders: [.claude/skills, .claude/commands]
+      keys: [hooks, mcpServers, lspServers]
+      patterns: ['(?<![\w`])!\\?`', '```!']
+    - folders: [.claude/agents]
+      keys: [hooks, mcpServers]
   instructions:
     - CLAUDE.md
     - CLAUDE.local.md
@@ -241,6 +280,8 @@ settings:
     - .claude/commands
     - .claude/agents
     - .claude/projects
+    - .claude/loop.md
+    - .claude/scheduled_tasks.json
   reconfigured_by:
     - --bare
     - --settings
@@ -324,6 +365,7 @@ install:
         `acp install --scope managed` prints, or set "managedSourcesBehavior": "merge".
 
 live:
+  approval_mode: {asks: default, preapproved: default}
   files:
     .claude.json:
       hasCompletedOnboarding: true
@@ -337,7 +379,7 @@ live:
         CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1"
         DISABLE_AUTOUPDATER: "1"
   arguments:
-    - {add: [$prompt, --permission-mode, default]}
+    - {add: [$prompt, --permission-mode, $approval_mode]}
     # Root may not use --dangerously-skip-permissions.
     - {when: preapproved, add: [--allowedTools=$tools]}
     - {when: resumes, add: [--continue]}
@@ -385,4 +427,10 @@ limits:
   - "`@file` in a prompt puts the file before the model with no tool call."
   - A project's `disableAllHooks` switches off the user's hooks, and so does `--bare`.
   - In a headless run nobody can answer an ask, so Claude Code denies the call.
+  - >-
+    A `PermissionRequest` hook can answer an ask in the person's place, and the policy takes that
+    for the person's yes.
+  - >-
+    A prompt that was scheduled with `durable` in one conversation counts as typed when it fires
+    in another.
   - A program on the Claude Agent SDK that passes `setting_sources=[]` runs no installed hook.

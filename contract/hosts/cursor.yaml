@@ -106,6 +106,11 @@ special_events:
     vetoable: false
     payload: {implied_tool: Edit, input_fields: [file_path, edits]}
 
+origin:
+  call_id: [tool_use_id]
+  typed:
+    only_first: true # a stop hook's followup_message is sent as the next prompt
+
 samples:
   common:
     session_id: $session
@@ -164,6 +169,12 @@ settings:
     linux: /etc/cursor/hooks.json
     darwin: /Library/Application Support/Cursor/hooks.json
     win32: C:/ProgramData/Cursor/hooks.json
+  guarded:
+    - .cursor/mcp.json
+    - .cursor/hooks
+    - .cursor/plugins
+    - .cursor/worktrees.json
+    - .cursor/environment.json
   instructions: [.cursorrules, .cursor/rules, .cursor/skills, .cursor/commands]
   lifecycle: [stop]
   register:

@@ -84,6 +84,11 @@ replies:
   session_start:
     allow: *context
 
+origin:
+  typed:
+    only_first: true # the reason with which a hook blocks AfterAgent comes as a prompt with no mark
+    ends_at: ["--- Content from referenced files ---", <hook_context>]
+
 samples:
   common:
     session_id: $session
@@ -136,6 +141,7 @@ unused:
 
 settings:
   program: gemini
+  transcripts: [$GEMINI_CLI_HOME/.gemini/tmp, ~/.gemini/tmp]
   agent_variables: [GEMINI_CLI]
   user: [$GEMINI_CLI_HOME/.gemini/settings.json, ~/.gemini/settings.json]
   project: .gemini/settings.json
@@ -144,7 +150,19 @@ settings:
     linux: /etc/gemini-cli/settings.json
     darwin: /Library/Application Support/GeminiCli/settings.json
     win32: C:/ProgramData/gemini-cli/settings.json
-  guarded: [.gemini/trustedFolders.json, .gemini/extensions, .gemini/.env]
+  guarded:
+    - .gemini/trustedFolders.json
+    - .gemini/extensions
+    - .gemini/.env
+    - .gemini/hooks
+    - .gemini/sandbox.Dockerfile
+    - .gemini/sandbox.bashrc
+  runs_code_from:
+    - folders: [.gemini/commands]
+      patterns: ['!\{']
+    - folders: [.gemini/agents]
+      keys: [mcpServers, mcp_servers]
+      patterns: [':[ \t]+["'']!']
   instructions: [GEMINI.md, .gemini/skills, .gemini/commands]
   reconfigured_by: [--skip-trust, hooks migrate, extensions install]
   lifecycle: [AfterAgent, Notification, PreCompress, SessionEnd]
@@ -221,5 +239,7 @@ limits:
   - Gemini itself refuses to write `.env` and `.env.local`, before any hook runs.
   - The targets of `read_many_files` can be glob patterns, which only `effects` expands.
   - "`@file` in a prompt is no tool call. The content of the file is part of the prompt."
-  - A `!{command}` in a custom command that a person types fires no hook.
+  - >-
+    A `!{command}` in a custom command that a person types fires no hook. In a conversation's
+    first prompt its output counts as typed.
   - A trusted project's `hooksConfig.enabled` switches off the user's hooks.
