@@ -57,6 +57,13 @@ MISTAKES = [
     ("gemini", "prefix: mcp_\n  separator", "prefix: x_\n  separator", "mcp.prefix: payload.mcp"),
     ("copilot", 'separator: "-"', "separator: null", "mcp: a name needs a prefix or a separator"),
     ("copilot", "mangled: ^.{64}", "mangled: ^(", "mcp.mangled: '^(' is not valid"),
+    # Each of these would have the policy trust what no person said.
+    ("claude", "plan, auto]", "dontAsk]", "origin.person_answers: ['dontAsk'] never ask"),
+    ("claude", "events: [PreToolUse]", "events: [Stop]", "origin.person_answers: 'Stop'"),
+    ("claude", "{events: [PostToolUse]}", "{events: [PreToolUse]}", "origin.has_run: 'PreToolUse'"),
+    ("claude", "  call_id: [tool_use_id]\n", "", "origin: 'call_id' is a dependency"),
+    ("claude", "native_ask_tier: true", "native_ask_tier: false", "origin.person_answers: no ask"),
+    ("claude", "- The coordinator sent", "- (", "origin.typed.ends_at.3: '(' is not valid"),
     # And each of these would crash a hook, `acp install`, `acp try` or `acp doctor`.
     ("claude", "custom: claude", "custom: clod", "custom: 'clod'"),
     ("claude", "Reason: $reason", 'Reason: "$reason\\n"', "replies.pre_tool.deny.hookSpecific"),

@@ -76,8 +76,7 @@ def origin_of(event: ToolCallEvent, environ: Mapping[str, str]) -> Origin:
         for row in table["has_run"]
     )
     if event.event is EventKind.PROMPT_SUBMIT:
-        part_keys = adapter._host["payload"]["prompt_parts"]
-        origin.typed = _typed(origin.typed, payload, table["typed"], part_keys)
+        origin.typed = _typed(origin.typed, payload, table["typed"], adapter._host["payload"])
         origin.ends_typing = table["typed"]["only_first"]
     else:
         origin.ends_typing = event.meta.native_tool in table["typed"]["ended_by_tools"]
@@ -102,16 +101,17 @@ def _is_set_to(environ: Mapping[str, str], name: str, value: str | bool) -> bool
     return environ.get(name) == value
 
 
-def _typed(prompt: str, payload: ParsedPayload, typed: Table, part_keys: list[str]) -> str:
-    """Return the part of a prompt that the person wrote, going by the `typed` of a description."""
-    if payload.in_subagent or not _fits(payload, typed["when"]):
+def _typed(prompt: str, payload: ParsedPayload, typed: Table, places: Table) -> str:
+    """Return the part of a prompt that the person wrote. `places` is the `payload` section."""
+    in_subagent = any(payload.look_up(path) is not None for path in places["subagent"])
+    if in_subagent or not _fits(payload, typed["when"]):
         return ""
     text = prompt
     if typed["field"]:
         own = payload.look_up(typed["field"])
         text = own if isinstance(own, str) else ""
     elif mark := typed["unless_part_has"]:
-        parts = prompt_parts(payload, part_keys)
+        parts = prompt_parts(payload, places["prompt_parts"])
         text = "\n".join(part["text"] for part in parts if not part.get(mark))
     if typed["ends_at"] and (end := re.search("|".join(typed["ends_at"]), text)):
         return text[: end.start()].rstrip()

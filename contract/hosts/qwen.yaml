@@ -116,7 +116,7 @@ special_events:
 model_reads_ask_reason: {unless_variable: QWEN_CODE_MESSAGING_SOCKET}
 
 origin:
-  call_id: [tool_use_id] # Qwen makes this one, and the model's provider makes tool_call_id
+  call_id: [tool_use_id, tool_call_id] # Qwen makes the first, and the model's provider the second
   person_answers:
     events: [PreToolUse]
     modes: [default, auto-edit, plan, auto, yolo]
@@ -138,7 +138,7 @@ samples:
   payloads:
     session_start: {source: startup}
     prompt_submit: {prompt: $target, submitted_prompt: $target}
-    pre_tool: &call {tool_name: $tool, tool_input: $input, tool_use_id: call, tool_call_id: call}
+    pre_tool: &call {tool_name: $tool, tool_input: $input, tool_call_id: call}
     post_tool: {<<: *call, tool_response: $result}
     PostToolUseFailure: {<<: *call, error: $output}
   tools:

@@ -103,7 +103,7 @@ ORIGINS: dict[str, dict[str, Json]] = {
         },
     },
     "qwen": {
-        "call_id": ["tool_use_id"],
+        "call_id": ["tool_use_id", "tool_call_id"],
         "person_answers": {
             "modes": ["default", "auto-edit", "plan", "auto", "yolo"],
             "unless_variables": {"QWEN_CODE_SESSION_ID": True, "QWEN_CODE_MESSAGING_SOCKET": False},

@@ -328,23 +328,16 @@ SAMPLES: dict[str, dict[str, Json]] = {
         "payloads": {
             "session_start": {"source": "startup"},
             "prompt_submit": {"prompt": "$target", "submitted_prompt": "$target"},
-            "pre_tool": {
-                "tool_name": "$tool",
-                "tool_input": "$input",
-                "tool_use_id": "call",
-                "tool_call_id": "call",
-            },
+            "pre_tool": {"tool_name": "$tool", "tool_input": "$input", "tool_call_id": "call"},
             "post_tool": {
                 "tool_name": "$tool",
                 "tool_input": "$input",
-                "tool_use_id": "call",
                 "tool_call_id": "call",
                 "tool_response": "$result",
             },
             "PostToolUseFailure": {
                 "tool_name": "$tool",
                 "tool_input": "$input",
-                "tool_use_id": "call",
                 "tool_call_id": "call",
                 "error": "$output",
             },

@@ -18,7 +18,7 @@ ENTER, ESCAPE = b"\r", b"\x1b"
 NOTING_GUARD = """
 import json, re
 from acp_adapters.origin import origin_of
-note = {"kind": event.event, "call": [event.tool, event.input], **vars(origin_of(event, os.environ))}
+note = vars(origin_of(event, os.environ)) | {"kind": event.event, "call": [event.tool, event.input]}
 with open(os.path.expanduser("~/origins"), "a") as file:
     file.write(json.dumps(note) + "\\n")
 if direct and (name := re.search(r"asked_(\\w+)", str(event.input))):
