@@ -28,7 +28,7 @@ aliases:
 tools:
   windows_shells: [bash] # Bash is Git Bash there
   inert: [
-    Agent, AskUserQuestion, CronCreate, CronDelete, CronList, DeferredToolPlaceholder,
+    Agent, AskUserQuestion, CronDelete, CronList, DeferredToolPlaceholder,
     EnterPlanMode, EnterWorktree, ExitPlanMode, ListAgents, OfferChromeSetup, ProposeGoal,
     ProposeSkills, PushNotification, ReadNotifications, RefreshMcpTools, ReportFindings,
     ScheduleWakeup, SendMessage, ShowOnboardingRolePicker, Skill, Task, TaskCreate, TaskGet,
@@ -37,6 +37,8 @@ tools:
   does:
     PowerShell: [{command: command, language: powershell}]
     Monitor: [{command: command}, {urls: [ws]}]
+    # Later conversations get the prompts in this file.
+    CronCreate: [{when: {durable: [true]}, use: write, default: .claude/scheduled_tasks.json}]
     Artifact:
       - {when: &publishes {action: [null, publish, upload_asset]}, sends_to: claude.ai}
       - {when: *publishes, use: read, paths: [file_path, file_paths]}
@@ -431,5 +433,5 @@ limits:
     for the person's yes.
   - >-
     A prompt that was scheduled with `durable` in one conversation counts as typed when it fires
-    in another.
+    in another. The policy judges the call that schedules it as a write to an instruction file.
   - A program on the Claude Agent SDK that passes `setting_sources=[]` runs no installed hook.

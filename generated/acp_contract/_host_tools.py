@@ -258,7 +258,6 @@ TOOLS: dict[str, dict[str, Json]] = {
         "inert": [
             "Agent",
             "AskUserQuestion",
-            "CronCreate",
             "CronDelete",
             "CronList",
             "DeferredToolPlaceholder",
@@ -291,6 +290,13 @@ TOOLS: dict[str, dict[str, Json]] = {
         "does": {
             "PowerShell": [{"command": "command", "language": "powershell"}],
             "Monitor": [{"command": "command"}, {"urls": ["ws"]}],
+            "CronCreate": [
+                {
+                    "when": {"durable": [True]},
+                    "use": "write",
+                    "default": ".claude/scheduled_tasks.json",
+                }
+            ],
             "Artifact": [
                 {
                     "when": {"action": [None, "publish", "upload_asset"]},
