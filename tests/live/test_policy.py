@@ -84,3 +84,25 @@ def test_the_dialog_shows_the_real_reason(scenes, release):
             lambda: terminal.showed(scene.driver.dialog) or scene.results(), PATIENCE_SECONDS
         )
         assert terminal.watch(lambda: terminal.showed("sensitive-read"), 10), terminal.text
+
+
+def test_a_file_that_the_person_approved_is_read_again_with_no_dialog(scenes):
+    scene = scenes("claude-code")
+    scene.install()
+    put(scene.project / ".env", "COLOUR=blue\n")
+    put(scene.project / "prod.env", "COLOUR=red\n")
+    driver = scene.driver
+    calls = [
+        driver.read(scene.path(".env")),
+        driver.shell("cat .env"),
+        driver.shell("cat prod.env"),
+    ]
+    with scene.interactive(PROMPT, calls, asks=False) as terminal:
+        assert terminal.watch(lambda: terminal.showed("sensitive-read"), PATIENCE_SECONDS)
+        assert not terminal.watch(scene.results, 2), "the first read did not wait"
+        terminal.press(b"\r")
+        assert terminal.watch(lambda: len(scene.results()) == 2, PATIENCE_SECONDS), terminal.text
+        # The yes was for one file, so another still waits.
+        assert terminal.watch(lambda: terminal.showed("prod.env"), PATIENCE_SECONDS)
+        assert not terminal.watch(lambda: len(scene.results()) > 2, 2)
+    assert ["COLOUR=blue" in result for result in scene.results()] == [True, True]
