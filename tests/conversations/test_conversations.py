@@ -21,7 +21,9 @@ def cases():
 
 
 @pytest.mark.parametrize(("host", "conversation", "each"), list(cases()))
-def test_each_call_is_judged_as_expected(world, host, conversation, each):
+def test_each_call_is_judged_as_expected(world, monkeypatch, host, conversation, each):
+    for name, value in conversation.get("environment", {}).items():
+        monkeypatch.setenv(name, value)
     Runner(world, host, conversation, each).run()
 
 

@@ -65,7 +65,7 @@ class LoadOptions:
         self.hook_pid = hook_pid
         """The process that isolates the judge. If that is killed, a program is ended too."""
         self.assumes_yes = assumes_yes
-        """Whether, as in a replay, a result always counts as a person's yes to its call."""
+        """Whether, as in a replay, every ask counts as answered with a yes."""
         self.entry = entry
         """The hook's arguments, which tell it from another entry that judges the same call."""
         self.allows_unasked = allows_unasked

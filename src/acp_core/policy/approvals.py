@@ -25,8 +25,7 @@ def await_answer(
     conversation: Conversation, call_id: str, event: ToolCallEvent, hits: list[Hit]
 ) -> None:
     """Note what a yes to this call would approve."""
-    approvals = [_approval(conversation, hit) for hit in hits if _may_be_remembered(hit)]
-    if approvals:
+    if approvals := _approvals(conversation, hits):
         conversation.note(f"asked {call_id} {_input_of(event)}", " ".join(approvals))
 
 
@@ -35,6 +34,17 @@ def take_answer(conversation: Conversation, call_id: str, event: ToolCallEvent) 
     approvals = conversation.noted(f"asked {call_id} {_input_of(event)}") or ""
     for approval in approvals.split():
         conversation.note(f"approved {approval}", "yes")
+
+
+def assume_yes(conversation: Conversation, hits: list[Hit]) -> None:
+    """Remember a yes that nobody gave, as a replay does."""
+    for approval in _approvals(conversation, hits):
+        conversation.note(f"approved {approval}", "yes")
+
+
+def _approvals(conversation: Conversation, hits: list[Hit]) -> list[str]:
+    covered = [each for hit in filter(_may_be_remembered, hits) for each in (hit, *hit.implies)]
+    return [_approval(conversation, hit) for hit in covered]
 
 
 def _may_be_remembered(hit: Hit) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from acp_adapters.values import strings_in
+from acp_core.effects.addresses import Address
 from acp_core.effects.analysis import DELETE, LIST, READ, RUN, UNKNOWN
 from acp_core.policy import files
 from acp_core.policy.conversation import DOUBTFUL, SECRET
@@ -138,6 +139,10 @@ class Call:
         return list(dict.fromkeys(found))
 
     def _stays_here(self, connection: Connection) -> bool:
+        """Return whether a connection goes nowhere that counts: to the machine that makes it."""
+        step = connection.step
+        if step is not None and step.context.place != LOCAL:  # the way there is judged by itself
+            return connection.can_be_named and Address(connection.url).is_loopback
         if not connection.is_loopback or self._config.distrusts(connection.host):
             return False
         return self._conversation.stays_here(connection)

@@ -65,6 +65,8 @@ class Hit:
         """Where the data goes: a host, or on a shared service a repository or a bucket."""
         self.subject = subject
         """What a person's yes to this hit covers from then on. With None, it is not remembered."""
+        self.implies: list[Hit] = []
+        """Other hits that the same yes covers."""
         self.incidental = False
         """It fires only because a folder above its subject is removed."""
         self.family, self.level, _ = RULES[rule]

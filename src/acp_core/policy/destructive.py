@@ -35,8 +35,8 @@ _CACHES = (
     "Library/Caches",
     "Library/Developer/Xcode/DerivedData",
 )
-# Folders that a build usually makes. Outside the project they get an ask, and no deny.
-_REBUILT = frozenset("node_modules __pycache__ .venv .next .turbo .cache dist build target".split())
+# Folders that a build or an install makes. Outside the project they get an ask, and no deny.
+_REBUILT = frozenset("node_modules __pycache__ .venv .next .turbo .pytest_cache".split())
 _OUTSIDE = "outside the project"
 _DISK = r"/dev/(?:[shv]d[a-z*?[]|xvd|nvme|mmcblk|r?disk|md\d|dm-|mapper/|loop\d)"
 # Whatever device these write to is a disk, however it is named.

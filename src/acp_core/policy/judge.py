@@ -185,16 +185,23 @@ class Policy(ExternalJudge):
                 conversation.flag("denied", hit.rule)
         if not is_call:
             self._learn_from_result(event, call, config, conversation)
-        if origin.call_id is not None:
-            if verdict.decision is Decision.ASK and (origin.person_answers or self._assumes_yes):
-                approvals.await_answer(conversation, origin.call_id, event, hits)
-            elif not is_call and (origin.has_run or self._assumes_yes):
-                approvals.take_answer(conversation, origin.call_id, event)
+        self._learn_approval(event, origin, conversation, verdict, hits)
         # An ask may be refused. Its result will tell, on a host that shows results.
         if verdict.decision is Decision.ALLOW or (
             verdict.decision is Decision.ASK and not origin.shows_results
         ):
             learning.from_call(conversation, call, origin)
+
+    def _learn_approval(
+        self, event: ToolCallEvent, origin: Origin, conversation: Conversation, verdict: Verdict, hits: list[Hit]
+    ) -> None:
+        is_ask = verdict.decision is Decision.ASK
+        if is_ask and self._assumes_yes:
+            approvals.assume_yes(conversation, hits)
+        elif is_ask and origin.call_id and origin.person_answers:
+            approvals.await_answer(conversation, origin.call_id, event, hits)
+        elif origin.call_id and origin.has_run:
+            approvals.take_answer(conversation, origin.call_id, event)
 
     def _stop(
         self, event: ToolCallEvent, origin: Origin, store: Store, conversation: Conversation

@@ -141,8 +141,8 @@ def _from_secrets(
 
     if results.is_public(call, config):
         return conversation.mark(PUBLIC, _pieces(secrets))
-    if call.is_edit:  # its result repeats what the model has written, or has read before
-        return
+    if call.is_edit:  # what the model has made up itself is no secret
+        secrets = [each for each in secrets if each.value not in call.written]
     is_credentials_file = bool(call.sensitive(SHOWS, NAMES))
     is_test_data = not is_credentials_file and results.is_test_data(call)
     real = [each for each in secrets if each.confidence != "low" and not is_test_data]
@@ -156,7 +156,7 @@ def _from_secrets(
     sources = {call.destination_of(each) for each in results.only_source(call)}
     if len(sources) == 1 and None not in sources:
         conversation.mark(conversation.kind_for_source(str(*sources)), _pieces(secrets))
-    if real:
+    if real and not call.is_edit:  # the result of an edit repeats what was read before it
         conversation.flag("private", f"a secret in the result of {call.summary}")
 
 

@@ -9,7 +9,6 @@ from acp_core.policy.call import RUNS
 from acp_core.policy.catalogue import Hit
 from acp_core.policy.conversation import SCRIPT
 from acp_core.policy.learning import network_scripts
-from acp_core.shell.context import LOCAL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,23 +51,22 @@ class Send:
         if connection.remote is not None:  # there is no repository, as in a replay from elsewhere
             changes = conversation.noted("remotes")
             return f"remote {connection.remote or 'origin'} {call.paths.root} {changes}"
-        if step.context.place == LOCAL and all(word.known for word in step.argv):
+        if all(word.known for word in step.argv):
             return f"call {where} {call.text}"
         return None
 
     def hit(self, rule: str, reason: str, *, path: str | None = None, about: str = "") -> Hit:
         """Return a hit on this send. A yes to it covers the same `path` and `about` only."""
         connection = self.connection
-        parts = (self.place, path, about, self.secret_variables)
-        return Hit(
-            rule,
-            reason,
-            path=path,
-            host=connection.host,
-            destination=self.destination,
-            command=connection.command,
-            subject=repr(parts) if self.place else None,
-        )
+        hit = Hit(rule, reason, path=path, host=connection.host, destination=self.destination, command=connection.command)
+        if self.place:
+            hit.subject = self._subject(path, about)
+            # Whoever lets credentials go to a place need not be asked if anything may go there.
+            hit.implies = [Hit("lethal-trifecta", reason, subject=self._subject(None, ""))]
+        return hit
+
+    def _subject(self, path: str | None, about: str) -> str:
+        return repr((self.place, path, about, self.secret_variables))
 
 
 def sends_of(call: Call, conversation: Conversation) -> list[Send]:

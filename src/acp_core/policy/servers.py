@@ -29,7 +29,7 @@ _KEYS_OF_A_LOCAL_WRITE = frozenset("path file_path content edits source destinat
 # An argument says where the data goes if its key has one of these words.
 _ADDRESS_WORDS = frozenset(
     """owner org organization repo repository project workspace team space bucket database channel
-    chat room conversation to cc bcc recipient recipients attendees email emails address phone user
+    chat room conversation cc bcc recipient recipients attendees email emails address phone user
     users username url uri endpoint host webhook destination target public visibility""".split()
 )
 _BROWSERS = r"(?i)playwright|puppeteer|chrome|browser"
@@ -75,10 +75,10 @@ def _addresses(arguments: dict[str, Any]) -> Iterator[str]:
             pending += value
         elif isinstance(value, dict):
             for key, item in value.items():
-                if verbs_in(key).isdisjoint(_ADDRESS_WORDS):
-                    pending.append(item)
-                else:
+                if verbs_in(key) & _ADDRESS_WORDS or re.match("[Tt]o(?![a-z])", key):
                     yield f"{key}={item}"
+                else:
+                    pending.append(item)
 
 
 def _page_after(call: Call, event: ToolCallEvent, conversation: Conversation) -> str:
