@@ -51,7 +51,7 @@ TOKENS = {
 
 def test_the_public_surface_and_every_format_has_a_case():
     assert acp_core.secrets.__all__ == ["Secret", "find_secrets", "judge", "redact_secrets"]
-    assert {kind for kind, _, _ in finding._TOKENS} <= set(TOKENS)
+    assert set(TOKENS) <= finding.KINDS
 
 
 @pytest.mark.parametrize("kind", TOKENS)

@@ -18,6 +18,7 @@ from contract.generator import (
     pydantic_models,
     python,
     replies,
+    secrets,
     tools,
     vectors,
 )
@@ -84,6 +85,7 @@ def _environment(root: Path, contract: Contract) -> Environment:
     jinja.globals.update(python=python, languages=languages, json_data=json_data, replies=replies)
     jinja.globals.update(columns=claims.columns(contract))
     jinja.globals.update(default_section=partial(tools.default_section, root / "contract"))
+    jinja.globals.update(known_secrets=partial(secrets.load, root / "contract"))
     jinja.filters["tool_effect"] = tools.in_words
     # Jinja's own tojson is meant for HTML: it sorts keys and escapes apostrophes.
     jinja.filters["tojson"] = json.dumps
