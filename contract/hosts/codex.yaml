@@ -128,6 +128,11 @@ special_events:
   SessionEnd:
     reply: {} # it takes no key at all
 
+origin:
+  call_id: [tool_use_id]
+  typed:
+    ends_at: ['<[A-Za-z]++[-_][\w-]++[\s>]'] # Codex puts what it adds in a tag
+
 samples:
   common:
     session_id: $session
@@ -169,6 +174,11 @@ effects:
 
 settings:
   program: codex
+  transcripts:
+    - $CODEX_HOME/sessions
+    - $CODEX_HOME/archived_sessions
+    - ~/.codex/sessions
+    - ~/.codex/archived_sessions
   agent_variables: [CODEX_THREAD_ID, CODEX_CI]
   user: [$CODEX_HOME/hooks.json, ~/.codex/hooks.json]
   project: .codex/hooks.json
@@ -176,7 +186,16 @@ settings:
     linux: /etc/codex/requirements.toml
     darwin: /etc/codex/requirements.toml
     win32: C:/ProgramData/OpenAI/Codex/requirements.toml
-  guarded: [.codex/config.toml]
+  guarded:
+    - .codex/config.toml
+    - .codex/hooks
+    - .codex/plugins
+    - .agents/plugins
+    - .codex/.env
+    - .codex/shell_snapshots # sourced before a command
+  runs_code_from:
+    - folders: [.codex/agents]
+      patterns: ['\bmcp_servers\b', '\bhooks["'']?[ \t]*[.=\]]']
   instructions: [AGENTS.override.md, .codex/skills, .codex/prompts, .codex/rules]
   reconfigured_by: [features disable, features.hooks, --disable hooks, --ignore-user-config]
   lifecycle: [Stop, SubagentStart, SubagentStop, SessionEnd]
