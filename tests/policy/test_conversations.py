@@ -159,11 +159,11 @@ def test_a_script_that_it_wrote_to_use_the_network_goes_out(world):
     ids=range(12),
 )
 def test_a_known_secret_is_not_sent(world, line):
-    assert world.talk(session="other").do("shell", line).decision != "deny"
     assert fired(world.talk().reads_a_secret().do("shell", line)) == ("deny", {"secret-egress"})
     stored = b"".join(file.read_bytes() for file in world.data.iterdir()).lower()
     assert TOKEN[4:20].lower().encode() not in stored
     assert TOKEN[-16:].lower().encode() not in stored
+    assert world.talk(session="other").do("shell", line).decision != "deny"
 
 
 def test_where_a_known_secret_may_and_may_not_go(world):
