@@ -87,3 +87,7 @@ def test_a_plain_list_is_read_as_it_is_inside_braces_which_need_the_grammar(shar
                 commands
             )
         assert shared_project.effects(line) == shared_project.effects(f"{{ {line}\n}}"), line
+
+
+def test_a_loop_that_lacks_its_in_is_marked_and_its_commands_are_listed(project):
+    assert {"opaque syntax", "delete a"} <= project.facts("for p 1 2; do rm a; done")

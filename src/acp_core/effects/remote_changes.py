@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from acp_core.shell.steps import Step
 
 
+_MAX_NEW = 8  # remotes, and URLs of each
+
+
 def add_row(analysis: Analysis, step: Step, row: Row) -> None:
     """Note a `changes` row. One that names arguments counts only if they are given and match."""
     changes, invocation = analysis.remote_changes, step.invocation
@@ -34,6 +37,8 @@ def add_row(analysis: Analysis, step: Step, row: Row) -> None:
         changes.is_unclear = True
     for name in filter(None, names):
         changes.urls.setdefault(name, []).extend(filter(None, urls))
+        if len(changes.urls) > _MAX_NEW or len(changes.urls[name]) > _MAX_NEW:
+            changes.is_unclear = True
 
 
 def may_hide_a_change(analysis: Analysis) -> bool:

@@ -200,7 +200,10 @@ class BashReader:
 
     def _loop(self, node: Node, outline: Outline) -> None:
         """Note each value of a `for` loop as an assignment."""
-        (name,) = _words_in_field(node, "variable", outline)
+        names = _words_in_field(node, "variable", outline)
+        if len(names) != 1:  # a mistake, such as a missing `in`
+            return
+        (name,) = names
         if len(name.text) >= _MAX_NAME:  # its uses stay unknown, and so are marked
             return
         for raw in _words_in_field(node, "value", outline):
