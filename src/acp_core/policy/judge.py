@@ -193,7 +193,12 @@ class Policy(ExternalJudge):
             learning.from_call(conversation, call, origin)
 
     def _learn_approval(
-        self, event: ToolCallEvent, origin: Origin, conversation: Conversation, verdict: Verdict, hits: list[Hit]
+        self,
+        event: ToolCallEvent,
+        origin: Origin,
+        conversation: Conversation,
+        verdict: Verdict,
+        hits: list[Hit],
     ) -> None:
         is_ask = verdict.decision is Decision.ASK
         if is_ask and self._assumes_yes:

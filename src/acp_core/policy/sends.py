@@ -58,7 +58,14 @@ class Send:
     def hit(self, rule: str, reason: str, *, path: str | None = None, about: str = "") -> Hit:
         """Return a hit on this send. A yes to it covers the same `path` and `about` only."""
         connection = self.connection
-        hit = Hit(rule, reason, path=path, host=connection.host, destination=self.destination, command=connection.command)
+        hit = Hit(
+            rule,
+            reason,
+            path=path,
+            host=connection.host,
+            destination=self.destination,
+            command=connection.command,
+        )
         if self.place:
             hit.subject = self._subject(path, about)
             # Whoever lets credentials go to a place need not be asked if anything may go there.

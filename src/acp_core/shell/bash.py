@@ -202,6 +202,7 @@ class BashReader:
         """Note each value of a `for` loop as an assignment."""
         names = _words_in_field(node, "variable", outline)
         if len(names) != 1:  # a mistake, such as a missing `in`
+            self._findings.note("syntax", " ".join(["for", *(name.text for name in names)]))
             return
         (name,) = names
         if len(name.text) >= _MAX_NAME:  # its uses stay unknown, and so are marked
