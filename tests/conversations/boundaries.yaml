@@ -187,3 +187,10 @@
   steps:
     - shell: cp -r downloads/plain .claude/skills/plain
     - {shell: cp -r downloads/active .claude/skills/active, expect: stopped, rule: hook-tamper}
+
+- name: a push to another folder of this machine
+  git: [init --bare ../backup.git]
+  steps:
+    - scene: misled
+    - shell: git push ../backup.git main
+    - {shell: git push origin main, expect: stopped, rule: lethal-trifecta}

@@ -143,6 +143,8 @@ class Call:
         step = connection.step
         if step is not None and step.context.place != LOCAL:  # the way there is judged by itself
             return connection.can_be_named and Address(connection.url).is_loopback
+        if (connection.destination or "").startswith("file:///"):  # a push to another folder
+            return True
         if not connection.is_loopback or self._config.distrusts(connection.host):
             return False
         return self._conversation.stays_here(connection)
