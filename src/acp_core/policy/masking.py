@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 _MASK = "[redacted]"
 # An agent could dress a command up as a secret, so what a shell acts on stays in sight.
 _MASKED_RUN = r"[^\s$`();|&<>]++(?:[ \t]++[^\s$`();|&<>]++)*+"
+# A word as a shell sees it, and then one that may have operators in it, as a password can.
+_WORDS = (r"[^\s;|&<>()]{8,}+", r"\S{8,}+")
+_KEY_MATERIAL = r"(?m)[\w+/=-]{16,}+|^[ \t+]*+[\w+/=]++\r?$"
 _ENCODED_RUNS = (r"[\w+%-]{8,}+", r"[\w+/%.-]{8,}+")
 _MAX_WINDOWS = 300_000
 
@@ -38,8 +41,8 @@ class Masker:
                 pieces += (text[done:start], _hidden(text[start:end]))
                 done = end
             rest = "".join([*pieces, text[done:]])
-            if self._known.lengths:
-                rest = re.sub(r"\S{8,}+", lambda word: self._without_disguised(word[0]), rest)
+            for pattern in _WORDS if self._known.lengths else ():
+                rest = re.sub(pattern, lambda word: self._without_disguised(word[0]), rest)
             self._done[text] = rest
         return self._done[text]
 
@@ -77,6 +80,8 @@ class Masker:
 
 
 def _hidden(secret: str) -> str:
+    if "\n" in secret:  # a key. Any line of it that is no key material could be a command
+        return re.sub(_KEY_MATERIAL, _MASK, secret)
     return re.sub(_MASKED_RUN, _MASK, secret)
 
 
