@@ -48,6 +48,8 @@ SETTINGS: dict[str, dict[str, Json]] = {
             ".claude/commands",
             ".claude/agents",
             ".claude/projects",
+            ".claude/loop.md",
+            ".claude/scheduled_tasks.json",
         ],
         "reconfigured_by": [
             "--bare",
@@ -247,7 +249,7 @@ SETTINGS: dict[str, dict[str, Json]] = {
         "runs_code_from": [
             {
                 "patterns": [
-                    "(?m)(?:^|[{,\"']|\\\\n)[ \\t]*+(?:mcp\\-servers|mcpServers|hooks)[\"']?[ \\t]*+:"
+                    "(?m)(?:^|[{,\"']|\\\\n)[ \\t]*+(?:mcp\\-servers|mcpServers)[\"']?[ \\t]*+:"
                 ],
                 "folders": [".github/agents", ".copilot/agents", ".claude/agents"],
             }
