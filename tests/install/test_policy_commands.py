@@ -1,6 +1,8 @@
 """`acp policy` acts on what the installed entries use, whatever the shell's variables say."""
 
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -107,3 +109,23 @@ def test_explain_finds_a_projects_relative_files_from_a_folder_below(box, monkey
     monkeypatch.chdir(box.write(box.project / "sub/a", "").parent)
     assert explained(box, PUSH)["level"] == "deny"
     assert explained(box, "rm ../guard.py")["hits"][0]["rule"] == "hook-tamper"
+
+
+@without_canaries
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE stops SET flags = 'x'",
+        "UPDATE pause SET period = 'x'",
+        "ALTER TABLE hits DROP COLUMN reason",
+    ],
+)
+def test_damage_to_a_stop_or_a_pause_is_found_and_repaired(box, elsewhere, damage):
+    folder = elsewhere()
+    box.fire("codex", PUSH)
+    box.acp("policy", "pause", "1h")
+    with closing(sqlite3.connect(folder / "policy.sqlite3")) as db, db:
+        db.execute(damage)
+    assert [finding["code"] for finding in box.doctor()["findings"]] == ["data-folder"]
+    box.acp("repair")
+    assert (box.doctor()["findings"], box.fire("codex", PUSH).effect) == ([], "blocked")

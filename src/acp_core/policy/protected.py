@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 _SHOWING_REASONS = ("policy last", "ledger show", "ledger report", "ledger ship")
 _LOOSENING = ("policy allow", "policy pause", "policy reset", "ledger purge")
 # In code, an argument list has quotes and commas between its words. Options may stand there too.
-_GAP = r"""['"`\\,\s[\]]++(?:--?[\w-]*+['"`\\,\s[\]]++)*+"""
+_GAP = r"""['"`\\,\s[\]]++(?:--?[\w-]*+['"`\\,\s[\]]++){0,20}+"""
 RECONFIGURING_CODE = (
     rf"\bacp(?:\.exe)?{_GAP}"
     rf"(?:(?:un)?install|policy{_GAP}(?:allow|pause|reset|last)|ledger{_GAP}purge)"

@@ -6,8 +6,6 @@ keyed hashes.
 
 from __future__ import annotations
 
-import json
-
 from acp_core.policy import periods
 from acp_core.policy.state import has_table
 
@@ -34,13 +32,13 @@ def grant(store: Store, conversation: str, call: str, hits: Collection[str], *, 
             "DELETE FROM releases WHERE conversation = ? AND call = ? AND period IS NOT NULL",
             *row[:2],
         )
-        store.run("INSERT INTO releases VALUES (?, ?, ?, ?, NULL, '[]')", *row, period)
+        store.run("INSERT INTO releases VALUES (?, ?, ?, ?, NULL, '')", *row, period)
 
 
 def unused_hits(store: Store, conversation: str, call: str) -> set[str]:
     """Return the hits of a call that are released once, if no hook has used that yet."""
     query = "SELECT hits, period FROM releases WHERE conversation = ? AND call = ? AND used_by = ?"
-    for hits, period in store.run(query, conversation, call, "[]"):
+    for hits, period in store.run(query, conversation, call, ""):
         if period and periods.seconds_left(period):
             return set(hits.split())
     return set()
@@ -70,14 +68,14 @@ def claim(
                 if hits <= lasting:
                     return lasting
                 continue
-            users = json.loads(used_by)
+            users = used_by.split()
             is_another_call = user in users or (first_id and call_id and first_id != call_id)
             if is_another_call or not hits <= covered or not periods.seconds_left(period):
                 continue
             store.run(
                 "UPDATE releases SET period = ?, call_id = ?, used_by = ? WHERE rowid = ?",
                 period if users else periods.starting_now(_SAME_CALL_SECONDS),
-                *(first_id or call_id, json.dumps([*users, user]), rowid),
+                *(first_id or call_id, " ".join([*users, user]), rowid),
             )
             return covered
     return set()

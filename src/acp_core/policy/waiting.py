@@ -2,8 +2,10 @@
 
 import hashlib
 import json
+import sqlite3
 import time
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -109,11 +111,19 @@ def _add_details(reader: Reader, by_id: dict[int, Record]) -> None:
     query = f"SELECT decision, flags, {', '.join(columns)} FROM stops"
     for decision, flags, *row in reader.run(query):
         if decision in by_id:  # it may have come since the decisions were read
-            vars(by_id[decision]).update(zip(columns, row, strict=True), flags=json.loads(flags))
+            vars(by_id[decision]).update(zip(columns, row, strict=True), flags=_table(flags))
     query = "SELECT decision, digest, rule, level, reason, subject FROM hits ORDER BY rowid"
     for decision, digest, rule, level, reason, subject in reader.run(query):
         if decision in by_id:
-            by_id[decision].hits.append(StoredHit(digest, rule, level, reason, json.loads(subject)))
+            by_id[decision].hits.append(StoredHit(digest, rule, level, reason, _table(subject)))
+
+
+def _table(text: str) -> dict[str, Any]:
+    """Return a stored JSON object."""
+    with suppress(TypeError, ValueError):
+        if isinstance(found := json.loads(text), dict):
+            return found
+    raise sqlite3.DatabaseError("the record of a stop is damaged")
 
 
 def _mark_waiting(newest_first: list[Record]) -> None:
