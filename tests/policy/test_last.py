@@ -102,6 +102,13 @@ def test_a_secret_is_masked_and_what_is_around_it_is_not(world, sent, shown):
     assert not any(part.encode() in stored for part in (TOKEN[4:16], PASSWORD[:7], PASSWORD[8:]))
 
 
+def test_a_password_that_may_be_made_up_is_masked_too(world):
+    talk = world.talk("codex")
+    talk.do("shell", "cat notes", "db_password: admin-Horse-77x")
+    assert not runs(talk, f"{PUSH} -o admin-Horse-77x")
+    assert last()[0]["call"] == f"{PUSH} -o [redacted]"
+
+
 def test_protect_masks_what_the_policy_beside_it_knows(world):
     world.talk("codex").do("shell", "cat notes", f"db_password: {PASSWORD}")
     assert not runs(world.talk("codex", spec=PROTECT.text), f"echo {PASSWORD} > .codex/hooks.json")

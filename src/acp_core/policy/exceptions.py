@@ -53,7 +53,11 @@ def _exception_for(hit: StoredHit) -> Table:
     # A path in policy.toml has no escape for these. The exact command bounds what they match.
     if ("*" in path or "?" in path) and command is None:
         raise NoExceptionError(f"{path} would be a pattern, and cover other files too")
-    if command is None and not has_place and not (path and hit.rule in _ON_A_PATH):
+    if hit.rule in _ON_A_PATH:
+        is_bounded = bool(path)
+    else:  # without its path, a rule on files would be lifted for every file
+        is_bounded = has_place and (bool(path) or "path" not in keys)
+    if command is None and not is_bounded:
         raise NoExceptionError(
             f"an exception to {hit.rule} must name the command here, and this one has a secret, a "
             "variable or a space within a word"

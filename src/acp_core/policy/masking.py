@@ -26,8 +26,8 @@ _MAX_WINDOWS = 300_000
 class Masker:
     """Masks the secrets of one call: those that look like one, and those that are `known`."""
 
-    def __init__(self, known: Marks, call_text: str) -> None:
-        self._known = known
+    def __init__(self, known: list[Marks], call_text: str) -> None:
+        self._known = [marks for marks in known if marks.lengths]
         # A reason or a path may quote one without the label that gave it away.
         self._in_call = {secret.value for secret in find_secrets(call_text)}
         self._windows_left = _MAX_WINDOWS
@@ -41,7 +41,7 @@ class Masker:
                 pieces += (text[done:start], _hidden(text[start:end]))
                 done = end
             rest = "".join([*pieces, text[done:]])
-            for pattern in _WORDS if self._known.lengths else ():
+            for pattern in _WORDS if self._known else ():
                 rest = re.sub(pattern, lambda word: self._without_disguised(word[0]), rest)
             self._done[text] = rest
         return self._done[text]
@@ -55,14 +55,15 @@ class Masker:
             while start >= 0:
                 yield start, start + len(value)
                 start = text.find(value, start + len(value))
-        cost = len(text) * len(self._known.lengths)
+        cost = len(text) * sum(len(marks.lengths) for marks in self._known)
         if cost > self._windows_left:
             return  # `_without_disguised` then masks the whole word
         self._windows_left -= cost
-        for length in self._known.lengths:
-            for start in range(len(text) - length + 1):
-                if text[start : start + length] in self._known:
-                    yield _widened(text, start, start + length)
+        for marks in self._known:
+            for length in marks.lengths:
+                for start in range(len(text) - length + 1):
+                    if text[start : start + length] in marks:
+                        yield _widened(text, start, start + length)
 
     def _without_disguised(self, word: str) -> str:
         """Mask a known secret that is encoded, or broken up by quotes, within one word."""
@@ -76,7 +77,7 @@ class Masker:
 
     def _holds_secret(self, word: str) -> bool:
         unquoted = re.sub(r"""['"\\]""", "", word)
-        return any(holds_secret(form, self._known) for form in {word, unquoted})
+        return any(holds_secret(form, marks) for form in {word, unquoted} for marks in self._known)
 
 
 def _hidden(secret: str) -> str:

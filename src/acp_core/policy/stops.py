@@ -13,8 +13,9 @@ from dataclasses import replace
 from hashlib import blake2b
 
 from acp_contract import Decision
-from acp_core.policy import learning, operative, pause, releases
+from acp_core.policy import operative, pause, releases
 from acp_core.policy.catalogue import ARMING, LEVELS
+from acp_core.policy.conversation import DOUBTFUL, SECRET
 from acp_core.policy.masking import Masker
 from acp_core.runtime import canary
 from acp_core.storage import faults
@@ -170,7 +171,8 @@ class Stop:
         """Return the call, its directory and the conversation's flags, with secrets masked."""
         text = operative.as_text(self._event)
         searched = text if len(text) <= MAX_SHOWN else text[: 5 * _MAX_FIELD]
-        self._masker = Masker(self._conversation.marks(learning.SECRET), searched)
+        known = [self._conversation.marks(kind) for kind in (SECRET, DOUBTFUL)]
+        self._masker = Masker(known, searched)
         shown = self._masker.masked(searched)
         self._is_cut = searched != text
         if self._is_cut:
