@@ -104,8 +104,8 @@ def test_a_secret_is_masked_and_what_is_around_it_is_not(world, sent, shown):
 
 def test_a_password_that_may_be_made_up_is_masked_too(world):
     talk = world.talk("codex")
-    talk.do("shell", "cat notes", "db_password: admin-Horse-77x")
-    assert not runs(talk, f"{PUSH} -o admin-Horse-77x")
+    talk.do("shell", "cat .env", "db_password: admin12345")
+    assert not runs(talk, f"{PUSH} -o admin12345")
     assert last()[0]["call"] == f"{PUSH} -o [redacted]"
 
 
