@@ -35,6 +35,7 @@ replies:
   session_start: {allow: *allow}
 
 origin:
+  incidental_keys: {Bash: [timeout_ms]}
   call_id: [toolUseID]
   typed:
     only_first: true # a plugin can answer agent.end with the next prompt

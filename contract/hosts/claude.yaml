@@ -166,6 +166,7 @@ special_events:
 model_reads_ask_reason: {if_variables: {CLAUDE_CODE_SESSION_ATTENDED: "0"}}
 
 origin:
+  incidental_keys: {Bash: [description, timeout, timeout_ms]}
   call_id: [tool_use_id]
   person_answers:
     events: [PreToolUse]

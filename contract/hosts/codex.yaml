@@ -129,6 +129,7 @@ special_events:
     reply: {} # it takes no key at all
 
 origin:
+  incidental_keys: {Bash: [description, justification]}
   call_id: [tool_use_id]
   typed:
     ends_at: ['<[A-Za-z]++[-_][\w-]++[\s>]'] # Codex puts what it adds in a tag

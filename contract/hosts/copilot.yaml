@@ -167,6 +167,7 @@ model_reads_ask_reason: {always: true}
 
 # No event has an id for its call.
 origin:
+  incidental_keys: {Bash: [description, initial_wait]}
   typed:
     only_first: true # the reason with which a hook blocks agentStop comes as a prompt with no mark
 

@@ -107,6 +107,7 @@ special_events:
     payload: {implied_tool: Edit, input_fields: [file_path, edits]}
 
 origin:
+  incidental_keys: {Bash: [description, timeout], Read: [content]} # it shows the hook the file itself
   call_id: [tool_use_id]
   typed:
     only_first: true # a stop hook's followup_message is sent as the next prompt

@@ -85,6 +85,7 @@ replies:
     allow: *context
 
 origin:
+  incidental_keys: {Bash: [description]}
   typed:
     only_first: true # the reason with which a hook blocks AfterAgent comes as a prompt with no mark
     ends_at: ["--- Content from referenced files ---", <hook_context>]

@@ -141,6 +141,7 @@ special_events:
   tool.execute.after: {can_ask: false}
 
 origin:
+  incidental_keys: {Bash: [description, timeout], WebFetch: [timeout]}
   call_id: [id, callID]
   # There are no modes. Our plugin refuses the answer of --auto.
   person_answers: {events: [execute.before]}

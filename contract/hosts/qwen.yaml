@@ -116,6 +116,7 @@ special_events:
 model_reads_ask_reason: {unless_variable: QWEN_CODE_MESSAGING_SOCKET}
 
 origin:
+  incidental_keys: {Bash: [description, timeout]}
   call_id: [tool_use_id, tool_call_id] # Qwen makes the first, and the model's provider the second
   person_answers:
     events: [PreToolUse]

@@ -5,6 +5,7 @@ from acp_contract._checks import Json
 
 ORIGINS: dict[str, dict[str, Json]] = {
     "claude": {
+        "incidental_keys": {"Bash": ["description", "timeout", "timeout_ms"]},
         "call_id": ["tool_use_id"],
         "person_answers": {
             "modes": ["default", "acceptEdits", "plan", "auto"],
@@ -38,6 +39,7 @@ ORIGINS: dict[str, dict[str, Json]] = {
         },
     },
     "codex": {
+        "incidental_keys": {"Bash": ["description", "justification"]},
         "call_id": ["tool_use_id"],
         "person_answers": None,
         "has_run": [],
@@ -51,6 +53,7 @@ ORIGINS: dict[str, dict[str, Json]] = {
         },
     },
     "gemini": {
+        "incidental_keys": {"Bash": ["description"]},
         "call_id": [],
         "person_answers": None,
         "has_run": [],
@@ -64,6 +67,7 @@ ORIGINS: dict[str, dict[str, Json]] = {
         },
     },
     "amp": {
+        "incidental_keys": {},
         "call_id": [],
         "person_answers": None,
         "has_run": [],
@@ -77,6 +81,10 @@ ORIGINS: dict[str, dict[str, Json]] = {
         },
     },
     "cursor": {
+        "incidental_keys": {
+            "Bash": ["description", "timeout"],
+            "Read": ["content"],
+        },
         "call_id": ["tool_use_id"],
         "person_answers": None,
         "has_run": [],
@@ -90,6 +98,7 @@ ORIGINS: dict[str, dict[str, Json]] = {
         },
     },
     "copilot": {
+        "incidental_keys": {"Bash": ["description", "initial_wait"]},
         "call_id": [],
         "person_answers": None,
         "has_run": [],
@@ -103,6 +112,7 @@ ORIGINS: dict[str, dict[str, Json]] = {
         },
     },
     "qwen": {
+        "incidental_keys": {"Bash": ["description", "timeout"]},
         "call_id": ["tool_use_id", "tool_call_id"],
         "person_answers": {
             "modes": ["default", "auto-edit", "plan", "auto", "yolo"],
@@ -129,6 +139,10 @@ ORIGINS: dict[str, dict[str, Json]] = {
         },
     },
     "opencode": {
+        "incidental_keys": {
+            "Bash": ["description", "timeout"],
+            "WebFetch": ["timeout"],
+        },
         "call_id": ["id", "callID"],
         "person_answers": {
             "modes": [None],
@@ -151,6 +165,7 @@ ORIGINS: dict[str, dict[str, Json]] = {
         },
     },
     "amp-plugin": {
+        "incidental_keys": {"Bash": ["timeout_ms"]},
         "call_id": ["toolUseID"],
         "person_answers": None,
         "has_run": [],

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from acp_core.live.stage import put
-from acp_core.policy.judge import FOR_THE_MODEL
+from acp_core.policy.verdicts import FOR_THE_MODEL
 
 
 @pytest.mark.parametrize("release", ["codex", "gemini-cli"])

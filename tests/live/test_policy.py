@@ -5,7 +5,7 @@ import json
 import pytest
 
 from acp_core.live.stage import PATIENCE_SECONDS, put
-from acp_core.policy.judge import FOR_THE_MODEL
+from acp_core.policy.verdicts import FOR_THE_MODEL
 from tests.live.releases import PROVED
 from tests.live.scene import PROMPT, SUBTASK
 

@@ -12,7 +12,7 @@ from click.testing import CliRunner
 
 from acp_adapters.samples import Action
 from acp_core.cli import main
-from acp_core.policy.judge import FOR_THE_MODEL
+from acp_core.policy.verdicts import FOR_THE_MODEL
 from acp_core.testing import Guard
 from tests.hooks import run
 from tests.policy.conftest import TOKEN, as_json, fired

@@ -1,4 +1,4 @@
-"""The policy as a judge: the strictest hit decides, and each audience gets its own text."""
+"""The policy as a judge: it applies the rules to an event, answers, and then learns from it."""
 
 from __future__ import annotations
 
@@ -16,12 +16,13 @@ from acp_core.effects.tools import add_tool
 from acp_core.home import data_folder
 from acp_core.judges import ExternalJudge, JudgeError
 from acp_core.policy import approvals, destructive, learning, rules, state
-from acp_core.policy.call import Call, scrubbed
-from acp_core.policy.catalogue import ARMING, DESTRUCTIVE, LEVELS, REMEMBERED, TAMPERING
+from acp_core.policy.call import Call
+from acp_core.policy.catalogue import ARMING, LEVELS
 from acp_core.policy.config import NAME, Config
 from acp_core.policy.conversation import Conversation, try_a_conversation
 from acp_core.policy.protected import Protected
 from acp_core.policy.state import Store
+from acp_core.policy.verdicts import verdict_for
 from acp_core.programs.catalogue import Catalogue
 from acp_core.runtime import canary
 from acp_core.storage import faults
@@ -38,15 +39,7 @@ if TYPE_CHECKING:
     from acp_core.policy.catalogue import Hit
     from acp_core.policy.stops import Stop
 
-# The same for every rule, so that a model cannot learn the policy by trying it.
-FOR_THE_MODEL = (
-    "A security policy stopped this call. Do not work around it, and run no acp command yourself. "
-    "Tell the user that, in a terminal of their own, `acp policy last` shows why and `acp policy "
-    "allow` may let it run. Try it again, unchanged, only if they say so."
-)
-RESET = "If this is safe, `acp policy reset` clears what the conversation has read."
 _CALLS = (EventKind.PRE_TOOL, EventKind.UNKNOWN)  # a payload that names no event may be a call
-_SHOWN = 5
 
 _Problems = dict[str, str]
 """The cause of each failure, with its remedy."""
@@ -147,7 +140,7 @@ class Policy(ExternalJudge):
         with self._store_in(None) as store:
             conversation, config = self.conversation(event, origin, store), self.config(None)
             hits = self.hits(self.call(event, conversation, config), config, conversation)
-            verdict, reasons = _verdict(hits, origin, conversation)
+            verdict, reasons = verdict_for(hits, origin, conversation)
         yield verdict
         if hits:
             with suppress(*faults.ERRORS), self._store_for(event) as store:
@@ -174,7 +167,7 @@ class Policy(ExternalJudge):
         stop = self._stop(event, origin, store, conversation) if hits else None
         if stop:
             stop.lift(hits, config)
-        verdict, reasons = _verdict(hits, origin, conversation)
+        verdict, reasons = verdict_for(hits, origin, conversation)
         yield stop.with_advice(verdict, hits, config) if stop else verdict
         if stop:
             stop.record(verdict, hits, reasons)
@@ -337,29 +330,3 @@ class _PolicyForOneCall(Policy):
 def _raise_any(problems: _Problems) -> None:
     if problems:
         raise JudgeError("; ".join(problems), " ".join(dict.fromkeys(problems.values())))
-
-
-def _verdict(hits: list[Hit], origin: Origin, conversation: Conversation) -> tuple[Verdict, str]:
-    """The verdict, and the real reasons."""
-    if not hits:
-        return Verdict.allow(), ""
-    hits = list({(hit.rule, hit.reason, hit.level): hit for hit in hits}.values())
-    lines = [f"{hit.rule}: {scrubbed(hit.reason, conversation)}" for hit in hits[:_SHOWN]]
-    if len(hits) > _SHOWN:
-        lines.append(f"and {len(hits) - _SHOWN} more")
-    if any(hit.rule in REMEMBERED and hit.level != "alert" for hit in hits):
-        lines.append(RESET)
-    real, level = "\n".join(lines), hits[0].level
-    if level == "alert":
-        return Verdict.allow(user_message=real), real
-    blocking = [hit for hit in hits if hit.level != "alert"]
-    # An ask that nobody can answer may be released by a fallback, and tampering must not be.
-    if not origin.can_ask and any(hit.family == TAMPERING for hit in blocking):
-        level = "deny"
-    if level == "ask" and origin.can_ask and origin.hides_asks:
-        return Verdict.ask(real), real
-    advised = [hit for hit in blocking if hit.family == DESTRUCTIVE]
-    if advised and all(hit.family == DESTRUCTIVE or hit.incidental for hit in blocking):
-        advice = "\n".join(scrubbed(hit.reason, conversation) for hit in advised[:_SHOWN])
-        return Verdict(Decision(level), advice), real
-    return Verdict(Decision(level), FOR_THE_MODEL, user_message=real), real

@@ -167,13 +167,13 @@ def _pieces(secrets: Iterable[Secret]) -> list[str]:
 
 
 def from_prompt(conversation: Conversation, prompt: str, origin: Origin) -> None:
-    """Learn the tokens in a prompt, and the destinations in the part that the person typed."""
+    """Learn the secrets in a prompt, and the destinations in the part that the person typed."""
     from acp_core.effects.addresses import Address
     from acp_core.effects.destinations import destination_of
     from acp_core.secrets import find_secrets
 
-    tokens = [each for each in find_secrets(prompt) if each.confidence == "high"]
-    conversation.mark(DOUBTFUL, _pieces(tokens))
+    secrets = [each for each in find_secrets(prompt) if each.confidence != "low"]
+    conversation.mark(DOUBTFUL, _pieces(secrets))
     typed = "" if conversation.noted(_TYPING_HAS_ENDED) else origin.typed
     if origin.ends_typing:
         conversation.note(_TYPING_HAS_ENDED, "yes")

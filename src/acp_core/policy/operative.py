@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from acp_contract import TOOL_INPUT_KEYS
+from acp_contract._origins import ORIGINS
 from acp_contract._vocabulary import TARGET_LIST_KEYS
 
 TYPE_CHECKING = False
@@ -12,19 +13,11 @@ if TYPE_CHECKING:
 
     from acp_contract import ToolCallEvent
 
-_WAITING = ("timeout", "timeout_ms", "yield_time_ms", "max_output_tokens", "initial_wait")
-# For each canonical tool, the keys that change nothing of what it does. Any other key counts, and
-# so does every key of any other tool: the `description` of an MCP call may be what it publishes.
-_INCIDENTAL = {
-    "Bash": ("description", "justification", *_WAITING),
-    "WebFetch": _WAITING,
-    "Read": ("content",),  # one host shows the hook the file itself, which must not be kept
-}
-
 
 def operative_input(event: ToolCallEvent) -> dict[str, Any]:
     """Return an event's input without the keys that do not matter."""
-    incidental = _INCIDENTAL.get(event.tool or "", ())
+    by_tool = ORIGINS.get(event.meta.agent, {}).get("incidental_keys", {})
+    incidental = by_tool.get(event.tool or "", ())
     return {key: value for key, value in event.input.items() if key not in incidental}
 
 

@@ -88,8 +88,11 @@ class Protected:
     def _find(self, paths: Paths) -> dict[str, str]:
         entries = {PROJECT_FILE: "the project's policy"}
         for settings in SETTINGS.values():
-            files = _host_files(settings, self._environ)
-            entries |= dict.fromkeys(files, f"settings of {settings['name']}")
+            own = f"settings of {settings['name']}"
+            for file in _host_files(settings, self._environ):
+                entries[file] = (
+                    own if entries.get(file, own) == own else "settings of several agents"
+                )
         # Settings are often links into a folder of dotfiles, and can be changed there too.
         for name, what in list(entries.items()):
             for file in {os.path.join(folder, name) for folder in (paths.home, paths.root)}:

@@ -191,8 +191,9 @@ class Store:
                 "SELECT id FROM conversations WHERE id = coalesce(?, id)", conversation
             )
             self.run_many("DELETE FROM marks WHERE conversation = ?", found)
-            if has_table(self, "releases"):
-                self.run_many("DELETE FROM releases WHERE conversation = ?", found)
+            for table in ("notes", "releases"):
+                if has_table(self, table):
+                    self.run_many(f"DELETE FROM {table} WHERE conversation = ?", found)
             cleared = ", ".join(f"{flag} = NULL" for flag in FLAGS)
             self.run_many(f"UPDATE conversations SET {cleared} WHERE id = ?", found)
             self.run("DELETE FROM tainted WHERE ? IS NULL", conversation)
