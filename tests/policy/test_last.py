@@ -131,6 +131,6 @@ def test_the_agents_text_is_whole_and_cannot_steer_the_terminal_or_pass_for_ours
 
 
 def test_a_file_that_the_host_shows_to_the_hook_is_not_kept(world):
-    given = {"file_path": ".env", "content": "plain words"}
-    assert world.talk().tool("Read", given).decision == "ask"
+    shown = {"hook_event_name": "beforeReadFile", "file_path": ".env", "content": "plain words"}
+    assert world.talk("cursor").do("read", ".env", **shown).decision == "ask"
     assert b"plain words" not in (world.data / "policy.sqlite3").read_bytes()
