@@ -84,6 +84,8 @@ def test_a_reference_in_the_place_of_the_value_is_not(form):
         ("DB_PASSWORD=@", "Passion2031!"),
         ("DB_PASSWORD=@", "football77"),
         ("DB_PASSWORD=@", "prod-db-password-7"),
+        ("password: @", "Str0ngDbPass"),
+        ("deploy --password @", "jane.doe71"),
         ("JWT_SECRET=@", f"dev-{GENERATED}"),
     ],
 )
@@ -130,6 +132,7 @@ def test_a_value_that_reads_as_made_up_is_low(text):
         # Names and expressions
         "privateKey: ed25519Seed,",
         "token := oauth2Token",
+        "Secret: k8sSecret,",
         "$token = $this->oauth2Token;",
         "secret = tls13.NewEarlySecret(suite.hash.New, nil)",
         "tokens = 2*concurrency",

@@ -43,6 +43,8 @@ _LONGEST_NAME = 60
 # After these words a name takes its value with no sign: `aws configure set NAME VALUE`. In npm's
 # settings a registry and "/:" come between.
 _SETTERS = ("set ", "setx ", "setenv ", "ENV ", "set -x ", "set -gx ", "/:")
+# Letters follow digits three times in few names, so such a value needs no closer look.
+_PLAINLY_RANDOM = r"(?=.{12})[A-Za-z]*+(?:\d++[A-Za-z]++){3,}+\d*+"
 _IDENTIFIER = r"[&*@$!]?[A-Za-z_]\w*+(?:(?:[?!]?\.|::|->)\w++)*+"
 
 
@@ -108,6 +110,8 @@ def _confidence(found: re.Match[str], name: str, meaning: str, form: str) -> str
     is_password = meaning == names.PASSWORD
     if meaning == names.UNSURE:
         return _under_unsure_name(found, name) if form != "argument" else None
+    if form != "element" and compiled(_PLAINLY_RANDOM).fullmatch(value):
+        return values.confidence_of(value, is_password=is_password)
     if form == "code" and _spells_the_name(value, name):
         return None
     if form == "argument" or found["backtick"]:
@@ -206,7 +210,7 @@ def _is_code(value: str, form: str) -> bool:
     if not re.fullmatch(_IDENTIFIER, name):
         return False
     is_field = "." in name or "->" in name
-    if form == "setting":
+    if form != "code":
         return is_field and values.has_code_word(name) and values.reads_as_words(name)
     if re.fullmatch(r"[A-Z_0-9]*_[A-Z_0-9]*+", name):
         return True
@@ -214,7 +218,8 @@ def _is_code(value: str, form: str) -> bool:
         return not any(map(values.looks_generated, name.split(".")))
     if values.looks_generated(name) and not values.has_code_word(name):
         return False
-    if values.takes_turns(name):
+    has_digits_for_letters = re.search(r"(?<![Kk](?=8s))(?<![Ee](?=2e))\d(?!fa)[a-z]", name)
+    if has_digits_for_letters or values.takes_turns(name):  # as in "Str0ngPass", but not "k8s"
         return False
     # `testpass123` and `Secret2024` are passwords. `oauth2Token` and `token_v2` are names.
     has_several_words = len(values.words_of(name)) > 1

@@ -54,6 +54,8 @@ def _password_confidence(user: str, password: str) -> str | None:
     if user == password or f"{user}:{password}" in known.PUBLISHED:
         # Some services take a token as both.
         return "medium" if values.looks_generated(password) else None
+    if password.isdigit():  # which under a name would be a count
+        return "low" if password in "01234567890" else "medium"
     return values.confidence_of(password, is_password=True)
 
 
@@ -155,7 +157,7 @@ def _in_argument(found: re.Match[str], *, is_pair: bool) -> Iterator[Span]:
                 quoted[quoted.lastindex or 0],
             )
     # A port, as in `docker run mysql -p3306:3306`, or a word that stands for the password.
-    is_port = re.fullmatch(r"[\d.]++:[\d:]++", password)
+    is_port = re.fullmatch(r"[\d.]++:[\d:]++|\d{1,5}", password)
     is_name = re.fullmatch(r"[A-Za-z_-]++", password) and values.has_code_word(password)
     if (
         len(password) < 4

@@ -288,7 +288,7 @@ FORMATS = (
         False,
         "high",
     ),
-    ("stripe-key", ("sk_live_", "rk_live_"), r"[A-Za-z0-9]{16,}+", r"", False, False, "high"),
+    ("stripe-key", ("sk_live_", "rk_live_"), r"[A-Za-z0-9]{12,}+", r"", False, False, "high"),
     (
         "stripe-key",
         ("sk_test_", "sk_prod_", "rk_test_", "rk_prod_"),

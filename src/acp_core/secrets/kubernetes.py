@@ -16,11 +16,12 @@ if TYPE_CHECKING:
 
     from acp_core.secrets.spans import Span
 
-_YAML_KIND = r"""kind'?: ++["']?Secret\b"""
+# A "kind" in double quotes is left to the reader of JSON.
+_YAML_KIND = r"""kind(?<!"kind)["']?: ++["']?Secret\b"""
 # A line of YAML: a number or a diff's sign, the indentation, a list's dash, a key, and the rest.
 _LINE = (
     r"(?m)^(?: {0,8}+\d{1,7}+[\t?:|])?\+?(?P<indent> *+)(?P<dash>- ++)?"
-    r"""(?:(?!"kind")["']?(?P<key>[\w./-]++)["']?:(?: ++|(?=\r?$)))?(?P<rest>.*+)"""
+    r"""(?:(?!"kind)["']?(?P<key>[\w./-]++)["']?:(?: ++|(?=\r?$)))?(?P<rest>.*+)"""
 )
 _SCALAR = r"""\"([^"]++)"|'([^']++)'|([^\s#]++(?: ++[^\s#]++)*+)"""
 # A string, a brace, or the line between two texts. A string that holds JSON is read as JSON.

@@ -48,7 +48,7 @@ def meaning_of(name: str, ending: str) -> str | None:
     if ending in known.NAMES_SHORT:
         if before.endswith(("_", "--", "ssh")):
             return PASSWORD if ending in ("pass", "pwd") else TOKEN
-        return UNSURE if words[-1:] == [ending] else None
+        return UNSURE if words[-1:] == (ending,) else None
     return PASSWORD if ending in known.NAMES_PASSWORD else TOKEN
 
 

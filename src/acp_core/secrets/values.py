@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
-from itertools import pairwise
+from operator import sub
 
 from acp_core.secrets import known
 
@@ -33,6 +33,7 @@ _OTHER_THING = (
 _VOCABULARY = known.VALUES_TEST | known.VALUES_CODE | known.VALUES_FILLER
 
 
+@lru_cache(maxsize=64)
 def confidence_of(value: str, *, is_password: bool) -> str | None:
     """Return "medium" or "low" for a value that its label calls secret, or None if it is none.
 
@@ -64,9 +65,9 @@ def is_no_secret(value: str) -> bool:
     return is_reference and not takes_turns(value)
 
 
-def words_of(text: str) -> list[str]:
+def words_of(text: str) -> tuple[str, ...]:
     """Return the words of a name or a value in lower case. Signs, digits and capitals part them."""
-    return [word.lower() for word in re.findall("[A-Z]?[a-z]++|[A-Z]+(?![a-z])", text[:_READ])]
+    return tuple(map(str.lower, re.findall("[A-Z]?[a-z]++|[A-Z]+(?![a-z])", text[:_READ])))
 
 
 def is_made_up(value: str) -> bool:
@@ -111,7 +112,6 @@ def looks_generated(value: str) -> bool:
     return not all(map(reads_as_words, re.findall("[A-Za-z0-9]{16,}+", start)))
 
 
-@lru_cache(maxsize=16)
 def reads_as_words(value: str) -> bool:
     """Return whether most letters of a value are in words that a person could say."""
     start = value[:_READ]
@@ -150,6 +150,6 @@ def takes_turns(value: str) -> bool:
 def _share_in_sequence(value: str) -> float:
     """Return the share of characters that repeat the one before, or follow it as in "123abc"."""
     codes = value.removeprefix("0x").lower().encode()
-    steps = [after - before for before, after in pairwise(codes)]
+    steps = list(map(sub, codes[1:], codes))
     wraps = sum(map(codes.count, (b"90", b"9a", b"0a", b"f0", b"f1", b"z0", b"z1")))
     return (steps.count(0) + steps.count(1) + wraps) / max(len(steps), 1)
