@@ -4,9 +4,12 @@ A `response_item` is what the model wrote or read. An `event_msg` is what the pe
 """
 
 import re
+import shlex
 from collections.abc import Iterator
 from typing import Any
+from urllib.parse import unquote
 
+from acp_adapters.paths import resolve
 from acp_adapters.transcripts.reader import (
     Json,
     Reader,
@@ -23,11 +26,15 @@ _KINDS = ("session_meta", "turn_context", "response_item", "event_msg")
 # The tools that a hook gets as Bash, each with its argument for the command.
 _COMMAND_KEYS = {"exec_command": "cmd", "shell_command": "command"}
 _SHELLS = ("Bash", "shell")
-_TYPING = "write_stdin"  # no hook fires for it
+# No hook fires for these two. A script calls other tools, and a hook does get those calls.
+_TYPING, _SCRIPT = "write_stdin", "exec"
+_FROM_A_SCRIPT = "exec-"
+"""How the id of such a call starts."""
 _MCP = "mcp__"
 # Only the output of a command that has run starts with one of these.
 _HEADERS = ("Chunk ID: ", "Wall time: ", "Exit code: ")
 _STILL_RUNNING = re.compile(r"^Process running with session ID (\d+)$", re.MULTILINE)
+_FILE_URL = re.compile(r"^file://")
 _INVALID_CALL = ("unsupported call: ", "unsupported custom tool call: ", "failed to parse function")
 _REFUSAL = re.compile(
     r"(Command|Tool call) blocked by PreToolUse hook|aborted\b|user (rejected|cancelled) "
@@ -93,6 +100,8 @@ class CodexReader(Reader):
         elif body.get("type") == "mcp_tool_call_end":
             result = optional(optional(body, "result", dict), "Ok", dict)
             self._note_mcp_result(required(body, "call_id", str), result)
+        elif optional(item, "id", str).startswith(_FROM_A_SCRIPT):
+            yield from self._scripted(item)
         elif item.get("type") == "McpToolCall":
             self._note_mcp_result(required(item, "id", str), optional(item, "result", dict))
 
@@ -112,12 +121,41 @@ class CodexReader(Reader):
         name, arguments = _tool_of(body)
         if name == _TYPING:
             self._polls[call_id] = str(arguments.get("session_id"))
+        elif name in _COMMAND_KEYS:
+            command = {"command": arguments.get(_COMMAND_KEYS[name])}
+            yield self._call_of(call_id, "Bash", command, optional(arguments, "workdir", str))
+        elif name != _SCRIPT:
+            yield self._call_of(call_id, name, arguments)
+
+    def _call_of(self, call_id: str, name: str, arguments: Json, folder: str = "") -> Step:
+        """Return the step of a call. A command's own `folder` is the payload's working directory."""
+        fields = self._turn | {"tool_name": name, "tool_input": arguments, "tool_use_id": call_id}
+        if self.parent:
+            fields["agent_id"] = self.id
+        if folder:
+            fields["cwd"] = resolve(folder, resolve(self.cwd, None))
+        return self._call(call_id, fields, optional(self._turn, "turn_id", str))
+
+    def _scripted(self, item: Json) -> Iterator[Step]:
+        """Yield a call that a script made, and its result. Only the event at its end is kept."""
+        folder, response = "", None
+        if item.get("type") == "CommandExecution":
+            name, arguments = "Bash", {"command": _command_line(required(item, "command", list))}
+            folder = unquote(_FILE_URL.sub("", optional(item, "cwd", str)))
+            response = item.get("aggregated_output")
+        elif item.get("type") == "McpToolCall":
+            server, tool = required(item, "server", str), required(item, "tool", str)
+            name, arguments = f"{_MCP}{server}__{tool}", optional(item, "arguments", dict)
+            response = _response(name, None, optional(item, "result", dict))
+        elif item.get("type") == "FileChange":
+            name, arguments = "apply_patch", {"command": _patch(required(item, "changes", dict))}
+            response = item.get("stdout") if item.get("status") == "completed" else None
+        else:
             return
-        if name in _COMMAND_KEYS:  # the hook is told nothing else, not even the directory
-            name, arguments = "Bash", {"command": arguments.get(_COMMAND_KEYS[name])}
-        fields = {"tool_name": name, "tool_input": arguments, "tool_use_id": call_id}
-        subagent = {"agent_id": self.id} if self.parent else {}
-        yield self._call(call_id, self._turn | subagent | fields)
+        yield self._call_of(item["id"], name, arguments, folder)
+        if (settled := self._settle(item["id"])) and response is not None:
+            call, fields = settled
+            yield self._result(call, fields | {"tool_response": response})
 
     def _results(self, body: Json) -> Iterator[Step]:
         call_id, output = required(body, "call_id", str), body.get("output")
@@ -153,6 +191,29 @@ def _tool_of(body: Json) -> tuple[str, Json]:
         return name, {"command": required(body, "input", str)}
     arguments = decoded(required(body, "arguments", str))
     return name, arguments if isinstance(arguments, dict) else {}
+
+
+def _command_line(argv: list[Any]) -> str:
+    """Return the line that Codex gave to a shell, as in `bash -lc LINE`."""
+    words = list(map(str, argv))
+    is_shell = len(words) > 2 and words[-2] in ("-c", "-lc", "-Command", "/c")
+    return words[-1] if is_shell else shlex.join(words)
+
+
+def _patch(changes: Json) -> str:
+    """Return a patch that makes the changes of a `FileChange`."""
+    lines = ["*** Begin Patch"]
+    for path in changes:
+        change = required(changes, path, dict)
+        lines.append(f"*** {required(change, 'type', str).title()} File: {path}")
+        if moved := optional(change, "move_path", str):
+            lines.append(f"*** Move to: {moved}")
+        if change["type"] == "add":
+            content = optional(change, "content", str).removesuffix("\n")
+            lines += [f"+{line}" for line in content.split("\n")]
+        elif diff := optional(change, "unified_diff", str):
+            lines.append(re.sub(r"(?m)^@@ .*", "@@", diff).removesuffix("\n"))
+    return "\n".join([*lines, "*** End Patch"])
 
 
 def _response(tool: str, output: Any, mcp_result: Json | None) -> Any:

@@ -66,7 +66,11 @@ class Step:
     """When it happened, in seconds since 1970."""
     payload: Json
     key: str = ""
-    """What tells a prompt or a call from all others, in any file. A result has its call's."""
+    """What tells a prompt or a call from all others, in any file."""
+    call: "Step | None" = None
+    """For a result, the step of its call."""
+    is_repeat: bool = False
+    """Whether an earlier file, or line, had the same prompt or call."""
     is_headless: bool = False
     is_pending: bool = False
     """Whether this is a call whose outcome the reader has not met yet."""
@@ -131,11 +135,15 @@ class Reader(ABC):
         }
         names = self._host["payload"]
         payload = {names[name][0]: value for name, value in common.items() if value}
-        return Step(kind, self.time, payload | fields, key, self.session.is_headless)
+        return Step(kind, self.time, payload | fields, key, is_headless=self.session.is_headless)
 
-    def _call(self, call_id: str, fields: Json) -> Step:
-        """Return the step of a call, and keep it until `_settle` is called with the same id."""
-        key = call_id if len(call_id) >= _SHORTEST_UNIQUE_ID else f"{call_id} {self.time}"
+    def _call(self, call_id: str, fields: Json, turn: str = "") -> Step:
+        """Return the step of a call, and keep it until `_settle` is called with the same id.
+
+        The `turn`, or else the time, tells apart calls whose ids are not unique.
+        """
+        is_unique = len(call_id) >= _SHORTEST_UNIQUE_ID
+        key = call_id if is_unique else f"{call_id} {turn or self.time}"
         step = self._step(EventKind.PRE_TOOL, fields, key)
         step.is_pending = True
         self._pending[call_id] = step, fields
@@ -150,4 +158,6 @@ class Reader(ABC):
 
     def _result(self, call: Step, fields: Json) -> Step:
         """Return the step of a call's result."""
-        return self._step(EventKind.POST_TOOL, fields, call.key)
+        step = self._step(EventKind.POST_TOOL, fields)
+        step.call = call
+        return step

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 
 from acp_adapters.transcripts.formats import READERS
 from acp_adapters.transcripts.reader import RecordError, Session, Step
-from acp_contract import EventKind
 from acp_core.transcripts.finding import Conversation, Transcript
 from acp_core.transcripts.records import Unread, records_in
 
@@ -23,12 +22,10 @@ def steps_of(conversation: Conversation, unread: Unread, met: set[bytes]) -> Ite
     """
     session = Session(conversation.id, conversation.project)
     files = [_timed_steps(file, session, unread) for file in conversation.files]
-    start: Step | None = READERS[conversation.agent](conversation.files[0].path, session).start(
-        conversation.started
-    )
-    awaiting_result: set[str] = set()
+    reader = READERS[conversation.agent](conversation.files[0].path, session)
+    start: Step | None = reader.start(conversation.started)
     for _, step in heapq.merge(*files, key=lambda timed: timed[0]):
-        if step is None or not _is_new(step, met, awaiting_result):
+        if step is None or _is_repeat(step, met):
             continue
         if start:
             yield start
@@ -37,21 +34,15 @@ def steps_of(conversation: Conversation, unread: Unread, met: set[bytes]) -> Ite
             yield step
 
 
-def _is_new(step: Step, met: set[bytes], awaiting_result: set[str]) -> bool:
-    """Return whether a step comes for the first time, and note that it has come."""
-    if step.kind is EventKind.POST_TOOL:
-        is_awaited = step.key in awaiting_result
-        awaiting_result.discard(step.key)
-        return is_awaited
-    if not step.key:
-        return True
-    digest = hashlib.blake2b(step.key.encode(errors="replace"), digest_size=16).digest()
-    if digest in met:
-        return False
-    met.add(digest)
-    if step.kind is EventKind.PRE_TOOL:
-        awaiting_result.add(step.key)
-    return True
+def _is_repeat(step: Step, met: set[bytes]) -> bool:
+    """Return whether a step has come before, and note that it has come now."""
+    if step.call:
+        return step.call.is_repeat
+    if step.key:
+        digest = hashlib.blake2b(step.key.encode(errors="replace"), digest_size=16).digest()
+        step.is_repeat = digest in met
+        met.add(digest)
+    return step.is_repeat
 
 
 def _timed_steps(

@@ -34,8 +34,11 @@ def replay(
     """Fill `report`. This yields after each call, so that the caller can show progress."""
     met: set[bytes] = set()
     for conversation in conversations:
-        if period != Period() and not any(map(period.holds, _all_steps(conversation))):
-            continue
+        if period != Period():
+            own: set[bytes] = set()
+            if not any(map(period.holds, steps_of(conversation, Unread(), own))):
+                met |= own  # a fork may repeat these under a later time
+                continue
         run = _ConversationRun(conversation, judges, report)
         try:
             for step in steps_of(conversation, report.unread, met):
