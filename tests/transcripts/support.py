@@ -59,7 +59,7 @@ def hooked(agent, payloads):
 
 
 def by_thread(events):
-    """Return what must agree of events: apart for each subagent, which may run beside its parent."""
+    """Return what must agree of events, apart for each subagent: it may run beside its parent."""
     threads = {}
     for event in events:
         meta, rest = event["meta"], event["meta"]["passthrough"]

@@ -128,7 +128,7 @@ class CodexReader(Reader):
             yield self._call_of(call_id, name, arguments)
 
     def _call_of(self, call_id: str, name: str, arguments: Json, folder: str = "") -> Step:
-        """Return the step of a call. A command's own `folder` is the payload's working directory."""
+        """Return the step of a call. A command's own `folder` becomes the payload's `cwd`."""
         fields = self._turn | {"tool_name": name, "tool_input": arguments, "tool_use_id": call_id}
         if self.parent:
             fields["agent_id"] = self.id

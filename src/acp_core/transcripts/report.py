@@ -77,7 +77,7 @@ class Report:
 
 def time_text(seconds: float) -> str:
     """Return a time as `2026-01-31T09:00:00Z`."""
-    return datetime.fromtimestamp(max(seconds, 0), UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    return datetime.fromtimestamp(max(int(seconds), 0), UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 def _figures(stops: Sequence[Stop], calls: int) -> Json:
