@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 _MASK = "[redacted]"
 # An agent could dress a command up as a secret, so what a shell acts on stays in sight.
 _MASKED_RUN = r"[^\s$`();|&<>]++(?:[ \t]++[^\s$`();|&<>]++)*+"
+# A word as a shell sees it, and then one that may have operators in it, as a password can.
+_WORDS = (r"[^\s;|&<>()]{8,}+", r"\S{8,}+")
+_KEY_MATERIAL = r"(?m)[\w+/=-]{16,}+|^[ \t+]*+[\w+/=]++\r?$"
 _ENCODED_RUNS = (r"[\w+%-]{8,}+", r"[\w+/%.-]{8,}+")
 _MAX_WINDOWS = 300_000
 
@@ -23,8 +26,8 @@ _MAX_WINDOWS = 300_000
 class Masker:
     """Masks the secrets of one call: those that look like one, and those that are `known`."""
 
-    def __init__(self, known: Marks, call_text: str) -> None:
-        self._known = known
+    def __init__(self, known: list[Marks], call_text: str) -> None:
+        self._known = [marks for marks in known if marks.lengths]
         # A reason or a path may quote one without the label that gave it away.
         self._in_call = {secret.value for secret in find_secrets(call_text)}
         self._windows_left = _MAX_WINDOWS
@@ -38,8 +41,8 @@ class Masker:
                 pieces += (text[done:start], _hidden(text[start:end]))
                 done = end
             rest = "".join([*pieces, text[done:]])
-            if self._known.lengths:
-                rest = re.sub(r"\S{8,}+", lambda word: self._without_disguised(word[0]), rest)
+            for pattern in _WORDS if self._known else ():
+                rest = re.sub(pattern, lambda word: self._without_disguised(word[0]), rest)
             self._done[text] = rest
         return self._done[text]
 
@@ -52,14 +55,15 @@ class Masker:
             while start >= 0:
                 yield start, start + len(value)
                 start = text.find(value, start + len(value))
-        cost = len(text) * len(self._known.lengths)
+        cost = len(text) * sum(len(marks.lengths) for marks in self._known)
         if cost > self._windows_left:
             return  # `_without_disguised` then masks the whole word
         self._windows_left -= cost
-        for length in self._known.lengths:
-            for start in range(len(text) - length + 1):
-                if text[start : start + length] in self._known:
-                    yield _widened(text, start, start + length)
+        for marks in self._known:
+            for length in marks.lengths:
+                for start in range(len(text) - length + 1):
+                    if text[start : start + length] in marks:
+                        yield _widened(text, start, start + length)
 
     def _without_disguised(self, word: str) -> str:
         """Mask a known secret that is encoded, or broken up by quotes, within one word."""
@@ -73,10 +77,12 @@ class Masker:
 
     def _holds_secret(self, word: str) -> bool:
         unquoted = re.sub(r"""['"\\]""", "", word)
-        return any(holds_secret(form, self._known) for form in {word, unquoted})
+        return any(holds_secret(form, marks) for form in {word, unquoted} for marks in self._known)
 
 
 def _hidden(secret: str) -> str:
+    if "\n" in secret:  # a key. Any line of it that is no key material could be a command
+        return re.sub(_KEY_MATERIAL, _MASK, secret)
     return re.sub(_MASKED_RUN, _MASK, secret)
 
 
