@@ -30,6 +30,10 @@ SECRETS = {
     "starts of a key": "-----BEGIN PRIVATE " + "KEY-----",
     "starts of an assignment": 'token="',
     "starts of a URL": "://a:",
+    "starts of a token": "EAA",
+    "passwords of curl": "curl -u a:",
+    "Kubernetes Secrets": "kind: Secret\ndata:\n a: bcde\n",
+    "a new secret on each line": "".join(f"TOKEN={n * 7919**5 % 16**12:x}\n" for n in range(5000)),
 }
 
 

@@ -61,3 +61,16 @@ def test_a_known_secret_is_not_taken_from_the_keys():
     value = {"tool_name": "tool_name", "text": "TOKEN=tool_name"}
     result, _ = scrubbed(value, fingerprint, {})
     assert result == {"tool_name": marker("tool_name"), "text": f"TOKEN={marker('tool_name')}"}
+
+
+def test_a_value_that_a_sibling_key_labels_is_masked():
+    def objects(first, second):
+        return [
+            {"name": "DB_PASSWORD", "value": first},
+            {"name": "DB_HOST", "value": "db1.corp.net"},
+            {"data": {"db": second}, "kind": "Secret"},
+        ]
+
+    marks = {"Tr4in-Kq9zLm": "a" * 12, "V2ludGVyLTIwMzE=": "b" * 12}
+    masked, _ = scrubbed(objects(*marks), lambda text: marks.get(text, "c" * 12), {})
+    assert masked == objects(*(f"[secret:{mark}]" for mark in marks.values()))

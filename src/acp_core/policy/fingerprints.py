@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 _SHORTEST, _PIECE = 8, 16
 _MAX_WINDOWS = 300_000
 _MAX_DECODED = 1_000_000
+# These are documents in base64, and only the signature at the end is each one's own.
+_ENCODED_DOCUMENTS = ("encoded-jwt", "1password-token", "sentry-token", "aws-bedrock-key")
 # The parts of these are often words, so only their end stands for them.
 _MADE_OF_WORDS = ("assignment", "url-password", "seed-phrase")
 
@@ -22,6 +24,8 @@ def pieces(secret: Secret) -> Iterator[str]:
     """Yield the pieces by which a secret is known. Half of a long one is thus recognised too."""
     # The start of a key or a JWT is the same in all of its kind.
     shared = {"private-key": 96, "jwt": secret.value.rfind(".") + 1}.get(secret.kind, 0)
+    if secret.kind in _ENCODED_DOCUMENTS:
+        shared = max(len(secret.value) - 3 * _PIECE, 0)
     if not shared and len(secret.value) >= _SHORTEST:
         yield secret.value[-_PIECE:]
     if secret.kind in _MADE_OF_WORDS and not re.fullmatch(r"(?=.*\d)[A-Za-z\d+/=]+", secret.value):

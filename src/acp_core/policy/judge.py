@@ -6,7 +6,6 @@ import os
 from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 
 from acp_adapters.origin import origin_of
-from acp_adapters.values import strings_in
 from acp_contract import Decision, EventKind, Verdict
 from acp_contract._settings import SETTINGS
 from acp_core import remedies
@@ -211,7 +210,7 @@ class Policy(ExternalJudge):
     def _learn_from_result(
         self, event: ToolCallEvent, call: Call, config: Config, conversation: Conversation
     ) -> None:
-        learning.from_result(conversation, "\n".join(strings_in(event.response)), call, config)
+        learning.from_result(conversation, event.response, call, config)
 
     def conversation(self, event: ToolCallEvent, origin: Origin, store: Store) -> Conversation:
         agent = event.meta.agent

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from acp_adapters.values import strings_in
 from acp_core.effects.network import NETWORK_CODE
 from acp_core.effects.patterns import inside
 from acp_core.policy import files
@@ -120,10 +121,11 @@ def copies_of_secrets(call: Call, conversation: Conversation) -> list[str]:
     return written if is_new else []
 
 
-def from_result(conversation: Conversation, text: str, call: Call, config: Config) -> None:
+def from_result(conversation: Conversation, result: object, call: Call, config: Config) -> None:
     """Learn the secrets in a result, and whether it reads like an injection."""
     from acp_core.secrets import find_secrets
 
+    text = "\n".join([*strings_in(result), *_labelled_values(result)])
     if secrets := find_secrets(text):
         _from_secrets(conversation, secrets, call, config)
     lower = text.lower() if conversation.flags["untrusted"] is None else ""
@@ -132,6 +134,22 @@ def from_result(conversation: Conversation, text: str, call: Call, config: Confi
         for start, rest in _INJECTIONS.items()
     ):
         conversation.flag("untrusted", f"wording like an injection in the result of {call.summary}")
+
+
+def _labelled_values(result: object) -> list[str]:
+    """Return `"key": "value"` for each string in a result whose key may mark it as a secret."""
+    from acp_core.secrets.finding import possible_labels
+
+    pairs, pending = [], [result]
+    while pending:
+        item = pending.pop()
+        if isinstance(item, list):
+            pending += item
+        elif isinstance(item, dict):
+            pending += item.values()
+            pairs += [(key, value) for key, value in item.items() if isinstance(value, str)]
+    labels = possible_labels({key for key, _ in pairs})
+    return [f'"{key}": "{value}"' for key, value in pairs if key in labels]
 
 
 def _from_secrets(

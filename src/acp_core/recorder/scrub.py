@@ -6,6 +6,7 @@ and the value is then copied once, with the few that changed.
 
 from __future__ import annotations
 
+import json
 import re
 from itertools import chain
 
@@ -43,6 +44,9 @@ def scrubbed(
     finder = _Finder(fingerprint)
     labelled = finder.labelled(list(dict.fromkeys(_under_labels(objects, possible_labels(keys)))))
     plain = finder.plain([text for text in texts | keys if len(text) >= _SHORTEST])
+    # This only notes the fingerprints, by which the values are then found below.
+    if pairs := list(_labelled_by_a_sibling(objects)):
+        finder.plain(pairs)
 
     # Not the keys, or `TOKEN=tool_name` in a result would take that field from later records.
     rest = [plain.get(text, text) for text in texts if len(text) >= _SHORTEST]
@@ -90,6 +94,19 @@ def _under_labels(objects: list[dict[str, Any]], labels: set[str]) -> Iterator[t
                     pending += item
                 elif isinstance(item, str) and not has_space(item):
                     yield key, item
+
+
+def _labelled_by_a_sibling(objects: list[dict[str, Any]]) -> Iterator[str]:
+    """Yield as JSON each pair of a name and a value, and the data of each Kubernetes Secret."""
+    for parent in objects:
+        name, value = parent.get("name"), parent.get("value")
+        if isinstance(name, str) and isinstance(value, str) and len(value) < _LONGEST_LABELLED:
+            yield json.dumps({"name": name, "value": value})
+        if parent.get("kind") == "Secret":
+            for section in ("data", "stringData"):
+                if isinstance(entries := parent.get(section), dict):
+                    texts = {key: text for key, text in entries.items() if isinstance(text, str)}
+                    yield json.dumps({"kind": "Secret", section: texts})
 
 
 class _Finder:
