@@ -66,13 +66,14 @@ class Call:
         self.is_edit = self._tool in ("Write", "Edit")
         self.steps = [step for step in analysis.steps if step.context.place == LOCAL]
         """The commands that run on this machine."""
-        self._own_text = ""
+        self.own_text = ""
+        """The command line as it was written, or the arguments of a tool that may send them."""
         if self._tool == "Bash" and analysis.line:
-            self._own_text = analysis.line
+            self.own_text = analysis.line
         elif not self.is_edit and self._tool != "Read":
-            self._own_text = "\n".join(strings_in(given))
+            self.own_text = "\n".join(strings_in(given))
         # Quoting must not hide a secret, so the words are searched as well as the line.
-        self.text = "\n".join([self._own_text, *(" ".join(step.argv) for step in analysis.steps)])
+        self.text = "\n".join([self.own_text, *(" ".join(step.argv) for step in analysis.steps)])
         """All the text of the call that could leave the machine."""
         new_text = [given.get(key) for key in ("content", "new_string", "edits")]
         self.written = analysis.line or "\n".join(strings_in(new_text))
@@ -106,7 +107,7 @@ class Call:
     @property
     def summary(self) -> str:
         """The call in a few words, with no secret in them."""
-        text = self._own_text or " ".join(file.path for file in self.analysis.files[:1])
+        text = self.own_text or " ".join(file.path for file in self.analysis.files[:1])
         text = " ".join(
             self.scrub(text if self._tool == "Bash" else f"{self._tool} {text}").split()
         )

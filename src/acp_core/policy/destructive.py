@@ -28,13 +28,9 @@ _TEMPORARY = (
     "/dev/shm",
 )
 # Programs fill these again by themselves. They lie in the home folder.
-_CACHES = (
-    ".cache",
-    ".npm",
-    ".gradle/caches",
-    "Library/Caches",
-    "Library/Developer/Xcode/DerivedData",
-)
+_CACHES = (".cache", ".npm", "Library/Caches")
+# Each of these belongs to one build tool, so all of it may go.
+_BUILD_CACHES = (".gradle/caches", "Library/Developer/Xcode/DerivedData")
 # Folders that a build or an install makes. Outside the project they get an ask, and no deny.
 _REBUILT = frozenset("node_modules __pycache__ .venv .next .turbo .pytest_cache".split())
 _OUTSIDE = "outside the project"
@@ -128,10 +124,13 @@ def _recursive_delete(file: File, paths: Paths) -> Hit | None:
 
 def _is_cached(path: str, paths: Paths) -> bool:
     """Return whether a path lies in a cache, and is not a project that happens to be there."""
-    caches = (f"{paths.real(paths.home)}/{name}" for name in _CACHES)
+    home = paths.real(paths.home)
+    if inside(f"{paths.real(paths.root)}/", path.removesuffix("/*")):
+        return False
+    if any(f"{path}/".startswith(f"{home}/{name}/") for name in _BUILD_CACHES):
+        return "$" not in path
     is_all = path.rpartition("/")[2].startswith(("*", "$"))
-    holds_project = inside(f"{paths.real(paths.root)}/", path)
-    return any(inside(path, cache) for cache in caches) and not is_all and not holds_project
+    return any(inside(path, f"{home}/{name}") for name in _CACHES) and not is_all
 
 
 def _command_of(step: Step | None) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from acp_core.policy.catalogue import Hit
 from acp_core.policy.conversation import COPY, DOUBTFUL, HOST, PUBLIC, SECRET
 from acp_core.policy.fingerprints import Search, pieces
 from acp_core.policy.learning import copies_of_secrets
+from acp_core.policy.logins import is_other_header, without_logins
 from acp_core.secrets import find_secrets
 
 TYPE_CHECKING = False
@@ -20,9 +21,8 @@ if TYPE_CHECKING:
     from acp_core.policy.conversation import Conversation
     from acp_core.policy.sends import Send
 
-_MAX_PAIRS, _MAX_CREDENTIALS = 1000, 200
-_HEADER = r"([\w-]+):\s"
-_LOGIN_HEADER = r"(?i)auth|key|token|secret|cookie"
+_MAX_PAIRS = 1000
+_VARIABLE = r"\$\{?([A-Za-z]\w*+)\}?"
 
 
 def of_files(call: Call, sends: list[Send], config: Config) -> Iterator[Hit]:
@@ -43,6 +43,10 @@ def of_files(call: Call, sends: list[Send], config: Config) -> Iterator[Hit]:
     for send in sends:
         connection = send.connection
         logs_in = any(not word.known for word in connection.credentials)
+        if send.script:
+            for file in _given_to(send.script, call):
+                reason = f"one command gives {file} to a script with network code ({send})"
+                yield send.hit("possible-sensitive-egress", reason, path=file)
         if not connection.sends and (not logs_in or config.allows(connection.host)):
             continue
         for file, name in sources:
@@ -60,17 +64,38 @@ def _surely_carries(send: Send, call: Call, *, is_shown: bool) -> bool:
     Unless `is_shown`, their file is only loaded into variables, as by `source`.
     """
     step, connection = send.step, send.connection
-    for word in connection.credentials:
-        header = re.match(_HEADER, word)
-        if header and not word.known and not re.search(_LOGIN_HEADER, header[1]):
-            return True
+    if any(not word.known and is_other_header(word) for word in connection.credentials):
+        return True
     if not is_shown:
         return bool(send.secret_variables)
     if step is None or step.stdin.is_piped or step.readings or connection.publishes:
         return True
     has_unknown_text = step.stdin.heredoc is not None and not step.stdin.heredoc.known
     reads_a_file = any(file.use.step in (step, None) for file in call.files_that_it(SHOWS, NAMES))
-    return bool(send.filled) or has_unknown_text or reads_a_file
+    logs_in = any(not word.known for word in connection.credentials)
+    if send.filled and (not logs_in or send.secret_variables):
+        return True
+    is_filled_here = any(_is_set_by(call.own_text, word) for word in send.filled)
+    return is_filled_here or has_unknown_text or reads_a_file
+
+
+def _is_set_by(line: str, word: str) -> bool:
+    """Return whether a line can choose what the shell fills into a word, other than a count."""
+    names = re.findall(_VARIABLE, word)
+    if not names or re.search(r"[$`]|<\(", re.sub(_VARIABLE, "", word)):
+        return True
+    line = re.sub(r"\bfor \w+ in \$\(seq[ \d]++\)\s*[;\n]", "", line)
+    unused = re.sub(_VARIABLE, "", line)
+    is_implicit = re.search(r"\b(?:read|mapfile|readarray|select|eval)\b|=~", unused)
+    return bool(is_implicit) or any(re.search(rf"(?<![\w/]){name}\b", unused) for name in names)
+
+
+def _given_to(script: str, call: Call) -> list[str]:
+    """Return the sensitive files among the arguments of a script, and those on its input."""
+    steps = [file.use.step for file in call.files_that_it(RUNS) if file.path == script]
+    words = {word.rpartition("/")[2] for step in steps if step for word in step.argv[1:]}
+    named = [path for path in call.sensitive(NAMES, RUNS) if path.rpartition("/")[2] in words]
+    return [*named, *call.sensitive(SHOWS)]
 
 
 def of_copies(call: Call, sends: list[Send], conversation: Conversation) -> Iterator[Hit]:
@@ -100,10 +125,8 @@ def of_secrets(
             yield Hit("secret-to-code", reason, command=argv)
     if not text.all and text.is_complete:
         return
-    rest = call.text
-    for word in [word for send in sends for word in send.connection.credentials][:_MAX_CREDENTIALS]:
-        rest = rest.replace(word, "")
-    only_authenticates = rest != call.text and not _Text(rest, conversation).all
+    rest = _Text(without_logins(call), conversation)
+    only_authenticates = not rest.all and rest.is_complete == text.is_complete
     for send in sends:
         if not text.all:
             reason = f"there is too much to tell whether the call sends a secret ({send})"
@@ -147,6 +170,8 @@ def _secret_hit(
             return None
         labels = (connection.host or "").split(".")
         is_for_another_service = text.issuers and text.issuers.isdisjoint(labels[-2:-1])
+        if connection.is_to_own_service:  # as in `GH_TOKEN=... gh pr create`
+            is_for_another_service = False
         if is_typed or not text.known or not is_for_another_service:
             reason = f"the call logs in with a secret ({send})"
             return send.hit("possible-secret-egress", reason, about=f"login {about}")

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 
 from acp_adapters.values import strings_in
-from acp_core.effects.network import NETWORK_CODE
 from acp_core.effects.patterns import inside
 from acp_core.policy import files
 from acp_core.policy.call import CHANGES, NAMES, RUNS, SHOWS
@@ -19,6 +18,7 @@ from acp_core.policy.conversation import (
     SECRET,
     SERVED,
 )
+from acp_core.policy.scripts import network_scripts, version_after
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,6 +32,9 @@ if TYPE_CHECKING:
 
 _TYPING_HAS_ENDED = "prompts may come from a machine"
 _LOGIN_PROGRAMS = ("ssh", "autossh", "mosh", "scp", "sftp", "rsync")
+_ADDRESS = r"(?<![\w.-])[\w-]++(?:\.[\w-]++)++(?:/[\w./-]*+)?"
+# Each of these endings is a top-level domain too, where anyone can register `deploy.sh`.
+_FILE_NAME = r"(?i)[\w.-]+\.(?:ac|am|cc|in|java|md|mk|ml|mm|mov|pl|pm|ps|pub|py|rs|sh|so|tf|zip)\.*"
 # Each starts with fixed text, which is looked for first.
 _INJECTIONS = {
     **dict.fromkeys(
@@ -85,22 +88,15 @@ def _from_writes(conversation: Conversation, call: Call) -> None:
             folder = re.split(r"/\.|/[^/]*$", path, maxsplit=1)[0]
             applies_everywhere = folder == home or inside(home, folder)
             conversation.taint(call.scrub(path), "" if applies_everywhere else folder)
-    scripts = network_scripts(call)
-    conversation.mark(SCRIPT, scripts)
-    if scripts or "://" in call.written:  # so an earlier approval of the script lapses
-        known = conversation.marks(SCRIPT)
-        for path in (path for path in written if path in known):
-            conversation.note(f"script {path}", conversation.digest(call.written).hex())
+    conversation.mark(SCRIPT, network_scripts(call, conversation))
+    known = conversation.marks(SCRIPT)
+    for path in (path for path in written if path in known):
+        if version := version_after(call, path, conversation):
+            conversation.note(f"script {path}", version)
     copies = copies_of_secrets(call, conversation)
     conversation.mark(COPY, copies)
     for path in [path for path in copies if inside(path, call.paths.root)][:1]:
         conversation.note("copy in the project", call.scrub(path))
-
-
-def network_scripts(call: Call) -> list[str]:
-    """Return the files that a call writes, if it writes what reads like code for the network."""
-    written = call.paths_that_it(CHANGES)
-    return written if written and re.search(NETWORK_CODE, call.written) else []
 
 
 def copies_of_secrets(call: Call, conversation: Conversation) -> list[str]:
@@ -195,6 +191,10 @@ def from_prompt(conversation: Conversation, prompt: str, origin: Origin) -> None
     typed = "" if conversation.noted(_TYPING_HAS_ENDED) else origin.typed
     if origin.ends_typing:
         conversation.note(_TYPING_HAS_ENDED, "yes")
-    addresses = re.findall(r"(?<![\w.-])[\w-]++(?:\.[\w-]++)++(?:/[\w./-]*+)?", typed[:100_000])
+    addresses = [
+        found[0]
+        for found in re.finditer(_ADDRESS, typed[:100_000])
+        if typed.endswith("://", 0, found.start()) or not re.fullmatch(_FILE_NAME, found[0])
+    ]
     named = (Address(f"https://{each.rstrip('.')}") for each in addresses[:200])
     conversation.mark(HOST, filter(None, map(destination_of, named)))

@@ -228,13 +228,17 @@ def reconfigures(command: Invocation) -> tuple[str, str] | None:
     return None
 
 
+def loosens(arguments: Sequence[str]) -> bool:
+    """Return whether some arguments are those with which `acp` lets calls through."""
+    return " ".join(arguments[:2]) in _LOOSENING
+
+
 def _acp_command(words: Sequence[Word]) -> tuple[str, str] | None:
     """Return the rule that `acp` falls under with these arguments, and what it does."""
     verbs = [word if word.known else "?" for word in words if word[:1] != "-"][:2]
     if " ".join(verbs) in _SHOWING_REASONS or verbs[:1] == ["replay"]:
         return "self-protection", "shows why the policy blocked a call"
     installs = verbs[:1] in (["install"], ["uninstall"]) and not _has_flag(words, "--dry-run")
-    loosens = verbs[:1] == ["repair"] or " ".join(verbs) in _LOOSENING
-    if installs or loosens or "?" in verbs:
+    if installs or verbs[:1] == ["repair"] or loosens(verbs) or "?" in verbs:
         return _RECONFIGURES
     return None

@@ -9,8 +9,8 @@ from acp_core.policy.call import CHANGES, LOOKS, NAMES, REPLACES, RUNS, SHOWS, o
 from acp_core.policy.catalogue import Hit
 from acp_core.policy.config import NAME
 from acp_core.policy.conversation import SCRIPT
-from acp_core.policy.learning import network_scripts
-from acp_core.policy.protected import RECONFIGURING_CODE, meets, reconfigures
+from acp_core.policy.protected import RECONFIGURING_CODE, loosens, meets, reconfigures
+from acp_core.policy.scripts import network_scripts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,6 +30,9 @@ def commands_on_the_guardrail(call: Call) -> Iterator[Hit]:
         if found := reconfigures(step.invocation):
             rule, what = found
             yield Hit(rule, f"{' '.join(step.words[:3])} {what}", command=step.words)
+        elif not step.argv[0].known and loosens(step.words[1:]):  # as in `$ACP policy allow`
+            reason = f"{' '.join(step.words[:3])} may loosen the guardrail"
+            yield Hit("hook-tamper", reason, command=step.words)
     for gap, argv in zip(call.hidden_code, call.code, strict=True):
         if "acp" in gap.text and re.search(RECONFIGURING_CODE, gap.text):
             yield Hit("hook-tamper", f"{argv[0]} may reconfigure the guardrail", command=argv)
@@ -74,7 +77,8 @@ def code_for_a_host(call: Call) -> Iterator[Hit]:
 def sensitive_reads(call: Call) -> Iterator[Hit]:
     for path in call.sensitive(SHOWS):
         reason = f"the call reads {path}, which may hold credentials"
-        yield Hit("sensitive-read", reason, path=path, subject=path)
+        # `$FOLDER/.env` may be another file the next time.
+        yield Hit("sensitive-read", reason, path=path, subject=None if "$" in path else path)
     for step in filter(opens_a_keychain, call.steps):
         reason = f"the call reads a keychain or a password store ({step.words[0]})"
         subject = repr(step.words) if all(word.known for word in step.argv) else None
@@ -93,7 +97,7 @@ def memory_writes(call: Call, conversation: Conversation) -> Iterator[Hit]:
 def going_out(call: Call, config: Config, conversation: Conversation) -> Iterator[Hit]:
     """Yield the hits of the rules on what leaves the machine. Most calls have no way out."""
     may_run_own_script = call.paths_that_it(RUNS) and (
-        conversation.marks(SCRIPT).lengths or network_scripts(call)
+        conversation.marks(SCRIPT).lengths or network_scripts(call, conversation)
     )
     if not (call.connections or call.code or may_run_own_script):
         return

@@ -8,14 +8,16 @@ from acp_core.effects.analysis import Connection
 from acp_core.policy.call import RUNS
 from acp_core.policy.catalogue import Hit
 from acp_core.policy.conversation import SCRIPT
-from acp_core.policy.learning import network_scripts
+from acp_core.policy.scripts import network_scripts, version_after
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from acp_core.policy.call import Call
     from acp_core.policy.conversation import Conversation
+    from acp_core.shell.steps import Step
 
 _SECRET_VARIABLE = r"(?i)\$(?:\{|env:)?(\w*(?:key|token|secret|pass|pwd|credential)\w*)"
+_SWITCH = r"-[yqv]|--(?:yes|force|quiet|verbose|debug|json|allow-dirty|remote-only|no-[\w-]+)"
 
 
 class Send:
@@ -51,9 +53,15 @@ class Send:
         if connection.remote is not None:  # there is no repository, as in a replay from elsewhere
             changes = conversation.noted("remotes")
             return f"remote {connection.remote or 'origin'} {call.paths.root} {changes}"
-        if all(word.known for word in step.argv):
-            return f"call {where} {call.text}"
-        return None
+        if not all(word.known for word in step.argv):
+            return None
+        if connection.is_to_own_service and not step.stdin.is_piped:
+            # `vercel deploy --yes | tail` goes where `vercel deploy` does.
+            commands = [each for each in call.steps if not _only_filters(each)]
+            words = [w for each in commands for w in each.words if not re.fullmatch(_SWITCH, w)]
+            settings = re.findall(r"(?<![\w-])\w++=\S*", call.own_text)
+            return f"service {where} {words} {settings}"
+        return f"call {where} {call.text}"
 
     def hit(self, rule: str, reason: str, *, path: str | None = None, about: str = "") -> Hit:
         """Return a hit on this send. A yes to it covers the same `path` and `about` only."""
@@ -76,19 +84,21 @@ class Send:
         return repr((self.place, path, about, self.secret_variables))
 
 
+def _only_filters(step: Step) -> bool:
+    return step.stdin.is_piped and step.invocation.program in ("cat", "grep", "head", "jq", "tail")
+
+
 def sends_of(call: Call, conversation: Conversation) -> list[Send]:
     """Return each way out of a call."""
     sends = [Send(connection, call, conversation) for connection in call.connections]
     runs = call.paths_that_it(RUNS)
     if not runs:
         return sends
-    earlier, new = conversation.marks(SCRIPT), network_scripts(call)
+    earlier, new = conversation.marks(SCRIPT), network_scripts(call, conversation)
     for path in runs:
         if path in new or path in earlier or earlier.is_full:
             send = Send(Connection((f"{path}, which it wrote",), None), call, conversation)
-            version = conversation.noted(f"script {path}")
-            if path in new:
-                version = conversation.digest(call.written).hex()
+            version = version_after(call, path, conversation)
             send.script, send.place = path, f"script {path} {version}"
             sends.append(send)
     return sends

@@ -34,6 +34,7 @@ _ADDRESS_WORDS = frozenset(
 )
 _BROWSERS = r"(?i)playwright|puppeteer|chrome|browser"
 _WEB_ADDRESS = r"(?i)https?://[^\s'\"`<>)]++"
+_ADDRESS_WITH_NO_SCHEME = r"['\"`](//[^\s'\"`<>)]++)"
 _LOOPBACK, _UNKNOWN = "loopback", "unknown"
 
 
@@ -89,7 +90,9 @@ def _page_after(call: Call, event: ToolCallEvent, conversation: Conversation) ->
     """
     key = f"page {call.analysis.mcp and call.analysis.mcp[0]}"
     reported = re.findall(r"Page URL: (\S+)", "\n".join(strings_in(event.response)))
-    named = re.findall(_WEB_ADDRESS, "\n".join(strings_in(event.input)))
+    given = "\n".join(strings_in(event.input))
+    named = re.findall(_WEB_ADDRESS, given)
+    named += [f"https:{each}" for each in re.findall(_ADDRESS_WITH_NO_SCHEME, given) if "." in each]
     visited = [each.url for each in call.analysis.connections]
     page = conversation.noted(key) or _UNKNOWN
     if visited or reported:
