@@ -68,7 +68,7 @@ def test_an_ask_counts_as_one_where_nobody_could_be_asked(machine, folder):
     assert "3 of the asks would have been blocks" in machine.run().stdout
 
 
-def test_a_result_counts_as_a_yes_on_every_host_and_a_refusal_does_not(machine, folder):
+def test_a_yes_is_assumed_on_every_host_even_if_the_call_never_ran(machine, folder):
     Claude("yes").call("Read", ENV_FILE).call("Read", ENV_FILE).save(folder)
     refused = Claude("no").call("Read", ENV_FILE, "The user doesn't want to proceed", error=True)
     refused.call("Read", ENV_FILE).save(folder)
@@ -78,7 +78,7 @@ def test_a_result_counts_as_a_yes_on_every_host_and_a_refusal_does_not(machine, 
     write(folder / "codex.jsonl", codex(*reads[0], *reads[1]))
     write(folder / "gemini.json", [gemini(*(gemini_call("read_file", ENV_FILE) for _ in "12"))])
     asks = {f"{c['agent']} {c['id']}": c["asks"] for c in machine.report()["by_conversation"]}
-    assert asks == {"claude yes": 1, "claude no": 2, "codex one": 1, "gemini one": 1}
+    assert asks == {"claude yes": 1, "claude no": 1, "codex one": 1, "gemini one": 1}
 
 
 def test_the_users_settings_apply_and_their_pause_does_not(machine, folder):

@@ -11,7 +11,7 @@ from acp_core.transcripts.finding import conversations_of, transcripts_in
 from acp_core.transcripts.reading import steps_of
 from acp_core.transcripts.records import Unread
 from tests.transcripts.support import CAPTURED
-from tests.transcripts.written import Claude, write
+from tests.transcripts.written import Claude, gemini, gemini_call, write
 
 
 def test_each_line_that_cannot_be_read_is_counted_and_the_rest_is_judged(machine):
@@ -33,6 +33,12 @@ def test_each_line_that_cannot_be_read_is_counted_and_the_rest_is_judged(machine
     assert places == list(enumerate(damaged.values(), 3))
     assert f"7 lines could not be read. The first is line 3 of {file}" in machine.run(file).stdout
     file.unlink()
+
+
+def test_a_damaged_message_does_not_lose_the_rest_of_a_one_object_file(machine):
+    talk = gemini(gemini_call(None, {}), gemini_call("run_shell_command", {"command": "ls"}))
+    report = machine.report(write(machine.folder / "session.json", [talk]))
+    assert (report["calls"], report["unread"]["lines"]) == (1, 1)
 
 
 def test_files_that_are_no_transcripts_are_told_of(machine):

@@ -16,9 +16,9 @@ RUNNING = "Chunk ID: 1\nWall time: 1 seconds\nProcess running with session ID 7\
 
 
 def outline(events):
-    """Return each prompt, each call's first argument, and a word for each result."""
+    """Return each prompt, one argument of each call, and a word for each result."""
     return [
-        "result" if event["event"] == "post_tool" else next(iter(event["input"].values()))
+        "result" if event["event"] == "post_tool" else min(event["input"].items())[1]
         for event in events
         if event["event"] != "session_start"
     ]

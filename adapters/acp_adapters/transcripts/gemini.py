@@ -50,14 +50,15 @@ class GeminiReader(Reader):
     def subagents_folder(self) -> str:
         return f"{self.path.rpartition('/')[0]}/{self.id}"
 
+    def split(self, record: Json) -> list[Json]:
+        messages = record.get("messages") or optional(record, "$set", dict).get("messages")
+        return [record, *objects_in(messages)]
+
     def steps(self, record: Json) -> Iterator[Step]:
         if self.recognises(record) and not self.id:
             self._note_header(record)
         if "type" in record:
             yield from self._message(record)
-        for holder in (record, optional(record, "$set", dict)):
-            for message in objects_in(holder.get("messages")):
-                yield from self._message(message)
 
     def _note_header(self, record: Json) -> None:
         self.id = required(record, "sessionId", str)

@@ -107,6 +107,10 @@ class Reader(ABC):
     def steps(self, record: Json) -> Iterator[Step]:
         """Yield the steps that the next record holds. Raises `RecordError`."""
 
+    def split(self, record: Json) -> list[Json]:
+        """Return a record, and those that it holds. A mistake in one must not lose the others."""
+        return [record]
+
     def subagents_folder(self) -> str | None:
         """Return the folder in which the host keeps only this conversation's subagents."""
         return None

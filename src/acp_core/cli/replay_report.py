@@ -67,7 +67,7 @@ def _print_totals(report: Json) -> None:
         f"Asks: {report['asks']:,} ({rates['asks']:.1f} in 1,000). "
         f"Denies: {report['denies']:,} ({rates['denies']:.1f} in 1,000)."
     )
-    say("A replay assumes a yes to each ask whose call went on to run.", "note")
+    say("A replay assumes a yes to each ask.", "note")
     if report["nobody_to_ask"]:
         blocks = f"{report['nobody_to_ask']:,} of the asks"
         say(f"{blocks} would have been blocks, as nobody could be asked.", "note")

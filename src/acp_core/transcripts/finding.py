@@ -154,10 +154,10 @@ def _read_start(path: Path, damage: Unread) -> tuple[Reader | None, float]:
             if number > _LINES_TO_TELL_A_FORMAT:
                 break
             continue
-        with suppress(RecordError):  # it is counted when the file is replayed
-            for step in reader.steps(record):
-                started = started or step.time
-        started = started or reader.time
+        for part in reader.split(record):
+            with suppress(RecordError):  # it is counted when the file is replayed
+                list(reader.steps(part))
+            started = started or reader.time
         if reader.id and reader.cwd and started:
             break
     return reader, started

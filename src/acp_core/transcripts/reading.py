@@ -67,9 +67,10 @@ def _steps_in(file: Transcript, session: Session, unread: Unread) -> Iterator[St
     reader = READERS[file.agent](file.path, session)
     try:
         for number, record in records_in(file.path, unread):
-            try:
-                yield from reader.steps(record)
-            except RecordError as error:
-                unread.add_line(file.path, number, str(error))
+            for part in reader.split(record):
+                try:
+                    yield from reader.steps(part)
+                except RecordError as error:
+                    unread.add_line(file.path, number, str(error))
     except OSError as error:
         unread.add_file(file.path, str(error.strerror))

@@ -69,7 +69,12 @@ class Worker:
         adapter = adapter_of(request["agent"])
         event = adapter.parse(request["payload"])
         options = self._options
-        run_judges(adapter, self._specs, event, self._report, self._load, options, self._analyse)
+        try:
+            run_judges(
+                adapter, self._specs, event, self._report, self._load, options, self._analyse
+            )
+        except Exception as error:  # such as an input that is nested too deeply to be copied
+            self._send({"failure": f"{type(error).__name__}: {error}"})
 
     def _load(self, spec: Spec, options: LoadOptions) -> Judge | ExternalJudge:
         """Return a judge. Any but the policy is loaded anew each time, as in a hook."""
