@@ -52,13 +52,14 @@ def _confidence(section: str, key: str, value: str) -> str | None:
     """Return the confidence in one entry of a Secret, or None if it holds no secret."""
     if len(value) < _SHORTEST or values.is_no_secret(value):
         return None
-    if _PLAIN_KEYS.intersection(values.words_of(key)[-1:]):
-        return "low"
+    is_setting = not _PLAIN_KEYS.isdisjoint(values.words_of(key)[-1:])
     if section == "data":
         try:
             value = binascii.a2b_base64(value[:400], strict_mode=True).decode("ascii").strip()
         except ValueError:
-            return "medium"
+            return "low" if is_setting else "medium"
+    if is_setting:  # unless it is a random draw, as the password under a key `database` is
+        return "medium" if value.isalnum() and values.takes_turns(value) else "low"
     # A whole file of settings may have a word such as "example" or "local" beside a password.
     if len(value) > 40 or "://" in value:
         return "medium"
