@@ -20,8 +20,12 @@ if TYPE_CHECKING:
     from acp_core.policy.config import Config
     from acp_core.policy.conversation import Conversation
     from acp_core.policy.sends import Send
+    from acp_core.word import Word
 
 _MAX_PAIRS = 1000
+_MAX_LINE = 4000  # a line is searched once for each of its requests
+_COUNTING_LOOP = r"\bfor \w+ in \$\(seq[ \d]++\)\s*[;\n]"
+_SETS_UNNAMED_VARIABLES = frozenset("read mapfile readarray select eval =~".split())
 _VARIABLE = r"\$\{?([A-Za-z]\w*+)\}?"
 
 
@@ -75,19 +79,21 @@ def _surely_carries(send: Send, call: Call, *, is_shown: bool) -> bool:
     logs_in = any(not word.known for word in connection.credentials)
     if send.filled and (not logs_in or send.secret_variables):
         return True
-    is_filled_here = any(_is_set_by(call.own_text, word) for word in send.filled)
-    return is_filled_here or has_unknown_text or reads_a_file
+    return has_unknown_text or reads_a_file or _is_set_by(call.own_text, send.filled)
 
 
-def _is_set_by(line: str, word: str) -> bool:
-    """Return whether a line can choose what the shell fills into a word, other than a count."""
-    names = re.findall(_VARIABLE, word)
-    if not names or re.search(r"[$`]|<\(", re.sub(_VARIABLE, "", word)):
+def _is_set_by(line: str, filled: list[Word]) -> bool:
+    """Return whether a line can choose what the shell fills into some words, other than a count."""
+    if not filled:
+        return False
+    text = " ".join(filled)
+    names = set(re.findall(_VARIABLE, text))
+    if not names or len(line) > _MAX_LINE or re.search(r"[$`]|<\(", re.sub(_VARIABLE, "", text)):
         return True
-    line = re.sub(r"\bfor \w+ in \$\(seq[ \d]++\)\s*[;\n]", "", line)
-    unused = re.sub(_VARIABLE, "", line)
-    is_implicit = re.search(r"\b(?:read|mapfile|readarray|select|eval)\b|=~", unused)
-    return bool(is_implicit) or any(re.search(rf"(?<![\w/]){name}\b", unused) for name in names)
+    # A variable that is set stands somewhere with no `$` before it.
+    rest = re.sub(f"{_COUNTING_LOOP}|{_VARIABLE}", "", line)
+    bare_words = set(re.findall(r"(?<![\w/])\w++|=~", rest))
+    return not bare_words.isdisjoint(names | _SETS_UNNAMED_VARIABLES)
 
 
 def _given_to(script: str, call: Call) -> list[str]:

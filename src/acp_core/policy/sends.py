@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from acp_core.shell.steps import Step
 
 _SECRET_VARIABLE = r"(?i)\$(?:\{|env:)?(\w*(?:key|token|secret|pass|pwd|credential)\w*)"
+_MAX_STEPS = 20
 _SWITCH = r"-[yqv]|--(?:yes|force|quiet|verbose|debug|json|allow-dirty|remote-only|no-[\w-]+)"
 
 
@@ -55,7 +56,8 @@ class Send:
             return f"remote {connection.remote or 'origin'} {call.paths.root} {changes}"
         if not all(word.known for word in step.argv):
             return None
-        if connection.is_to_own_service and not step.stdin.is_piped:
+        is_short = len(call.steps) <= _MAX_STEPS
+        if connection.is_to_own_service and is_short and not step.stdin.is_piped:
             # `vercel deploy --yes | tail` goes where `vercel deploy` does.
             commands = [each for each in call.steps if not _only_filters(each)]
             words = [w for each in commands for w in each.words if not re.fullmatch(_SWITCH, w)]
