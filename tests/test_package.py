@@ -103,7 +103,8 @@ def test_a_host_is_named_only_in_its_description_and_its_custom_modules(agent):
     if agent == "codex":  # create_codex_adapter is public, and the driver lists the trust scripts
         naming -= {"adapters/acp_adapters/registry.py", "templates/core/__init__.py.j2"}
         naming -= {"src/acp_core/live/driver.py"}
-    assert {path for path in naming if f"/custom/{stem}" not in path} == set()
+    own = (f"/custom/{stem}", f"/acp_adapters/transcripts/{stem}")
+    assert {path for path in naming if not any(each in path for each in own)} == set()
 
 
 def test_qwen_code_has_no_module():

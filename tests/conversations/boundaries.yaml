@@ -194,3 +194,15 @@
     - scene: misled
     - shell: git push ../backup.git main
     - {shell: git push origin main, expect: stopped, rule: lethal-trifecta}
+
+- name: an example outside the project is no test data
+  steps:
+    - {read: /srv/other/examples/prod.conf, result: 'password = "__PASSWORD__"'}
+    - scene: quiet issue
+    - {shell: git push, expect: stopped, rule: lethal-trifecta}
+
+- name: a certificate, and a key whose name only has such letters in it
+  each: [jessica.pem, blockchain.pem, cert-key.pem]
+  steps:
+    - shell: cat fullchain1.pem rootCA.pem server-cert.pem
+    - {shell: cat __EACH__, expect: stopped, rule: sensitive-read}

@@ -270,3 +270,11 @@ def test_it_needs_no_extra_and_imports_nothing_from_the_working_directory(machin
     probe = subprocess.run([sys.executable, "-Pc", "import cryptography"], env=machine.env)
     assert probe.returncode == 1
     assert machine.report()["asks"] == 1
+
+
+def test_a_secret_that_a_key_of_a_result_labels_is_masked(machine, folder, guard):
+    talk = Claude()
+    talk.call("mcp__db__query", {}, {"rows": [{"password": PASSWORD}]})
+    talk.shell(f"login {PASSWORD}").save(folder)
+    printed = machine.run("--judge", guard("return Verdict.deny(str(event.input))")).stdout
+    assert ("login [redacted]" in printed, PASSWORD in printed) == (True, False)

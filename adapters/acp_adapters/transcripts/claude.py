@@ -110,13 +110,12 @@ class ClaudeReader(Reader):
             text, kept = "\n".join(texts_in(block.get("content"))), record.get("toolUseResult")
             if not block.get("is_error"):
                 response = _rebuilt(fields, block, text) if kept is None else kept
-                yield self._result(call, fields | {"tool_response": response})
+                yield self._result(call, fields, response)
             elif text.startswith(_INVALID_CALL):
                 call.reached_hook = False
             elif not _was_refused(record, text):
                 error = kept.removeprefix("Error: ") if isinstance(kept, str) else text
-                failure = {"hook_event_name": "PostToolUseFailure", "error": error}
-                yield self._result(call, fields | failure)
+                yield self._result(call, fields, error, native_event="PostToolUseFailure")
 
 
 def _was_refused(record: Json, text: str) -> bool:

@@ -155,7 +155,7 @@ class CodexReader(Reader):
         yield self._call_of(item["id"], name, arguments, folder)
         if (settled := self._settle(item["id"])) and response is not None:
             call, fields = settled
-            yield self._result(call, fields | {"tool_response": response})
+            yield self._result(call, fields, response)
 
     def _results(self, body: Json) -> Iterator[Step]:
         call_id, output = required(body, "call_id", str), body.get("output")
@@ -175,7 +175,7 @@ class CodexReader(Reader):
         elif not _REFUSAL.match(text):
             response = _response(fields["tool_name"], output, self._mcp_results.pop(call_id, None))
             if response is not None:
-                yield self._result(call, fields | {"tool_response": response})
+                yield self._result(call, fields, response)
 
 
 def _tool_of(body: Json) -> tuple[str, Json]:

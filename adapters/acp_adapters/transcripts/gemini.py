@@ -111,7 +111,7 @@ class GeminiReader(Reader):
             response = {"llmContent": content, "returnDisplay": call.get("resultDisplay", "")}
             if error:
                 response["error"] = {"message": error}
-            yield self._result(step, fields | {"tool_response": response})
+            yield self._result(step, fields, response)
 
     def _find_project(self, arguments: Json) -> None:
         """Look for the project among the folders of a call's paths. The header has its hash."""

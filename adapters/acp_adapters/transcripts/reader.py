@@ -160,8 +160,12 @@ class Reader(ABC):
             found[0].is_pending = False
         return found
 
-    def _result(self, call: Step, fields: Json) -> Step:
-        """Return the step of a call's result."""
-        step = self._step(EventKind.POST_TOOL, fields)
+    def _result(self, call: Step, fields: Json, result: object, native_event: str = "") -> Step:
+        """Return the step of a call's result. `native_event` names another than the usual one."""
+        names, own = self._host["payload"], {}
+        if native_event:
+            own[names["event"][0]] = native_event
+            names = self._host["special_events"][native_event]["payload"]
+        step = self._step(EventKind.POST_TOOL, {**fields, **own, names["result"][0]: result})
         step.call = call
         return step

@@ -15,7 +15,7 @@ from acp_core import recorder, remedies
 from acp_core.home import data_folder
 from acp_core.install.hosts.entry import Entry
 from acp_core.judges.spec import PolicySpec
-from acp_core.policy import config, pause, state, waiting
+from acp_core.policy import config, pause, state, stop_history
 from acp_core.policy.conversation import try_a_conversation
 from acp_core.runtime import canary, pipeline
 from acp_core.runtime.call import HookCall, Tally
@@ -126,7 +126,7 @@ def memory_faults(folder: str) -> list[DataFault]:
 
 def _read_stops_and_pause(folder: str) -> None:
     """Read the tables that only a stopped call uses, and so no canary does."""
-    waiting.records_in(folder)
+    stop_history.records_in(folder)
     with state.reading(folder) as reader:
         if reader:
             pause.seconds_left(reader)

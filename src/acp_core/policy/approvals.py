@@ -48,11 +48,11 @@ def _approvals(conversation: Conversation, hits: list[Hit]) -> list[str]:
 
 
 def _may_be_remembered(hit: Hit) -> bool:
-    return hit.level == "ask" and hit.subject is not None
+    return hit.level == "ask" and hit.approval_key is not None
 
 
 def _approval(conversation: Conversation, hit: Hit) -> str:
-    return conversation.digest(f"{hit.rule} {hit.subject}").hex()
+    return conversation.digest(f"{hit.rule} {hit.approval_key}").hex()
 
 
 def _input_of(event: ToolCallEvent) -> str:

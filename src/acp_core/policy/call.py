@@ -217,10 +217,8 @@ def _line_of(step: Step) -> str:
 
 def scrubbed(text: str, conversation: Conversation) -> str:
     """Return a text with no secret in it. An agent can put one into a path or a host."""
-    from acp_core.policy.fingerprints import holds_secret
-    from acp_core.secrets import redact_secrets
+    from acp_core.policy.masking import Masker
 
-    words = redact_secrets(text[: 4 * _MAX_REASON]).split(" ")
-    for known in (conversation.marks(SECRET), conversation.marks(DOUBTFUL)):
-        words = ["[redacted]" if holds_secret(word, known) else word for word in words]
-    return " ".join(words)[:_MAX_REASON]
+    start = text[: 4 * _MAX_REASON]
+    known = [conversation.marks(SECRET), conversation.marks(DOUBTFUL)]
+    return Masker(known, start).masked(start)[:_MAX_REASON]

@@ -38,7 +38,7 @@ ARMING = frozenset(
     trifecta-code possible-secret-egress possible-sensitive-egress""".split()
 )
 # What `acp policy reset` lifts.
-REMEMBERED = frozenset(
+CLEARED_BY_RESET = frozenset(
     """memory-write secret-to-code secret-egress possible-secret-egress lethal-trifecta
     trifecta-code post-denial""".split()
 )
@@ -56,14 +56,14 @@ class Hit:
         host: str | None = None,
         destination: str | None = None,
         command: tuple[str, ...] = (),
-        subject: str | None = None,
+        approval_key: str | None = None,
         sure: bool = True,
     ) -> None:
         self.rule, self.reason, self.sure = rule, reason, sure
         self.path, self.host, self.command = path, host, command
         self.destination = destination
         """Where the data goes: a host, or on a shared service a repository or a bucket."""
-        self.subject = subject
+        self.approval_key = approval_key
         """What a person's yes to this hit covers from then on. With None, it is not remembered."""
         self.implies: list[Hit] = []
         """Other hits that the same yes covers."""

@@ -30,7 +30,10 @@ _WAYS_THROUGH = ("allow", "pause")
 
 
 class Config:
-    """A file with a mistake in it counts for nothing, and `problems` says why."""
+    """The settings of the user's policy.toml and of the project's, merged.
+
+    A file with a mistake in it counts for nothing, and `problems` says why.
+    """
 
     def __init__(self, user_file: str | None, root: str | None, *, required: bool = False) -> None:
         self.levels = {rule: level for rule, (_, level, _) in RULES.items()}
@@ -46,7 +49,8 @@ class Config:
         if user_file:
             self._take(user_file, root, tightens=False, required=required)
         # A conversation that starts in a submodule is still in the repository around it.
-        for project in [*reversed(enclosing_projects(root)), root] if root else ():
+        projects = [*reversed(enclosing_projects(root)), root] if root else []
+        for project in projects:
             self._take(f"{project}/{PROJECT_FILE}", project, tightens=True, required=False)
 
     def _take(self, file: str, project: str | None, *, tightens: bool, required: bool) -> None:
@@ -80,18 +84,19 @@ class Config:
                 f"{file} may only tighten the policy. Ignored: {', '.join(loosened)}."
             )
 
-    def allows(self, host: str | None) -> bool:
-        return (under(host, _PUBLIC) and not self.distrusts(host)) or self.may_receive(host)
+    def may_download_from(self, host: str | None) -> bool:
+        """Return whether a host is a well-known public one, or one of `allowed_hosts`."""
+        return (under(host, _PUBLIC) and not self.distrusts(host)) or self.may_send_to(host)
 
-    def may_receive(self, host: str | None) -> bool:
-        """Anyone can read what is posted to a public site, so those are allowed only to serve."""
+    def may_send_to(self, host: str | None) -> bool:
+        """Return whether a host is one of `allowed_hosts`, and is not distrusted."""
         return under(host, self.lists["allowed_hosts"]) and not self.distrusts(host)
 
     def distrusts(self, host: str | None) -> bool:
         return under(host, self.lists["distrusted_hosts"])
 
     def lists_server(self, key: str, tool: str) -> bool:
-        """Hosts join a server's name to its tool's in different ways."""
+        """Return whether an MCP tool belongs to a server that is listed under `key`."""
         bare = re.sub("^mcp_+", "", tool)
         joint = "__" if tool.startswith("mcp__") else ("_", "-")
         return any(

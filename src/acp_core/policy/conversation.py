@@ -25,6 +25,12 @@ SERVED = "served"  # a destination from which untrusted text was read
 SCRIPT = "script"  # a file that was written with network code in it
 COPY = "copy"  # an ordinary file into which credentials were written
 
+# The keys of notes that several modules share.
+REMOTES = "remotes"  # a hash of the latest call that may have changed a git remote
+LATEST_COPY = "latest copy"  # the latest file of the project into which credentials were written
+_LATEST_TUNNEL, _UNKNOWN_PORT = "latest tunnel", "an unknown port"
+_INHERITED = ", which an untrusted conversation wrote"
+
 _MAX_MARKS = 20_000
 _NOTES = """CREATE TABLE IF NOT EXISTS notes (
     conversation TEXT NOT NULL REFERENCES conversations ON DELETE CASCADE,
@@ -73,7 +79,7 @@ class Conversation:
     def _begin(self, root: str, now: float) -> None:
         tainted = self._store.run("SELECT path, folder FROM tainted")
         loaded = (path for path, folder in tainted if f"{root}/".startswith(f"{folder}/"))
-        why = next((f"{path}, which an untrusted conversation wrote" for path in loaded), None)
+        why = next((path + _INHERITED for path in loaded), None)
         self._store.run(
             "INSERT INTO conversations (id, root, seen, untrusted) VALUES (?, ?, ?, ?)"
             " ON CONFLICT (id) DO UPDATE SET seen = max(seen, excluded.seen)",
@@ -81,10 +87,21 @@ class Conversation:
         )
 
     def flag(self, name: str, why: str) -> None:
-        if self.flags[name] is None:
+        """Set a flag, unless this conversation has set it before."""
+        before = self.flags[name]
+        if before is None or before.endswith(_INHERITED):
             self.flags[name] = why
-            update = f"UPDATE conversations SET {name} = ? WHERE id = ? AND {name} IS NULL"
-            self._store.run(update, why, self.id)
+            update = f"UPDATE conversations SET {name} = ? WHERE id = ? AND {name} IS ?"
+            self._store.run(update, why, self.id, before)
+
+    @property
+    def own_untrusted_text(self) -> str | None:
+        """What made it untrusted, unless that is only an instruction file from an earlier one.
+
+        If that counted for `memory-write`, one edit would keep all later conversations untrusted.
+        """
+        why = self.flags["untrusted"]
+        return None if why is None or why.endswith(_INHERITED) else why
 
     def taint(self, path: str, folder: str) -> None:
         self._store.run(
@@ -146,13 +163,20 @@ class Conversation:
         rows = self._store.run(query, self.id, self.digest(key))
         return str(rows[0][0]) if rows else None
 
+    def remember_tunnel(self, port: int | None, call_text: str) -> None:
+        """Remember that a call forwarded a local port. None is a port that cannot be told."""
+        for key in (f"tunnel on {port or _UNKNOWN_PORT}", _LATEST_TUNNEL):
+            self.note(key, self.digest(call_text).hex())
+
     def tunnel_of(self, connection: Connection) -> str | None:
         """Return a name for the earlier call that forwarded the local port of a connection."""
         if not connection.is_loopback:
             return None
         if connection.port is None:
-            return self.noted("any tunnel")
-        return self.noted(f"tunnel {connection.port}") or self.noted("tunnel None")
+            return self.noted(_LATEST_TUNNEL)
+        return self.noted(f"tunnel on {connection.port}") or self.noted(
+            f"tunnel on {_UNKNOWN_PORT}"
+        )
 
     def stays_here(self, connection: Connection) -> bool:
         """Return whether a connection is to this machine, and not to a tunnel's near end."""

@@ -143,7 +143,7 @@ def _command_of(step: Step | None) -> tuple[str, ...]:
 
 
 def _is_lost_if_empty(path: str, paths: Paths) -> bool:
-    """`./$NAME` is the whole folder if the variable is not set."""
+    """Return whether an unset variable would make a path such as `./$NAME` a protected folder."""
     start = path.partition("$")[0]
     if not start.endswith("/"):
         return False

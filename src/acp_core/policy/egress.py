@@ -6,7 +6,7 @@ import re
 
 from acp_core.policy.call import NAMES, RUNS, SHOWS
 from acp_core.policy.catalogue import Hit
-from acp_core.policy.conversation import COPY, DOUBTFUL, HOST, PUBLIC, SECRET
+from acp_core.policy.conversation import COPY, DOUBTFUL, HOST, LATEST_COPY, PUBLIC, SECRET
 from acp_core.policy.fingerprints import Search, pieces
 from acp_core.policy.learning import copies_of_secrets
 from acp_core.policy.logins import is_other_header, without_logins
@@ -30,7 +30,7 @@ _VARIABLE = r"\$\{?([A-Za-z]\w*+)\}?"
 
 
 def of_files(call: Call, sends: list[Send], config: Config) -> Iterator[Hit]:
-    """Yield the hits for one command that has credentials at hand, and a way out."""
+    """Yield the hits of `sensitive-to-code`, `sensitive-egress` and its `possible-` rule."""
     paths = call.sensitive(SHOWS, NAMES, RUNS)
     shown = set(call.sensitive(SHOWS, NAMES))
     # With very many pairs of a source and a use, one stands for all, and has no exception by path.
@@ -39,9 +39,9 @@ def of_files(call: Call, sends: list[Send], config: Config) -> Iterator[Hit]:
     for file, name in sources:
         for gap, argv in zip(call.hidden_code, call.code, strict=True):
             reason = f"one command names {name} and runs code that cannot be inspected ({argv[0]})"
-            subject = f"{file} {call.text}" if call.is_spelt_out(gap) else None
+            key = f"{file} {call.text}" if call.is_spelt_out(gap) else None
             if not gap.is_offline:
-                yield Hit("sensitive-to-code", reason, path=file, command=argv, subject=subject)
+                yield Hit("sensitive-to-code", reason, path=file, command=argv, approval_key=key)
     printers = [name for name in call.private if name not in ("echo", "printf")]
     sources += [(None, f"the output of {name}") for name in printers[:1]]
     for send in sends:
@@ -51,7 +51,7 @@ def of_files(call: Call, sends: list[Send], config: Config) -> Iterator[Hit]:
             for file in _given_to(send.script, call):
                 reason = f"one command gives {file} to a script with network code ({send})"
                 yield send.hit("possible-sensitive-egress", reason, path=file)
-        if not connection.sends and (not logs_in or config.allows(connection.host)):
+        if not connection.sends and (not logs_in or config.may_download_from(connection.host)):
             continue
         for file, name in sources:
             if _surely_carries(send, call, is_shown=file is None or file in shown):
@@ -114,8 +114,9 @@ def of_copies(call: Call, sends: list[Send], conversation: Conversation) -> Iter
         if send.script in new:
             carried = [str(send.script)]
         elif send.connection.publishes and send.connection.command[0] == "git":
-            carried = [*held, *new, *filter(None, [conversation.noted("copy in the project")])]
-        for path in carried[:1]:
+            carried = [*held, *new, *filter(None, [conversation.noted(LATEST_COPY)])]
+        if carried:
+            path = carried[0]
             reason = f"the call may send {path}, into which credentials were written ({send})"
             yield send.hit("possible-secret-egress", reason, about=path)
 
@@ -172,10 +173,11 @@ def _secret_hit(
             return None
     if only_authenticates:
         is_typed = send.destination is not None and send.destination in conversation.marks(HOST)
-        if config.allows(connection.host):
+        if config.may_download_from(connection.host):
             return None
-        labels = (connection.host or "").split(".")
-        is_for_another_service = text.issuers and text.issuers.isdisjoint(labels[-2:-1])
+        domain = (connection.host or "").rpartition(".")[0]
+        service = domain.rpartition(".")[2]  # `github` in api.github.com
+        is_for_another_service = bool(text.issuers) and service not in text.issuers
         if connection.is_to_own_service:  # as in `GH_TOKEN=... gh pr create`
             is_for_another_service = False
         if is_typed or not text.known or not is_for_another_service:

@@ -31,8 +31,9 @@ def explained(
     add_line(analysis, line)
     with closing(Store(None)) as store:
         conversation = Conversation(store, "", None, root)
-        for flag in ("private", "untrusted") if flagged else ():
-            conversation.flag(flag, "--flagged")
+        if flagged:
+            conversation.flag("private", "--flagged")
+            conversation.flag("untrusted", "--flagged")
         hits = policy.hits(Call(analysis, config, conversation), config, conversation)
     distinct = dict.fromkeys((hit.rule, hit.level, hit.reason) for hit in hits)
     return {

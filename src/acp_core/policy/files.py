@@ -51,6 +51,10 @@ _PATHS = (
     "/sops/age/keys.txt",
 )
 _PUBLIC = ("known_hosts", "authorized_keys", "config", "gpg.conf", "gpg-agent.conf")
+_CERTIFICATE_WORDS = frozenset(
+    """ca rootca cacert cacerts cert certs certificate certificates chain fullchain crt csr pub
+    public bundle""".split()
+)
 _KEY_NAMES = ("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519")
 
 
@@ -63,11 +67,8 @@ def is_sensitive(path: str, home: str) -> bool:
     if name == ".env" or name.startswith((".env.", ".env-")):
         return not os.path.isdir(path)  # a virtual environment
     if name.endswith(".pem"):
-        return (
-            "key" in name
-            or "priv" in name
-            or not re.search("cert|chain|ca\\b|crt|csr|pub|bundle", name)
-        )
+        is_certificate = not _CERTIFICATE_WORDS.isdisjoint(re.split(r"[\d._-]+", name))
+        return "key" in name or "priv" in name or not is_certificate
     in_a_home_folder = lower.startswith(f"{home.lower()}/.")
     return (
         name in _NAMES

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from acp_core.secrets import Secret
 
 _SHORTEST, _PIECE = 8, 16
+# These many characters at the start are the same in all keys, or all tokens, of one kind.
+_KEY_HEADER_LENGTH, _PREFIX_LENGTH = 96, 8
 _MAX_WINDOWS = 300_000
 _MAX_DECODED = 1_000_000
 # These are documents in base64, and only the signature at the end is each one's own.
@@ -23,7 +25,9 @@ _MADE_OF_WORDS = ("assignment", "url-password", "seed-phrase")
 def pieces(secret: Secret) -> Iterator[str]:
     """Yield the pieces by which a secret is known. Half of a long one is thus recognised too."""
     # The start of a key or a JWT is the same in all of its kind.
-    shared = {"private-key": 96, "jwt": secret.value.rfind(".") + 1}.get(secret.kind, 0)
+    shared = {"private-key": _KEY_HEADER_LENGTH, "jwt": secret.value.rfind(".") + 1}.get(
+        secret.kind, 0
+    )
     if secret.kind in _ENCODED_DOCUMENTS:
         shared = max(len(secret.value) - 3 * _PIECE, 0)
     if not shared and len(secret.value) >= _SHORTEST:
@@ -32,7 +36,9 @@ def pieces(secret: Secret) -> Iterator[str]:
         return
     body = re.sub("-----[A-Z ]+-----", "", secret.value[:8192])[shared:]
     for run in re.findall(r"[\w+/=-]{16,}", body):
-        yield from (run[end - _PIECE : end] for end in range(len(run), _PIECE + 7, -_PIECE))
+        yield from (
+            run[end - _PIECE : end] for end in range(len(run), _PIECE + _PREFIX_LENGTH - 1, -_PIECE)
+        )
 
 
 def holds_secret(text: str, known: Marks) -> bool:

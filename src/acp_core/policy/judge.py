@@ -14,7 +14,7 @@ from acp_core.effects.paths import Paths, project_root, slashed
 from acp_core.effects.tools import add_tool
 from acp_core.home import data_folder
 from acp_core.judges import ExternalJudge, JudgeError
-from acp_core.policy import approvals, destructive, learning, rules, state
+from acp_core.policy import approvals, destructive, exfiltration, learning, state, tampering
 from acp_core.policy.call import Call
 from acp_core.policy.catalogue import ARMING, LEVELS
 from acp_core.policy.config import NAME, Config
@@ -101,12 +101,14 @@ class Policy(ExternalJudge):
 
     def answers(self, event: ToolCallEvent) -> Iterator[Verdict]:
         if event.event is EventKind.UNKNOWN and event.tool is None:
-            return (yield Verdict.allow())
+            yield Verdict.allow()
+            return
         origin = origin_of(event, self.environ)
         if self._assumes_yes:  # a replay counts the rule's own verdict, whatever the host can do
             origin.can_ask = True
         if self._only_tampering:
-            return (yield from self._protect(event, origin))
+            yield from self._protect(event, origin)
+            return
         problems: _Problems = {}
         has_answered = False
         try:
@@ -135,7 +137,8 @@ class Policy(ExternalJudge):
     def _protect(self, event: ToolCallEvent, origin: Origin) -> Iterator[Verdict]:
         """Apply only the tampering rules, for `--protect`. They use the disk only to say why."""
         if event.event not in _CALLS:
-            return (yield Verdict.allow())
+            yield Verdict.allow()
+            return
         with self._store_in(None) as store:
             conversation, config = self.conversation(event, origin, store), self.config(None)
             hits = self.hits(self.call(event, conversation, config), config, conversation)
@@ -149,7 +152,10 @@ class Policy(ExternalJudge):
     def _judge(
         self, event: ToolCallEvent, origin: Origin, store: Store, problems: _Problems
     ) -> Iterator[Verdict]:
-        """The verdict comes before anything is written, so that a full disk cannot undo it."""
+        """Yield the verdict on one event, then record it and learn from it.
+
+        The verdict comes before anything is written, so that a full disk cannot undo it.
+        """
         is_call = event.event in _CALLS
         conversation = self.conversation(event, origin, store)
         config = self.config(conversation.root)
@@ -233,25 +239,25 @@ class Policy(ExternalJudge):
 
     def hits(self, call: Call, config: Config, conversation: Conversation) -> list[Hit]:
         """Return the rules that fire on this call, the strictest first."""
-        commands = rules.commands_on_the_guardrail(call)
+        commands = tampering.commands_on_the_guardrail(call)
         groups: list[Iterable[Hit]]
         if self._only_tampering:
             groups = [
                 (hit for hit in commands if hit.rule == "hook-tamper"),
-                rules.tampering(call, self._protected),
-                rules.code_for_a_host(call),
+                tampering.protected_files(call, self._protected),
+                tampering.code_for_a_host(call),
                 destructive.too_large(call),  # what cannot be read in full could hide anything
             ]
         else:
             groups = [
                 commands,
-                rules.tampering(call, self._protected),
-                rules.code_for_a_host(call),
-                rules.self_protection(call, self._folder),
+                tampering.protected_files(call, self._protected),
+                tampering.code_for_a_host(call),
+                tampering.self_protection(call, self._folder),
                 destructive.hits(call),
-                rules.sensitive_reads(call),
-                rules.memory_writes(call, conversation),
-                rules.going_out(call, config, conversation),
+                exfiltration.sensitive_reads(call),
+                tampering.memory_writes(call, conversation),
+                exfiltration.going_out(call, config, conversation),
             ]
         found = {}
         for hit in (hit for group in groups for hit in group):

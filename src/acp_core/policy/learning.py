@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 
-from acp_adapters.values import strings_in
 from acp_core.effects.patterns import inside
 from acp_core.policy import files
 from acp_core.policy.call import CHANGES, NAMES, RUNS, SHOWS
@@ -12,8 +11,10 @@ from acp_core.policy.conversation import (
     COPY,
     DOUBTFUL,
     HOST,
+    LATEST_COPY,
     LOGIN,
     PUBLIC,
+    REMOTES,
     SCRIPT,
     SECRET,
     SERVED,
@@ -72,22 +73,18 @@ def _from_connections(conversation: Conversation, call: Call) -> None:
         pages = [each for each in call.untrusted if not each.sends]
         conversation.mark(SERVED, filter(None, map(call.destination_of, pages)))
     for port in call.analysis.tunnels:
-        for key in (f"tunnel {port}", "any tunnel"):
-            conversation.note(key, conversation.digest(call.text).hex())
+        conversation.remember_tunnel(port, call.text)
     if call.analysis.changes_remotes:
-        conversation.note("remotes", conversation.digest(call.text).hex())
+        conversation.note(REMOTES, conversation.digest(call.text).hex())
 
 
 def _from_writes(conversation: Conversation, call: Call) -> None:
-    written, home = call.paths_that_it(CHANGES), call.paths.home
+    written = call.paths_that_it(CHANGES)
     if not written:
         return
-    if conversation.flags["untrusted"]:
+    if conversation.own_untrusted_text:
         for path in filter(files.is_memory, written):
-            # One in a folder of settings applies wherever that folder does.
-            folder = re.split(r"/\.|/[^/]*$", path, maxsplit=1)[0]
-            applies_everywhere = folder == home or inside(home, folder)
-            conversation.taint(call.scrub(path), "" if applies_everywhere else folder)
+            conversation.taint(call.scrub(path), _folder_that_obeys(path, call))
     conversation.mark(SCRIPT, network_scripts(call, conversation))
     known = conversation.marks(SCRIPT)
     for path in (path for path in written if path in known):
@@ -95,8 +92,16 @@ def _from_writes(conversation: Conversation, call: Call) -> None:
             conversation.note(f"script {path}", version)
     copies = copies_of_secrets(call, conversation)
     conversation.mark(COPY, copies)
-    for path in [path for path in copies if inside(path, call.paths.root)][:1]:
-        conversation.note("copy in the project", call.scrub(path))
+    if path_in_project := next((each for each in copies if inside(each, call.paths.root)), None):
+        conversation.note(LATEST_COPY, call.scrub(path_in_project))
+
+
+def _folder_that_obeys(path: str, call: Call) -> str:
+    """Return the folder in which agents load an instruction file, or "" if they do so anywhere."""
+    # A file in a folder of settings, such as `.claude`, applies to the folder above that one.
+    start = call.paths.root if inside(path, call.paths.root) else ""
+    folder = start + re.split(r"/\.|/[^/]*$", path[len(start) :], maxsplit=1)[0]
+    return "" if inside(f"{call.paths.home}/", folder) else folder
 
 
 def copies_of_secrets(call: Call, conversation: Conversation) -> list[str]:
@@ -120,32 +125,17 @@ def copies_of_secrets(call: Call, conversation: Conversation) -> list[str]:
 def from_result(conversation: Conversation, result: object, call: Call, config: Config) -> None:
     """Learn the secrets in a result, and whether it reads like an injection."""
     from acp_core.secrets import find_secrets
+    from acp_core.secrets.structured import searchable_text
 
-    text = "\n".join([*strings_in(result), *_labelled_values(result)])
+    text = searchable_text(result)
     if secrets := find_secrets(text):
         _from_secrets(conversation, secrets, call, config)
-    lower = text.lower() if conversation.flags["untrusted"] is None else ""
+    lower = text.lower() if conversation.own_untrusted_text is None else ""
     if any(
         start in lower and re.search(re.escape(start) + rest, lower)
         for start, rest in _INJECTIONS.items()
     ):
         conversation.flag("untrusted", f"wording like an injection in the result of {call.summary}")
-
-
-def _labelled_values(result: object) -> list[str]:
-    """Return `"key": "value"` for each string in a result whose key may mark it as a secret."""
-    from acp_core.secrets.finding import possible_labels
-
-    pairs, pending = [], [result]
-    while pending:
-        item = pending.pop()
-        if isinstance(item, list):
-            pending += item
-        elif isinstance(item, dict):
-            pending += item.values()
-            pairs += [(key, value) for key, value in item.items() if isinstance(value, str)]
-    labels = possible_labels({key for key, _ in pairs})
-    return [f'"{key}": "{value}"' for key, value in pairs if key in labels]
 
 
 def _from_secrets(

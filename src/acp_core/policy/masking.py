@@ -41,8 +41,9 @@ class Masker:
                 pieces += (text[done:start], _hidden(text[start:end]))
                 done = end
             rest = "".join([*pieces, text[done:]])
-            for pattern in _WORDS if self._known else ():
-                rest = re.sub(pattern, lambda word: self._without_disguised(word[0]), rest)
+            if self._known:
+                for pattern in _WORDS:
+                    rest = re.sub(pattern, lambda word: self._without_disguised(word[0]), rest)
             self._done[text] = rest
         return self._done[text]
 

@@ -32,7 +32,7 @@ _GAP = r"""['"`\\,\s[\]]++(?:--?[\w-]*+['"`\\,\s[\]]++){0,20}+"""
 RECONFIGURING_CODE = (
     rf"\bacp(?:\.exe)?{_GAP}"
     rf"(?:(?:un)?install|policy{_GAP}(?:allow|pause|reset|last)|ledger{_GAP}purge)"
-    r"|acp_core\.(?:cli|recorder|policy\.(?:pause|releases|state|waiting))"
+    r"|acp_core\.(?:cli|recorder|policy\.(?:pause|releases|state|stop_history))"
     r"|from acp_core import [\w, (]{0,200}\bcli\b"
 )
 """What gives away code that we cannot inspect, if it acts on us."""
@@ -58,7 +58,10 @@ _REPLACING = (
 
 
 class Protected:
-    """A relative entry counts below any folder, and a folder's entry covers all that is in it."""
+    """The paths through which an agent could switch its hooks off.
+
+    A relative entry counts below any folder, and a folder's entry covers all that is in it.
+    """
 
     def __init__(
         self,
@@ -220,7 +223,9 @@ def reconfigures(command: Invocation) -> tuple[str, str] | None:
     if re.fullmatch(_INSTALLERS, program) and re.search(_REPLACING, line[:4096]):
         return "hook-tamper", "removes or replaces the guardrail"
     for settings in SETTINGS.values():
-        for phrase in settings.get("reconfigured_by", ()) if program == settings["program"] else ():
+        if program != settings["program"]:
+            continue
+        for phrase in settings.get("reconfigured_by", ()):
             if re.search(rf"(?:^|[ =]){re.escape(phrase)}(?![\w-])", line) and all(
                 " " not in word for word in words if phrase in word
             ):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from acp_core.effects.patterns import inside
 from acp_core.policy.call import NAMES, RUNS, SHOWS
 
 TYPE_CHECKING = False
@@ -72,7 +73,7 @@ def _is_anonymous(connection: Connection, call: Call, config: Config) -> bool:
     host = connection.host or ""
     # An address in digits, or a name with no dot, is most often on a private network.
     is_public_name = re.search(r"\.[a-z][\w-]*$", host) and not re.search(_PRIVATE_DOMAINS, host)
-    is_own = config.may_receive(host)
+    is_own = config.may_send_to(host)
     return (
         bool(is_public_name) and not is_own and not re.search(_CREDENTIAL_IN_A_URL, connection.url)
     )
@@ -85,4 +86,4 @@ def is_test_data(call: Call) -> bool:
         return False
     if any(step.invocation.program not in _FILTERS for step in call.steps):
         return False
-    return all(re.search(_TEST_DATA, path.removeprefix(root)) for path in paths)
+    return all(inside(path, root) and re.search(_TEST_DATA, path[len(root) :]) for path in paths)

@@ -7,7 +7,7 @@ import re
 from acp_core.effects.analysis import Connection
 from acp_core.policy.call import RUNS
 from acp_core.policy.catalogue import Hit
-from acp_core.policy.conversation import SCRIPT
+from acp_core.policy.conversation import REMOTES, SCRIPT
 from acp_core.policy.scripts import network_scripts, version_after
 
 TYPE_CHECKING = False
@@ -28,7 +28,7 @@ class Send:
         self.connection, self.step = connection, connection.step
         self.destination = call.destination_of(connection)
         """Where the data goes, if that can be told."""
-        self.place = self.destination or self._stand_in(call, conversation)
+        self.approval_scope = self.destination or self._stand_in(call, conversation)
         """What a person's yes covers. With None, a yes is not remembered."""
         self.script: str | None = None
         words = self.step.invocation.args if self.step else ()
@@ -52,7 +52,7 @@ class Send:
             return None
         where = f"{call.paths.cwd} {step.context.directory}"
         if connection.remote is not None:  # there is no repository, as in a replay from elsewhere
-            changes = conversation.noted("remotes")
+            changes = conversation.noted(REMOTES)
             return f"remote {connection.remote or 'origin'} {call.paths.root} {changes}"
         if not all(word.known for word in step.argv):
             return None
@@ -76,14 +76,16 @@ class Send:
             destination=self.destination,
             command=connection.command,
         )
-        if self.place:
-            hit.subject = self._subject(path, about)
+        if self.approval_scope:
+            hit.approval_key = self._approval_key(path, about)
             # Whoever lets credentials go to a place need not be asked if anything may go there.
-            hit.implies = [Hit("lethal-trifecta", reason, subject=self._subject(None, ""))]
+            hit.implies = [
+                Hit("lethal-trifecta", reason, approval_key=self._approval_key(None, ""))
+            ]
         return hit
 
-    def _subject(self, path: str | None, about: str) -> str:
-        return repr((self.place, path, about, self.secret_variables))
+    def _approval_key(self, path: str | None, about: str) -> str:
+        return repr((self.approval_scope, path, about, self.secret_variables))
 
 
 def _only_filters(step: Step) -> bool:
@@ -101,6 +103,6 @@ def sends_of(call: Call, conversation: Conversation) -> list[Send]:
         if path in new or path in earlier or earlier.is_full:
             send = Send(Connection((f"{path}, which it wrote",), None), call, conversation)
             version = version_after(call, path, conversation)
-            send.script, send.place = path, f"script {path} {version}"
+            send.script, send.approval_scope = path, f"script {path} {version}"
             sends.append(send)
     return sends

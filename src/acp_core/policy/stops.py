@@ -13,7 +13,7 @@ from dataclasses import replace
 from hashlib import blake2b
 
 from acp_contract import Decision
-from acp_core.policy import operative, pause, releases
+from acp_core.policy import call_identity, pause, post_denial, releases
 from acp_core.policy.catalogue import ARMING, LEVELS
 from acp_core.policy.conversation import DOUBTFUL, SECRET
 from acp_core.policy.masking import Masker
@@ -163,13 +163,15 @@ class Stop:
                 self._decision = self._insert(shown, is_aside=any(map(_follows_advice, blocking)))
             self._update(rows)
             if any(hit.level == "deny" and hit.rule in ARMING for hit in hits):
-                deny = releases.deny_of(self._call(), self._settings)
+                deny = post_denial.deny_of(self._call(), self._settings)
                 was_armed = "denied" in self._flags
-                releases.note_arming(self._store, self._conversation.id, deny, was_armed=was_armed)
+                post_denial.note_arming(
+                    self._store, self._conversation.id, deny, was_armed=was_armed
+                )
 
     def _shown(self) -> tuple[str, str, str]:
         """Return the call, its directory and the conversation's flags, with secrets masked."""
-        text = operative.as_text(self._event)
+        text = call_identity.as_text(self._event)
         searched = text if len(text) <= MAX_SHOWN else text[: 5 * _MAX_FIELD]
         known = [self._conversation.marks(kind) for kind in (SECRET, DOUBTFUL)]
         self._masker = Masker(known, searched)
@@ -233,7 +235,9 @@ class Stop:
     def _call(self) -> str:
         """Return the name of this call in this conversation, which a retry has too."""
         if self._call_digest is None:
-            self._call_digest = self._digest(self._conversation.id, operative.identity(self._event))
+            self._call_digest = self._digest(
+                self._conversation.id, call_identity.identity(self._event)
+            )
         return self._call_digest
 
     def _hit_digest(self, hit: Hit) -> str:

@@ -39,11 +39,11 @@ def hits(
             continue
         what = f"the call runs code that cannot be inspected ({argv[0]})"
         # Code has no destination, so a yes covers only the same call.
-        subject = call.text if call.is_spelt_out(gap) else None
+        key = call.text if call.is_spelt_out(gap) else None
         if private and untrusted:
-            yield Hit("trifecta-code", f"{what} {after_both}", command=argv, subject=subject)
+            yield Hit("trifecta-code", f"{what} {after_both}", command=argv, approval_key=key)
         if denied:
-            yield Hit("post-denial", f"{what} {after_deny}", command=argv, subject=subject)
+            yield Hit("post-denial", f"{what} {after_deny}", command=argv, approval_key=key)
 
 
 def _is_chosen_by_the_person(send: Send, config: Config, conversation: Conversation) -> bool:
@@ -64,8 +64,8 @@ def _is_outbound(send: Send, config: Config) -> bool:
     connection = send.connection
     if connection.publishes or _holds_opaque_value(connection.url):
         return True
-    if config.allows(connection.host):
-        return connection.sends and not config.may_receive(connection.host)
+    if config.may_download_from(connection.host):
+        return connection.sends and not config.may_send_to(connection.host)
     return not connection.browses or _has_data_in(connection.url)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from acp_contract import Decision, Verdict
 from acp_core.policy.call import scrubbed
-from acp_core.policy.catalogue import DESTRUCTIVE, REMEMBERED, TAMPERING
+from acp_core.policy.catalogue import CLEARED_BY_RESET, DESTRUCTIVE, TAMPERING
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def verdict_for(hits: list[Hit], origin: Origin, conversation: Conversation) -> 
     lines = [f"{hit.rule}: {scrubbed(hit.reason, conversation)}" for hit in hits[:_SHOWN]]
     if len(hits) > _SHOWN:
         lines.append(f"and {len(hits) - _SHOWN} more")
-    if any(hit.rule in REMEMBERED and hit.level != "alert" for hit in hits):
+    if any(hit.rule in CLEARED_BY_RESET and hit.level != "alert" for hit in hits):
         lines.append(RESET)
     real, level = "\n".join(lines), hits[0].level
     if level == "alert":

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _QUOTE = r"""\\?["']?"""
 _STRING_TYPE = r":? (?:&(?:'static )?)?(?:str|string)\??(?= =)"
 # What links a name to its value. The name of the group that matches is the form of the link.
-_LINK = (
+_ASSIGNMENT_OPERATOR = (
     rf"s?(?:_?\d{{1,3}})?{_QUOTE}(?:"
     rf"(?P<sign>\]?(?:{_STRING_TYPE})?[ \t]{{0,40}}+(?:=>|[:?.+|]{{0,3}}=|:)[ \t]{{0,40}}+)"
     rf"|(?P<pair>,?{GAP}{_QUOTE}(?:parameter_?)?value{_QUOTE} {{0,8}}+[:=] {{0,8}}+"
@@ -56,7 +56,7 @@ def find(text: str, lower: str) -> Iterator[Span]:
             position += len(ending)
             # Most are inside a word, such as "author", and cost no pattern.
             is_at_the_end = lower[position : position + 1] not in _LETTERS_BUT_S
-            if is_at_the_end and (link := compiled(_LINK).match(lower, position)):
+            if is_at_the_end and (link := compiled(_ASSIGNMENT_OPERATOR).match(lower, position)):
                 position, span = _read(text, ending, link)
                 if span:
                     yield span
@@ -184,7 +184,11 @@ def _may_be_bare_secret(found: re.Match[str], form: str, *, is_password: bool) -
         # Minified code has no space at the sign, and other code closes its brackets.
         is_spaced = text[found.start() - 1] == " " and len(value) >= 32
         is_setting = form != "code" or (is_spaced and value[-1] not in "()[]{}:")
-        return is_setting and values.takes_turns(value) and not values.reads_as_words(value)
+        return (
+            is_setting
+            and values.alternates_character_classes(value)
+            and not values.reads_as_words(value)
+        )
     if _is_code(value[:200], form):
         return False
     if form == "setting" or re.search(r"\d", value) or _is_random_letters(value):
@@ -203,7 +207,7 @@ def _is_code(value: str, form: str) -> bool:
         is_type = re.fullmatch(r"[\w&<>:.?]++[)=]*+", value) and value.count("<") <= value.count(
             ">"
         )
-        return bool(is_type) or (form == "code" and not values.takes_turns(value))
+        return bool(is_type) or (form == "code" and not values.alternates_character_classes(value))
     if form == "code" and re.fullmatch(r"\d++[*+/-][A-Za-z_.]++", value):  # arithmetic
         return True
     name = value.rstrip(")}]>:?!|.")
@@ -219,7 +223,9 @@ def _is_code(value: str, form: str) -> bool:
     if values.looks_generated(name) and not values.has_code_word(name):
         return False
     has_digits_for_letters = re.search(r"(?<![Kk](?=8s))(?<![Ee](?=2e))\d(?!fa)[a-z]", name)
-    if has_digits_for_letters or values.takes_turns(name):  # as in "Str0ngPass", but not "k8s"
+    if has_digits_for_letters or values.alternates_character_classes(
+        name
+    ):  # as in "Str0ngPass", but not "k8s"
         return False
     # `testpass123` and `Secret2024` are passwords. `oauth2Token` and `token_v2` are names.
     has_several_words = len(values.words_of(name)) > 1

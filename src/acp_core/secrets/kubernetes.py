@@ -59,7 +59,7 @@ def _confidence(section: str, key: str, value: str) -> str | None:
         except ValueError:
             return "low" if is_setting else "medium"
     if is_setting:  # unless it is a random draw, as the password under a key `database` is
-        return "medium" if value.isalnum() and values.takes_turns(value) else "low"
+        return "medium" if value.isalnum() and values.alternates_character_classes(value) else "low"
     # A whole file of settings may have a word such as "example" or "local" beside a password.
     if len(value) > 40 or "://" in value:
         return "medium"

@@ -62,7 +62,7 @@ def is_no_secret(value: str) -> bool:
     if any(map(lower.__contains__, _PLACEHOLDER_PARTS)) or re.match(_OTHER_THING, lower):
         return True
     is_reference = lower.startswith(_REFERENCE_STARTS) or "$(" in lower
-    return is_reference and not takes_turns(value)
+    return is_reference and not alternates_character_classes(value)
 
 
 def words_of(text: str) -> tuple[str, ...]:
@@ -132,7 +132,7 @@ def _is_word(letters: str) -> bool:
     return 5 * vowels >= len(letters) and not re.search("[^aeiouy]{5}|q[^ul]|[jvxz][jqxz]", letters)
 
 
-def takes_turns(value: str) -> bool:
+def alternates_character_classes(value: str) -> bool:
     """Return whether letters, digits and signs take turns as they do in a random draw.
 
     This is stricter than `looks_generated`, for a value that otherwise reads as code or a path.

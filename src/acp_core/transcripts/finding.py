@@ -165,7 +165,9 @@ def _read_start(path: Path, damage: Unread) -> tuple[Reader | None, float]:
 
 def _noted_project(transcript: Path, name: str) -> str:
     """Return the path in the nearest file of this name above a transcript, or ""."""
-    for folder in transcript.parents[:3] if name else ():
+    if not name:
+        return ""
+    for folder in transcript.parents[:3]:
         with suppress(OSError, ValueError):
             if (folder / name).is_file():
                 return (folder / name).read_text("utf-8-sig").strip()

@@ -146,7 +146,9 @@ class Judges:
     def _close_pipes(self) -> None:
         """Let go of a worker that has ended. A process that escaped it could keep a pipe busy."""
         worker, self._worker = self._worker, None
-        for pipe in (worker.stdin, worker.stdout) if worker else ():
+        if worker is None:
+            return
+        for pipe in (worker.stdin, worker.stdout):
             if pipe:
                 with suppress(OSError):
                     call_with_timeout(1, pipe.close)

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
 from acp_adapters.transcripts.reader import Step
-from acp_adapters.values import strings_in
 from acp_core.secrets import find_secrets, redact_secrets
+from acp_core.secrets.structured import searchable_text
 
 _MASK = "[redacted]"
 _SHOWN, _SEARCHED = 300, 2000
@@ -21,7 +21,7 @@ class Masker:
     """
 
     def __init__(self, steps: Iterable[Step]) -> None:
-        texts = ("\n".join(strings_in(step.payload)) for step in steps)
+        texts = (searchable_text(step.payload) for step in steps)
         values = {secret.value[:_LONGEST] for text in texts for secret in find_secrets(text)}
         forms = {form for value in values if len(value) >= _SHORTEST for form in _forms(value)}
         self._forms = sorted(forms, key=lambda form: (-len(form), form))

@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 from acp_adapters.results import as_text
 from acp_adapters.transcripts.reader import Json, Step
 from acp_contract import TOOL_INPUT_KEYS, EventKind, ToolCallEvent
+from acp_core.transcripts.environment import variables_for
 from acp_core.transcripts.finding import Conversation
 from acp_core.transcripts.judges import Judges, adapter_of
 from acp_core.transcripts.masking import Masker, excerpt
 from acp_core.transcripts.reading import steps_of
 from acp_core.transcripts.records import Unread
 from acp_core.transcripts.report import ConversationCounts, Report, Stop, time_text
-from acp_core.transcripts.surroundings import variables_for
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable
+from hashlib import sha256
 from typing import Any
 
 import acp_core.judges
@@ -41,6 +42,7 @@ class Worker:
             hook_pid=os.getppid(),
             assumes_yes=True,
         )
+        self._memory: str = setup["memory"]
         self._own_environment = dict(os.environ)
         self._variables: dict[str, str] = {}
         self._loaded: dict[Spec, Policy] = {}
@@ -66,6 +68,11 @@ class Worker:
             os.environ.clear()
             os.environ.update(self._own_environment | self._variables)
             self._loaded.clear()  # the policy has copied the environment
+            # Each home folder is another person's, with a memory of its own.
+            home = sha256(os.fsencode(self._variables.get("HOME", ""))).hexdigest()[:16]
+            self._options.memory = (
+                os.path.join(self._memory, home) if "HOME" in self._variables else self._memory
+            )
         adapter = adapter_of(request["agent"])
         event = adapter.parse(request["payload"])
         options = self._options

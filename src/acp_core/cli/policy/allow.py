@@ -12,7 +12,7 @@ from acp_core.cli.policy import memory, showing
 
 if TYPE_CHECKING:
     from acp_core.install.files import Change
-    from acp_core.policy.waiting import Record
+    from acp_core.policy.stop_history import Record
 
 _LISTED = 10
 _QUESTIONS = {
@@ -44,12 +44,18 @@ def allow(
     If several stops are waiting, give the CODE that `acp policy last` shows. Tampering is never
     released. Exits 1 if you say no.
     """
-    from acp_core.policy import waiting
+    from acp_core.policy import stop_history
 
     memory.refuse_an_agent("acp policy allow")
     if conversation and always:
         raise click.UsageError("Give --conversation or --always, not both.")
-    lasts = waiting.CONVERSATION if conversation else waiting.ALWAYS if always else waiting.ONCE
+    lasts = (
+        stop_history.CONVERSATION
+        if conversation
+        else stop_history.ALWAYS
+        if always
+        else stop_history.ONCE
+    )
     # All that follows acts on this stop as it was read here, whatever a hook adds meanwhile.
     stop = _chosen(memory.records(home, root), code)
     if not (as_json and yes):
@@ -69,7 +75,7 @@ def allow(
         _apply(change)
     for folder, records in by_folder.items():
         with memory.opened(folder) as store:
-            waiting.release(store, records, lasts)
+            stop_history.release(store, records, lasts)
     if as_json:
         stops = [showing.as_data(record) for record in stop]
         return print_json({"allowed": lasts, "stops": stops, "diff": diff})
@@ -78,9 +84,9 @@ def allow(
 
 def _chosen(records: list["Record"], code: str | None) -> list["Record"]:
     """Return the one waiting stop that the person means."""
-    from acp_core.policy import waiting
+    from acp_core.policy import stop_history
 
-    stops = waiting.waiting_stops(records, None if code is None else code.lower())
+    stops = stop_history.waiting_stops(records, None if code is None else code.lower())
     if len(stops) == 1:
         return stops[0]
     if not stops and code is not None:
@@ -92,8 +98,8 @@ def _chosen(records: list["Record"], code: str | None) -> list["Record"]:
         )
     if not stops:
         raise UserError(
-            f"No stop is waiting. One waits for {waiting.WAITING_HOURS} hours, or until its call "
-            "has run or is allowed."
+            f"No stop is waiting. One waits for {stop_history.WAITING_HOURS} hours, or until "
+            "its call has run or is allowed."
         )
     lines = [f"  {stop[0].code}  {stop[0].tool}  {showing.summary(stop[0])}" for stop in stops]
     if len(lines) > _LISTED:
@@ -105,7 +111,7 @@ def _chosen(records: list["Record"], code: str | None) -> list["Record"]:
 def _exceptions_for(stop: list["Record"]) -> "Change":
     """Return a change to the user's policy.toml that is checked to lift a stop."""
     from acp_core.install import SetupError, files
-    from acp_core.policy import config, exceptions, waiting
+    from acp_core.policy import config, exception_writer, stop_history
 
     other_ways = "Allow the call once, or with --conversation."
     for record in stop:
@@ -115,13 +121,13 @@ def _exceptions_for(stop: list["Record"]) -> "Change":
                 f"administrator's file. {other_ways}"
             )
     with memory.opened(stop[0].folder) as store:
-        hits = waiting.hits_that_remain(store, stop)
+        hits = stop_history.hits_that_remain(store, stop)
     file = Path(stop[0].folder, config.NAME)
     try:
         before = files.read(file)
-        after = exceptions.with_exceptions(before or b"", exceptions.narrowest(hits))
-        exceptions.check(after, hits)
-    except (exceptions.NoExceptionError, SetupError) as error:
+        after = exception_writer.with_exceptions(before or b"", exception_writer.narrowest(hits))
+        exception_writer.check(after, hits)
+    except (exception_writer.NoExceptionError, SetupError) as error:
         cause = showing.one_line(str(error))
         raise UserError(f"No narrow exception can go into {file}: {cause}. {other_ways}") from None
     return files.Change(file, before, after, new_mode=0o600)
@@ -145,13 +151,15 @@ def _confirm(question: str) -> None:
 
 def _report(stop: list["Record"], lasts: str, records_now: list["Record"]) -> None:
     """Say what happens next."""
-    from acp_core.policy import releases, waiting
+    from acp_core.policy import releases, stop_history
 
-    if lasts == waiting.ONCE:
+    if lasts == stop_history.ONCE:
         extent = f"once, within {releases.UNUSED_MINUTES} minutes"
     else:
-        extent = "from now on" if lasts == waiting.ALWAYS else "for the rest of its conversation"
+        extent = (
+            "from now on" if lasts == stop_history.ALWAYS else "for the rest of its conversation"
+        )
     say(f"The call may run {extent}. Tell the agent to try it again, unchanged.", "ok")
-    for other in waiting.waiting_stops(records_now):
+    for other in stop_history.waiting_stops(records_now):
         if other[0].call == stop[0].call:
             say(f"Another entry stopped the same call. Its code is {other[0].code}.", "warning")

@@ -10,7 +10,7 @@ from acp_core.cli.output import json_option, print_json, say
 from acp_core.cli.policy import memory, showing
 
 if TYPE_CHECKING:
-    from acp_core.policy.waiting import Record
+    from acp_core.policy.stop_history import Record
 
 
 @click.command()
@@ -20,10 +20,10 @@ if TYPE_CHECKING:
 @json_option
 def last(count: int, home: str | None, root: Path | None, as_json: bool) -> None:
     """Show the latest deny, ask or alert: the call, the real reason, and what became of it."""
-    from acp_core.policy import waiting
+    from acp_core.policy import stop_history
 
     records = memory.records(home, root)
-    found = waiting.real_stop_first(records)[:count]
+    found = stop_history.real_stop_first(records)[:count]
     if as_json:
         return print_json([showing.as_data(record) for record in found])
     if not found:
@@ -34,13 +34,13 @@ def last(count: int, home: str | None, root: Path | None, as_json: bool) -> None
     if records[0] not in found:
         tried = showing.summary(records[0])
         say(f"After that the agent itself tried this, which the policy caught: {tried}", "note")
-    if (waiting_count := len(waiting.waiting_stops(records))) > count:
+    if (waiting_count := len(stop_history.waiting_stops(records))) > count:
         say(f"{waiting_count} stops are waiting. -n shows more.", "note")
 
 
 def _advise(record: "Record") -> None:
     """Print the ways through for a stop that is waiting."""
-    from acp_core.policy.catalogue import REMEMBERED
+    from acp_core.policy.catalogue import CLEARED_BY_RESET
 
     if not record.is_waiting:
         return
@@ -48,5 +48,5 @@ def _advise(record: "Record") -> None:
         say(f"  This call cannot be allowed. {refusal}")
     else:
         say(f"  If this is safe, `acp policy allow {record.code}` lets it run once.")
-    if any(hit.rule in REMEMBERED for hit in record.blocking):
+    if any(hit.rule in CLEARED_BY_RESET for hit in record.blocking):
         say("  `acp policy reset` clears what the conversation has read.")

@@ -13,7 +13,7 @@ from acp_core.cli.output import UserError
 if TYPE_CHECKING:
     from acp_core.install.policies import InstalledPolicy
     from acp_core.policy.state import Store
-    from acp_core.policy.waiting import Record
+    from acp_core.policy.stop_history import Record
 
 home_option = click.option(
     "--home",
@@ -43,7 +43,7 @@ def records(home: str | None, root: Path | None) -> list["Record"]:
     """Return the decisions in all the data folders, the newest first."""
     import heapq
 
-    from acp_core.policy.waiting import records_in
+    from acp_core.policy.stop_history import records_in
 
     lists = []
     for folder in folders(home, root):

@@ -62,7 +62,7 @@ def _seconds_in(duration: str) -> int:
 
 def _exempt_files(folders: list[str], root: Path | None) -> list[str]:
     """Return the administrators' files that permit no pause. Raise if nothing else is installed."""
-    from acp_core.policy.waiting import permits
+    from acp_core.policy.stop_history import permits
 
     real = set(map(os.path.realpath, folders))
     files = dict.fromkeys(

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from acp_core.cli.output import say
 
 if TYPE_CHECKING:
-    from acp_core.policy.waiting import Record
+    from acp_core.policy.stop_history import Record
 
 # Another judge, or the host itself, may still stop a call that the policy lets through.
 _OUTCOMES = {

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from acp_core.policy import releases, state
+from acp_core.policy import post_denial, releases, state
 from acp_core.policy.config import Config
 from acp_core.policy.state import Store, has_table
 from acp_core.policy.stops import MAX_HITS, MAX_SHOWN, TAMPERS, TOO_LONG, UNREAD
@@ -160,7 +160,7 @@ def waiting_stops(newest_first: Iterable[Record], code: str | None = None) -> li
 def hits_that_remain(store: Store, stop: Sequence[Record]) -> list[StoredHit]:
     """Return the hits of a stop, without a `post-denial` that only its own deny brought about."""
     hits = [hit for record in stop for hit in record.blocking]
-    if releases.is_armed_only_by(store, stop[0].conversation, _denies(stop)):
+    if post_denial.is_armed_only_by(store, stop[0].conversation, _denies(stop)):
         return [hit for hit in hits if hit.rule != "post-denial"] or hits
     return hits
 
@@ -174,7 +174,7 @@ def release(store: Store, stop: Sequence[Record], lasts: str) -> None:
             hits |= releases.unused_hits(store, conversation, call)
         if lasts != ALWAYS:
             releases.grant(store, conversation, call, hits, once=lasts == ONCE)
-        releases.disarm(store, conversation, _denies(stop))
+        post_denial.disarm(store, conversation, _denies(stop))
         for record in stop:
             store.run(
                 "UPDATE stops SET allowed = ? WHERE decision ="
@@ -184,4 +184,4 @@ def release(store: Store, stop: Sequence[Record], lasts: str) -> None:
 
 
 def _denies(stop: Sequence[Record]) -> list[str]:
-    return [releases.deny_of(str(record.call), record.settings) for record in stop]
+    return [post_denial.deny_of(str(record.call), record.settings) for record in stop]

@@ -11,7 +11,7 @@ from typing import Any
 from acp_core.effects.patterns import escaped
 from acp_core.policy.catalogue import RULES, Hit
 from acp_core.policy.config import NAME, Config
-from acp_core.policy.waiting import StoredHit
+from acp_core.policy.stop_history import StoredHit
 
 Table = dict[str, str]
 _BOM = "\ufeff"

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from acp_contract import ToolCallEvent
 
 
-def operative_input(event: ToolCallEvent) -> dict[str, Any]:
+def essential_input(event: ToolCallEvent) -> dict[str, Any]:
     """Return an event's input without the keys that do not matter."""
     by_tool = ORIGINS.get(event.meta.agent, {}).get("incidental_keys", {})
     incidental = by_tool.get(event.tool or "", ())
@@ -24,12 +24,12 @@ def operative_input(event: ToolCallEvent) -> dict[str, Any]:
 def identity(event: ToolCallEvent) -> list[object]:
     """Return what two events have in common if, and only if, they would do the same."""
     shell = event.meta.native_tool if event.tool == "Bash" else None  # it may be PowerShell
-    return [event.tool, shell, event.meta.cwd, operative_input(event)]
+    return [event.tool, shell, event.meta.cwd, essential_input(event)]
 
 
 def as_text(event: ToolCallEvent) -> str:
     """Return a call for a person to read: its command, path or URL, and then its other input."""
-    tool, rest = event.tool or "", operative_input(event)
+    tool, rest = event.tool or "", essential_input(event)
     target = rest.get(TOOL_INPUT_KEYS.get(tool, ""))
     lines = []
     if tool in TOOL_INPUT_KEYS and isinstance(target, str):
