@@ -1,1 +1,1 @@
-"""Reading a git repository from disk. Git itself is never run, since its settings can run code."""
+"""Reading a git repository from disk. Only `process.py` runs git, since settings can run code."""

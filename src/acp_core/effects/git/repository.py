@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 _MAX_FILES, _MAX_SETTINGS, _MAX_SETTINGS_FROM_VARIABLES, _MAX_URLS = 50, 20_000, 100, 32
 _SECTIONS_ON_ROUTES = ("remote", "url.", "branch.", "http.", "core.sshcommand", "core.gitproxy")
+_PUSH_MODE = "push.default"
 _FALSE = ("", "0", "false", "no", "off")
 _DETOUR = (
     r"core\.gitproxy|http\.(?:.*\.)?(?:proxy|curloptresolve)"
@@ -55,6 +56,10 @@ class Repository:
         """Return the value that a setting has in the end, or an empty text."""
         return self._settings.get(key, [""])[-1]
 
+    def is_on(self, key: str) -> bool:
+        """Return whether a setting is true."""
+        return self.last(key).lower() not in _FALSE
+
     def named(self, section: str, name: str) -> dict[str, list[str]]:
         """Return the values of each `SECTION.*.NAME`, by what stands for the star."""
         start, end = f"{section}.", f".{name}"
@@ -76,15 +81,19 @@ class Repository:
         if on_any_branch or self.branch == ".invalid":
             branches += [None, *self.named("branch", "remote"), *self.named("branch", "pushremote")]
         remotes = self.remotes()
-        found = []
-        for branch in branches:
-            keys = [f"branch.{branch}.pushremote", "remote.pushdefault"] if pushes else []
-            keys.append(f"branch.{branch}.remote")
-            if branch is None:
-                keys = [key for key in keys if not key.startswith("branch.")]
-            fallback = remotes[0] if len(remotes) == 1 else "origin"
-            found.append(next(filter(None, map(self.last, keys)), fallback))
-        return list(dict.fromkeys(found))
+        return list(dict.fromkeys(self._remote_of(each, remotes, pushes) for each in branches))
+
+    def push_remote(self, branch: str) -> str:
+        """Return the remote that a push from a branch goes to if it is given none."""
+        return self._remote_of(branch, self.remotes(), True)
+
+    def _remote_of(self, branch: str | None, remotes: list[str], pushes: bool) -> str:
+        keys = [f"branch.{branch}.pushremote", "remote.pushdefault"] if pushes else []
+        keys.append(f"branch.{branch}.remote")
+        if branch is None:
+            keys = [key for key in keys if not key.startswith("branch.")]
+        fallback = remotes[0] if len(remotes) == 1 else "origin"
+        return next(filter(None, map(self.last, keys)), fallback)
 
     def urls(self, remote: str, *, pushes: bool) -> list[str]:
         """Return the URLs that git uses for a remote. What is no remote's name is a URL itself."""
@@ -185,7 +194,7 @@ class Repository:
     def _read_if(self, condition: str, file: str) -> list[tuple[str, str]]:
         """Return the settings of an `includeIf`. Only a plain `gitdir:` condition is worked out."""
         settings = self._read(file)
-        if not any(key.startswith(_SECTIONS_ON_ROUTES) for key, _ in settings):
+        if not any(key.startswith((*_SECTIONS_ON_ROUTES, _PUSH_MODE)) for key, _ in settings):
             return []
         kind, _, pattern = condition.partition(":")
         start = self._path(pattern.removesuffix("**"), "")
