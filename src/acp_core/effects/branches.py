@@ -14,7 +14,7 @@ from acp_core.effects.order import Order
 from acp_core.effects.paths import project_root
 from acp_core.effects.routes import texts_of
 from acp_core.shell.context import LOCAL
-from acp_core.word import Word
+from acp_core.word import INPUT, Word, like
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from acp_core.shell.steps import Step
 
 _DETACHED = ""
+_PUSHES = ("push", "send-pack", "subtree push")
 _MAX_STEPS, _MAX_REFSPECS = 200, 200
 _CURRENT_BRANCH = (
     r"\$\(git (?:branch --show-current|rev-parse --abbrev-ref HEAD|symbolic-ref --short HEAD)\)"
@@ -47,7 +48,7 @@ def branches_of(analysis: Analysis, step: Step) -> list[str | None]:
     order, found = Order(analysis, step), list[str | None]()
     for folder in _git_folders(analysis, step):
         branches = _current_branches(analysis, order, folder)
-        if step.invocation.subcommand != ["push"]:
+        if " ".join(step.invocation.subcommand) not in _PUSHES:
             found += [each for each in branches if each != _DETACHED]
             continue
         settings = _settings(analysis, [*order.earlier(), step], folder)
@@ -67,12 +68,19 @@ def branches_of(analysis: Analysis, step: Step) -> list[str | None]:
 def _remotes(analysis: Analysis, invocation: Invocation) -> list[str | None]:
     """Return each name that the remote may have. An empty one is the default."""
     words = invocation.operands[:1] or invocation.values("repository")[-1:]
-    return texts_of(analysis, words[0]) if words else [""]
+    return _texts(analysis, words[0]) if words else [""]
+
+
+def _texts(analysis: Analysis, word: Word) -> list[str | None]:
+    """Return each text that an operand can become. An option, or several words, is None."""
+    texts = texts_of(analysis, word)
+    return [None if text and re.search(r"^-|\s", text) else text for text in texts]
 
 
 def _depends_on_remote(invocation: Invocation, settings: Repository | None) -> bool:
     """Return whether a remote that cannot be told may bring refspecs with it."""
-    if settings is None or any(word.may_split for word in invocation.operands[:1]):
+    words = invocation.operands[:1]
+    if settings is None or any(word.may_split or word == INPUT or "@" in word for word in words):
         return True
     return bool(settings.named("remote", "push") or settings.named("remote", "mirror"))
 
@@ -88,9 +96,9 @@ def _pushed(
             next(words, None)
         elif branch and not word.known and re.search(_CURRENT_BRANCH, word):
             text = branch.join(re.split(_CURRENT_BRANCH, word))
-            refspecs += texts_of(analysis, type(word)(text))
+            refspecs += _texts(analysis, like(word, text))
         else:
-            refspecs += texts_of(analysis, word)
+            refspecs += _texts(analysis, word)
     if invocation.has("delete"):
         refspecs = [each and f":{each}" for each in refspecs]
     if invocation.has("all", "mirror"):
@@ -106,7 +114,7 @@ def _pushed(
             found += [None] if refspec is None else push.of(refspec)
         except UnreadableError:
             found.append(None)
-            if refspec and re.fullmatch(r"\+?[\w./-]+", refspec) and refspec.lstrip("+") != "HEAD":
+            if refspec and re.fullmatch(r"\+?[\w./-]+", refspec) and "HEAD" not in refspec.upper():
                 found += Push(None, None, None, "").of(refspec)  # most likely, the same name
     return found
 

@@ -53,12 +53,14 @@ class Push:
         if colon and not source and not target:
             source = target = f"{HEADS}*"
         if "*" in target:
+            if not target.startswith("refs/"):
+                raise UnreadableError("the pattern may be the shell's")
             return self._matching(source or target, target)
         if colon:
             if target in ("HEAD", "@"):
                 raise UnreadableError("the remote's HEAD is not known")
             return _branch_in(target)
-        if target in ("HEAD", "@"):
+        if target.upper() in ("HEAD", "@"):  # `head` works on a disk that ignores case
             return [self._branch] if self._branch else []
         if self._is_tag(target):
             return []
