@@ -9,6 +9,7 @@ from acp_adapters.payload import prompt_parts
 from acp_adapters.registry import ADAPTERS
 from acp_contract import EventKind
 from acp_contract._origins import ORIGINS
+from acp_contract._settings import SETTINGS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -81,6 +82,12 @@ def origin_of(event: ToolCallEvent, environ: Mapping[str, str]) -> Origin:
     else:
         origin.ends_typing = event.meta.native_tool in table["typed"]["ended_by_tools"]
     return origin
+
+
+def project_start(event: ToolCallEvent, environ: Mapping[str, str]) -> str:
+    """Return the folder in which the host says that it was started, or else where it is now."""
+    variable = SETTINGS.get(event.meta.agent, {}).get("project_variable", "")
+    return environ.get(variable) or origin_of(event, environ).workspace or "."
 
 
 def _person_answers(event: ToolCallEvent, table: Table, environ: Mapping[str, str]) -> bool:

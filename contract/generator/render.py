@@ -14,6 +14,7 @@ from contract.generator import (
     json_data,
     languages,
     layout,
+    packs,
     programs,
     pydantic_models,
     python,
@@ -51,6 +52,7 @@ def render(root: Path) -> dict[str, bytes]:
     contract = load(root / "contract")
     jinja = _environment(root, contract)
     texts = {programs.OUTPUT: programs.program_lines(root / "contract/programs")}
+    texts[packs.OUTPUT] = packs.pack_lines(root / "contract/packs")
     for template in jinja.list_templates(extensions=["j2"]):
         if template not in (_SCHEMA_TEMPLATE, _README_TEMPLATE):
             folder, _, name = template.removesuffix(".j2").partition("/")

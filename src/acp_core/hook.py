@@ -105,7 +105,7 @@ def run_hook_entry(
 
 def load_judge(spec: "Spec", options: "LoadOptions") -> "Judge | ExternalJudge":
     """Return the judge that a SPEC names."""
-    from acp_core.judges.spec import ManifestSpec, PolicySpec, ProgramSpec, ServiceSpec
+    from acp_core.judges.spec import ManifestSpec, PolicySpec, ProgramSpec, RulesSpec, ServiceSpec
 
     if isinstance(spec, ProgramSpec):
         from acp_core.judges.program import Program
@@ -119,6 +119,10 @@ def load_judge(spec: "Spec", options: "LoadOptions") -> "Judge | ExternalJudge":
         from acp_core.policy.judge import Policy
 
         return Policy(spec, options, _manifest_files)
+    if isinstance(spec, RulesSpec):
+        from acp_core.rules.judge import Rules
+
+        return Rules(spec, options)
     if isinstance(spec, ManifestSpec):
         from acp_core.acs.hooks import ManifestJudge
 

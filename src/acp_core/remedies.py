@@ -18,6 +18,7 @@ SEND_AGAIN = (
 REINSTALL = "Reinstall or upgrade agent-control-plane-core, and run `acp install`."
 FREE_RESOURCES = "End some programs, or raise the limit on processes or open files."
 MEND_POLICY_FILE = "Correct the policy's settings in that file."
+MEND_RULE_FILE = "Mend the file. `acp policy check` lists its mistakes."
 MEND_PROGRAM_FILE = "Correct that file. `acp programs` checks it."
 ADD_RECORDER = (
     "Install agent-control-plane-core[recorder], or stop recording: `acp install` without --record."

@@ -15,20 +15,26 @@ class TomlError(ValueError):
     """The file cannot be read. The message gives the cause, without the file's name."""
 
 
-def read_toml(file: str) -> dict[str, Any]:
-    """Return the content of a TOML file of at most 1 MiB."""
-    import tomllib
-
+def read_bytes(file: str) -> bytes:
+    """Return the bytes of a file of at most 1 MiB."""
     if not os.path.isfile(file):  # to open a FIFO would hang
         raise TomlError("there is no such regular file")
     try:
         with open(file, "rb") as stream:
             data = stream.read(_MAX_BYTES + 1)
-        if len(data) > _MAX_BYTES:
-            raise TomlError("it is larger than 1 MiB")
-        return tomllib.loads(data.decode("utf-8-sig"))
     except OSError as error:
         raise TomlError(str(error.strerror)) from None
+    if len(data) > _MAX_BYTES:
+        raise TomlError("it is larger than 1 MiB")
+    return data
+
+
+def read_toml(file: str) -> dict[str, Any]:
+    """Return the content of a TOML file of at most 1 MiB."""
+    import tomllib
+
+    try:
+        return tomllib.loads(read_bytes(file).decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise TomlError("it is not UTF-8") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:

@@ -88,6 +88,14 @@ class PolicySpec(_Spec):
         self.only_tampering = text == _PROTECT
 
 
+class RulesSpec(_Spec):
+    """A file or a folder of rules."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self.path = text.removeprefix("rules:")
+
+
 class ManifestSpec(_Spec):
     """A manifest of the Agent Control Specification."""
 
@@ -133,7 +141,7 @@ class PythonSpec(_Spec):
         return source + self.text.removeprefix(self.source)
 
 
-Spec = ProgramSpec | ServiceSpec | PolicySpec | ManifestSpec | PythonSpec
+Spec = ProgramSpec | ServiceSpec | PolicySpec | RulesSpec | ManifestSpec | PythonSpec
 
 PROTECT = PolicySpec(_PROTECT)
 """The judge that `--protect` puts first."""
@@ -147,6 +155,9 @@ def parse_spec(text: str) -> Spec:
         return ServiceSpec(text)
     if text in ("policy", _PROTECT) or (text.startswith("policy:") and text.endswith(".toml")):
         return PolicySpec(text)
+    # `rules:check` was released as the function of a module, so a bare name needs `./` in front.
+    if text.startswith("rules:") and not text.removeprefix("rules:").isidentifier():
+        return RulesSpec(text)
     if text.startswith("acs:"):
         return ManifestSpec(text)
     return PythonSpec(text)

@@ -1,0 +1,57 @@
+"""The rules in contract/packs, indexed so that a hook parses only those that a call can match.
+
+They are read with the code that reads a user's rules. tests/rules judges their examples.
+"""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from acp_core.rules.index import indexed
+from acp_core.rules.reading import RuleFile
+from acp_core.rules.rule import Rule
+from contract.generator.documents import InvalidContractError
+
+OUTPUT = "src/acp_core/rules/packs.jsonl"
+_NOTICE = "Generated from contract/packs by `nox -s gen -- --write`. Do not edit."
+_PACK_KEYS = {"title": str, "description": str, "default": bool}
+_KEYS_FOR_A_HOOK = ("id", "decision", "message", "if_unknown", "through_folders", "remember")
+
+
+def load(folder: Path) -> dict[str, RuleFile]:
+    """Return each pack by its name."""
+    packs = {file.stem: RuleFile(str(file), is_pack=True) for file in sorted(folder.glob("*.toml"))}
+    seen: set[str] = set()
+    for name, pack in packs.items():
+        if pack.mistakes:
+            raise InvalidContractError("\n".join(pack.mistakes))
+        if {key: type(value) for key, value in pack.pack.items()} != _PACK_KEYS:
+            raise InvalidContractError(f"packs/{name}.toml: [pack] needs {', '.join(_PACK_KEYS)}")
+        for rule in pack.rules:
+            if rule.id in seen:
+                raise InvalidContractError(f"packs/{name}.toml: the id {rule.id} is used twice")
+            if not rule.table["stops"] or not rule.table["passes"]:
+                raise InvalidContractError(f"packs/{name}.toml: {rule.id} needs stops and passes")
+            seen.add(rule.id)
+    return packs
+
+
+def pack_lines(folder: Path) -> str:
+    """Return a line `[NAME, VALUE]` for each heading of the index, and two for all the packs."""
+    packs = load(folder)
+    pack_of = {rule: name for name, pack in packs.items() for rule in pack.rules}
+    lines: dict[str, Any] = {
+        "packs": {name: pack.pack["default"] for name, pack in packs.items()},
+        "ids": [[rule.id, name, rule.decision] for rule, name in pack_of.items()],
+    }
+    for heading, entries in sorted(indexed(pack_of).items()):
+        lines[heading] = [
+            [{**_for_a_hook(rule), "clauses": [clause]}, pack_of[rule], clues]
+            for rule, clause, clues in entries
+        ]
+    rows = [_NOTICE, *lines.items()]
+    return "".join(json.dumps(row, separators=(",", ":")) + "\n" for row in rows)
+
+
+def _for_a_hook(rule: Rule) -> dict[str, Any]:
+    return {key: rule.table[key] for key in _KEYS_FOR_A_HOOK if key in rule.table}

@@ -1,0 +1,208 @@
+"""Matching one command: its program, its words and its options."""
+
+from __future__ import annotations
+
+import re
+from itertools import pairwise
+
+from acp_core.effects.routes import texts_of
+from acp_core.programs.arguments import read_command
+from acp_core.programs.grammar import VALUED, names_in
+from acp_core.programs.names import program_name
+from acp_core.rules.globs import ANY_WORDS, END, MAYBE, NO, YES, could_start_with, fits_any
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Collection, Iterator, Sequence
+
+    from acp_core.effects.analysis import Analysis
+    from acp_core.programs.invocation import Invocation
+    from acp_core.shell.steps import Step
+    from acp_core.word import Word
+
+    Words = Sequence[Sequence[str]]
+    """A pattern for several words: for each word, its alternatives."""
+
+_SWITCHED_OFF = ("false", "$false", "none", "no", "off", "0")
+
+
+def commands_of(analysis: Analysis) -> Iterator[Command]:
+    """Yield each command of a call. A script is one too: `manage.py` in `python manage.py`."""
+    for step in analysis.steps:
+        invocation = step.invocation
+        yield Command(analysis, step, invocation, step.argv[0])
+        for row in invocation.rows():
+            for script in invocation.values(*names_in(row.get("script")))[:1]:
+                start = next((i for i, word in enumerate(step.argv) if word is script), 0)
+                if start:
+                    own = read_command(step.argv[start:], analysis.catalogue)
+                    yield Command(analysis, step, own, script)
+
+
+class Command:
+    """One command, as rules match it.
+
+    Where `strict` is true, a match would exempt the call, so it must hold for every reading.
+    """
+
+    def __init__(self, analysis: Analysis, step: Step, invocation: Invocation, name: Word) -> None:
+        self._analysis, self.step, self.invocation = analysis, step, invocation
+        names = [invocation.program, program_name(name)]
+        if entry := analysis.catalogue.entry(invocation.program):
+            usual, tables = entry  # `python`, for `python3.12`
+            names += [usual, *tables[usual].get("aliases", ())]
+        self.names = [each for each in dict.fromkeys(names) if ":" not in each]
+        """Each name by which a rule may know the program, but for those of one shell alone."""
+        self._words = [*invocation.subcommand, *invocation.operands]
+        self._aliases: dict[int, list[str]] | None = None
+
+    def is_like(self, pattern: Words, *, strict: bool) -> int:
+        """Return how well the command fits one pattern of a rule's `command`."""
+        if not any(fits_any(name, pattern[0]) for name in self.names):
+            return NO
+        words, options = self._sorted(pattern[1:])
+
+        def fit(index: int, alternatives: Sequence[str]) -> int:
+            if index >= len(self.invocation.subcommand):
+                operand = self.invocation.operands[index - len(self.invocation.subcommand)]
+                return self.fit(operand, alternatives, strict=strict)
+            if any(fits_any(each, alternatives) for each in self._spellings_of_subcommand(index)):
+                return YES
+            word = next((each for each in self.invocation.args if each == self._words[index]), None)
+            return self.fit(word, alternatives, strict=strict) if word else NO
+
+        skippable = () if strict else self._possible_values()
+        result = words_fit(words, len(self._words), fit, skippable)
+        for spellings, values in options:
+            if result == NO:
+                break
+            if values:
+                found = max(self.has_value(each, values, strict=strict) for each in spellings)
+            else:
+                found = max(self.has_flag(each, strict=strict) for each in spellings)
+            result = min(result, found)
+        return result
+
+    def _sorted(self, pattern: Words) -> tuple[Words, list[tuple[Sequence[str], Sequence[str]]]]:
+        """Return the plain words of a pattern, and its options, each with its values if any."""
+        words, options, rest = [], [], list(pattern)
+        while rest:
+            word = rest.pop(0)
+            if not word[0].startswith("-") or word[0] == "-":
+                words.append(word)
+            elif "=" in word[0]:
+                pairs = [each.partition("=") for each in word]
+                options.append(([pairs[0][0]], [value.lower() for _, _, value in pairs]))
+            elif rest and self._option(word[0])[1] == VALUED and not rest[0][0].startswith("-"):
+                options.append((list(word), list(rest.pop(0))))
+            elif word[0] != "--":
+                options.append((list(word), []))
+        return words, list(options)
+
+    def _spellings_of_subcommand(self, index: int) -> list[str]:
+        if self._aliases is None:
+            self._aliases = {}
+            catalogue = self._analysis.catalogue
+            found = catalogue.program(self.invocation.program)
+            grammar = found[1] if found else None
+            for position, word in enumerate(self.invocation.subcommand):
+                if grammar and (listed := grammar.subcommand(word)):
+                    self._aliases[position] = listed[1][listed[0]].get("aliases", [])
+                    grammar = catalogue.grammar(*listed, grammar)
+        return [self._words[index], *self._aliases.get(index, ())]
+
+    def _possible_values(self) -> set[int]:
+        """Return the positions of the words that may be the value of an option that we lack."""
+        if not self.invocation.has_undeclared_option:
+            return set()
+        args, known = self.invocation.args, self.invocation.grammar.spellings
+        followers = {
+            id(word)
+            for option, word in pairwise(args)
+            if option.startswith("-") and "=" not in option and option not in known
+        }
+        return {index for index, word in enumerate(self._words) if id(word) in followers}
+
+    def _option(self, spelling: str) -> tuple[str, str]:
+        """Return the name and the kind of an option, however a rule spells it."""
+        known = self.invocation.grammar.spellings
+        bare = spelling.lstrip("-")
+        others = (
+            (spelling.lower(), f"--{bare}", f"-{bare}", f"-{bare.lower()}")
+            if bare[1:]
+            else (f"-{bare}",)
+        )
+        return next((known[each] for each in (spelling, *others) if each in known), (bare, ""))
+
+    def has_flag(self, spelling: str, *, strict: bool) -> int:
+        """Return whether an option is given, and is not switched off as by `--dry-run=false`."""
+        name, kind = self._option(spelling)
+        if not self.invocation.has(name) and self.invocation.has(name.lower()) and name[1:]:
+            name = name.lower()
+        if self.invocation.has(name):
+            values = self.invocation.options.get(name, [])
+            if values and strict and not values[-1].known:
+                return NO
+            return NO if values and values[-1].lower() in _SWITCHED_OFF else YES
+        is_cluster = not kind and re.fullmatch(r"-[A-Za-z]{2,}", spelling)
+        if is_cluster and self.invocation.grammar.style in ("posix", "gnu", "tar"):
+            return min(self.has_flag(f"-{letter}", strict=strict) for letter in spelling[1:])
+        return NO
+
+    def has_value(self, spelling: str, patterns: Sequence[str], *, strict: bool) -> int:
+        """Return how well the value of an option, or an operand with this name, fits."""
+        name = self._option(spelling)[0]
+        values = self.invocation.values(name)
+        if not values and name in self.invocation.flags:  # we did not know that it takes a value
+            args = self.invocation.args
+            values = [b for a, b in pairwise(args) if a.lstrip("-") == name]
+        results = [self.fit(value, patterns, strict=strict) for value in values]
+        return min(results, default=NO) if strict else max(results, default=NO)
+
+    def fit(self, word: Word, patterns: Sequence[str], *, strict: bool) -> int:
+        """Return how well one argument fits, whatever the shell may fill into it."""
+        if word.known or "*" in patterns:
+            return YES if fits_any(word, patterns) else NO
+        results = []
+        for text in texts_of(self._analysis, word):
+            if text is not None:
+                results.append(YES if fits_any(text, patterns) else NO)
+            else:
+                start = re.split(r"[$`]", word, maxsplit=1)[0].lower()
+                could_fit = any(could_start_with(pattern, start) for pattern in patterns)
+                results.append(MAYBE if could_fit else NO)
+        if strict:
+            return min(results, default=NO)
+        return YES if fits_any(word, patterns) else max(results, default=NO)
+
+
+def words_fit(
+    pattern: Words,
+    count: int,
+    fit: Callable[[int, Sequence[str]], int],
+    skippable: Collection[int] = (),
+) -> int:
+    """Return how well the start of `count` words fits a pattern.
+
+    `fit` compares the word at a position. `**` stands for any number of words, and `$` for the end.
+    """
+    reached = {0: YES}  # for each number of words used up so far, how well they have fitted
+    for alternatives in pattern:
+        for position in sorted(skippable):
+            if position in reached:
+                reached[position + 1] = max(reached[position], reached.get(position + 1, NO))
+        following: dict[int, int] = {}
+        if alternatives[0] == ANY_WORDS:
+            best = NO
+            for position in range(min(reached), count + 1):
+                best = following[position] = max(best, reached.get(position, NO))
+        elif alternatives[0] == END:
+            following = {count: reached[count]} if count in reached else {}
+        else:
+            for position, so_far in reached.items():
+                if position < count and (result := fit(position, alternatives)):
+                    following[position + 1] = min(so_far, result)
+        if not following:
+            return NO
+        reached = following
+    return max(reached.values())

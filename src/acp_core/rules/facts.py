@@ -1,0 +1,76 @@
+"""One call as rules see it. What is costly is worked out only when a rule asks for it."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from acp_adapters.values import strings_in
+from acp_core.effects.analysis import WRITE
+from acp_core.rules.commands import commands_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any
+
+    from acp_core.effects.analysis import Analysis
+    from acp_core.effects.statements import Statement
+    from acp_core.rules.paths import Files
+
+_KEYS_OF_NEW_TEXT = ("content", "new_string")
+
+
+class Facts:
+    """The analysis of a call, with its tool and its input.
+
+    With `is_guess`, the analysis is of commands that opaque text only seems to hold.
+    """
+
+    def __init__(
+        self, analysis: Analysis, tool: str, given: Mapping[str, Any], *, is_guess: bool = False
+    ) -> None:
+        self.analysis, self.tool, self._given, self.is_guess = analysis, tool, given, is_guess
+        self.commands = list(commands_of(analysis))
+        self.connections = [c for c in analysis.connections if c.host or not c.is_to_own_service]
+        """Those that the call chooses. That of `npm install` goes where its settings say."""
+        self._files: dict[str, Files] = {}
+
+    def files_of(self, project: str | None) -> Files:
+        """Return the matcher for patterns that start at a project, by default the call's own."""
+        from acp_core.rules.paths import Files
+
+        start = project or self.analysis.paths.root
+        if start not in self._files:
+            self._files[start] = Files(self.analysis.paths, start)
+        return self._files[start]
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        from acp_core.effects.statements import statements_of
+
+        return statements_of(self.analysis)
+
+    @cached_property
+    def text(self) -> str:
+        """The command line, also without its quotes, or else all the text of the input."""
+        if self.tool == "Bash" and self.analysis.line:
+            unquoted = (" ".join(step.argv) for step in self.analysis.steps)
+            return "\n".join((self.analysis.line, *unquoted)).lower()
+        return "\n".join(strings_in(dict(self._given))).lower()
+
+    @cached_property
+    def content(self) -> str:
+        """The text that the call may put into a file."""
+        if self.tool in ("Write", "Edit"):
+            return written_by(self._given).lower()
+        writes = any(file.use.kind == WRITE for file in self.analysis.files)
+        return self.text if writes else ""
+
+
+def written_by(given: Mapping[str, Any]) -> str:
+    """Return the new text in the input of a `Write` or an `Edit`."""
+    edits = given.get("edits")
+    tables = (
+        [given, *(e for e in edits if isinstance(e, dict))] if isinstance(edits, list) else [given]
+    )
+    return "\n".join(strings_in([table.get(key) for table in tables for key in _KEYS_OF_NEW_TEXT]))

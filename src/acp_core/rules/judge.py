@@ -1,0 +1,77 @@
+"""`--judge rules:PATH`: a file or a folder of rules as a judge, with no settings and no memory."""
+
+from __future__ import annotations
+
+import os
+
+from acp_adapters.origin import project_start
+from acp_contract import Decision, EventKind, Verdict
+from acp_core import remedies
+from acp_core.effects.analysis import Analysis
+from acp_core.effects.paths import Paths, project_root, slashed
+from acp_core.effects.tools import add_tool
+from acp_core.home import data_folder
+from acp_core.judges import ExternalJudge, JudgeError
+from acp_core.programs.catalogue import Catalogue
+from acp_core.rules.keys import DECISIONS
+from acp_core.rules.ruleset import RuleSet
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from acp_contract import ToolCallEvent
+    from acp_core.judges import LoadOptions
+    from acp_core.judges.spec import RulesSpec
+    from acp_core.rules.rule import Match
+
+_SHOWN = 5
+
+
+class Rules(ExternalJudge):
+    """Some rules, as a judge. A mistake in one is a failure, and the others still apply."""
+
+    only_reads_results = True
+
+    def __init__(self, spec: RulesSpec, options: LoadOptions) -> None:
+        self._path, self._home = slashed(os.path.expanduser(spec.path)), data_folder(options.home)
+        self._rules = RuleSet()
+        self._rules.add(self._path)
+
+    def check(self) -> None:
+        """Raise if a file has a mistake, or if there is no rule at all."""
+        if self._rules.mistakes:
+            raise JudgeError("; ".join(self._rules.mistakes[:_SHOWN]), remedies.MEND_RULE_FILE)
+        if not self._rules.own_rules():
+            raise JudgeError(f"{self._path} holds no rule", remedies.MEND_RULE_FILE)
+
+    def answers(self, event: ToolCallEvent) -> Iterator[Verdict]:
+        if event.tool is None or event.event not in (EventKind.PRE_TOOL, EventKind.UNKNOWN):
+            yield Verdict.allow()
+            return
+        root = project_root(slashed(project_start(event, os.environ)))
+        analysis = Analysis(Paths(event.meta.cwd or root, root, os.environ), Catalogue(self._home))
+        add_tool(analysis, event, one_target=True)
+        guesses = self._rules.guesses(analysis)
+        matches = list(self._rules.matches(analysis, guesses, event.tool, event.input, {}))
+        yield _verdict(matches)
+        for gap in analysis.gaps:
+            if gap.hides_commands:  # the part that was not read could match any rule
+                yield Verdict.deny(f"This call is too large to check: {gap.text}. Split it up.")
+                break
+        self.check()
+        if problems := analysis.catalogue.problems:
+            raise JudgeError("; ".join(problems), remedies.MEND_PROGRAM_FILE)
+
+
+def _verdict(matches: list[Match]) -> Verdict:
+    """Return the strictest decision among some matches, with the messages that go with it."""
+    for decision in DECISIONS:
+        lines = [f"{m.rule.id}: {m.message}" for m in matches if m.decision == decision]
+        if lines:
+            text = "\n".join(list(dict.fromkeys(lines))[:_SHOWN])
+            is_alert = decision == "alert"
+            return (
+                Verdict.allow(user_message=text) if is_alert else Verdict(Decision(decision), text)
+            )
+    return Verdict.allow()

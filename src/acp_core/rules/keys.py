@@ -1,0 +1,106 @@
+"""The keys of a rule file. The checks, the JSON Schema and the reference are made from these."""
+
+from __future__ import annotations
+
+# The types of a key's value. Where a list is expected, a single item needs no brackets.
+TEXT, TEXTS, BOOLEAN, OPTIONS, TABLES, EXAMPLES = (
+    "text",
+    "list of texts",
+    "true or false",
+    "table of texts",
+    "list of tables",
+    "list of examples",
+)
+DECISIONS = ("deny", "ask", "alert")
+USES = ("read", "write", "replace", "delete", "list", "run")
+LOOKS = ("uncommitted-changes", "untracked-files", "worktree-changes", "stashes")
+ID = r"[A-Za-z0-9][\w.-]{0,79}"
+
+
+class Key:
+    """One key: its type, what it means, and the values that it may have, if they are few."""
+
+    def __init__(self, kind: str, meaning: str, values: tuple[str, ...] = ()) -> None:
+        self.kind, self.meaning, self.values = kind, meaning, values
+
+
+CONDITIONS = {
+    "command": Key(TEXTS, "A program, then its first subcommands and operands, and any options that it must have."),
+    "flags": Key(TEXTS, "The command has one of these options, in any of its spellings."),
+    "options": Key(OPTIONS, "Each of these options, or operands with a name, has a value that fits."),
+    "operands": Key(TEXTS, "Some operand of the command fits."),
+    "only_operands": Key(TEXTS, "Every operand of the command fits."),
+    "place": Key(TEXTS, "Where the command runs: `local`, `ssh`, `container`, `cluster` and so on."),
+    "branch": Key(TEXTS, "The branch that `git push` changes. For other git commands, the current one."),
+    "context": Key(TEXTS, "The Kubernetes context that `kubectl`, `helm` or `flux` uses."),
+    "look": Key(TEXT, "The command would really lose this, or looking failed.", LOOKS),
+    "code": Key(TEXTS, "Inline code that cannot be inspected holds this text."),
+    "statement": Key(TEXTS, "The first words of a statement that is sent to a database."),
+    "language": Key(TEXTS, "The language of that statement.", ("sql", "redis", "javascript")),
+    "files": Key(TEXTS, "Paths, as in `.gitignore`, that any tool or command uses."),
+    "use": Key(TEXTS, "How the file is used. The default is `read`, `write` and `delete`.", USES),
+    "recursive": Key(BOOLEAN, "All that is below the path is used too."),
+    "exists": Key(BOOLEAN, "The path is there now."),
+    "holds": Key(TEXTS, "The path is a folder, with an entry of this name."),
+    "in_project": Key(BOOLEAN, "The path lies below the project or one of its worktrees."),
+    "temporary": Key(BOOLEAN, "The path lies in a temporary folder, outside the project and `~`."),
+    "host": Key(TEXTS, "The host of a connection. A name with no wildcard covers its subdomains."),
+    "url": Key(TEXTS, "The address of a connection, as the call spells it."),
+    "sends": Key(BOOLEAN, "The connection carries data from here."),
+    "loopback": Key(BOOLEAN, "The connection stays on the machine that makes it."),
+    "mcp": Key(TEXTS, "An MCP call, as `SERVER/TOOL`. `SERVER` alone covers all of its tools."),
+    "tool": Key(TEXTS, "The event's `tool`, such as `WebSearch`."),
+    "content": Key(TEXTS, "What the call writes holds this text. For a shell, the whole line counts."),
+    "text": Key(TEXTS, "The command line, or any text in the tool's input, holds this text."),
+}
+UNLESS = Key(TABLES, "Conditions under which the rule does not fire. One table is enough.")
+SETTINGS = {
+    "decision": Key(TEXT, "What happens to a call that matches.", DECISIONS),
+    "if_unknown": Key(
+        TEXT,
+        "What happens if a variable or a file of unknown use might match. The default is `ask`.",
+        ("ask", "pass"),
+    ),
+    "through_folders": Key(
+        TEXT,
+        "Whether to use a folder is to use the `files` below it. The default leaves out a search "
+        "of the whole project.",
+        ("except-searches", "always", "never"),
+    ),
+    "remember": Key(BOOLEAN, "A yes holds for the same file or destination. The default is true."),
+}
+RULE = {
+    "id": Key(TEXT, "The rule's name in settings and messages."),
+    "message": Key(TEXT, "What the model is told. `{path}` stands for the file that matched."),
+    **SETTINGS,
+    **CONDITIONS,
+    "any": Key(TABLES, "Further conditions, of which one table must hold. Each may have `unless`."),
+    "unless": UNLESS,
+    "stops": Key(EXAMPLES, "Calls on which the rule must fire."),
+    "passes": Key(EXAMPLES, "Calls on which it must not."),
+}
+DEFAULTS = {**SETTINGS, "unless": UNLESS}
+"""The keys of `[defaults]`, which hold for each rule of the file."""
+EXAMPLE = {
+    "shell": Key(TEXT, "A line of bash. An example that is only text is this."),
+    "powershell": Key(TEXT, "A line of PowerShell."),
+    "read": Key(TEXT, "A file that a tool reads."),
+    "write": Key(TEXT, "A file that a tool writes."),
+    "fetch": Key(TEXT, "A URL that a tool fetches."),
+    "mcp": Key(TEXT, "An MCP call, as `SERVER/TOOL`."),
+    "content": Key(TEXT, "What `write` writes."),
+    "input": Key(OPTIONS, "The arguments of `mcp`."),
+    "branch": Key(TEXT, "The current git branch."),
+    "context": Key(TEXT, "The current Kubernetes context."),
+    "files": Key(TEXTS, "Files that exist, in the project or below `~`."),
+}
+ACTIONS = ("shell", "powershell", "read", "write", "fetch", "mcp")
+"""The keys of an example, of which it has exactly one."""
+
+# What each condition is about. A condition that is not listed is about the call as a whole.
+OF_A_COMMAND = frozenset(
+    "command flags options operands only_operands place branch context look code".split()
+)
+OF_A_STATEMENT = frozenset(("statement", "language"))
+OF_A_FILE = frozenset(("files", "use", "recursive", "exists", "holds", "in_project", "temporary"))
+OF_A_CONNECTION = frozenset(("host", "url", "sends", "loopback"))

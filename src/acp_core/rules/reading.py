@@ -1,0 +1,235 @@
+"""Reading a rule file, and saying exactly where a mistake in it is."""
+
+from __future__ import annotations
+
+import re
+
+from acp_core.programs.names import program_name
+from acp_core.rules import keys
+from acp_core.rules.globs import PatternError, alternatives
+from acp_core.rules.rule import Rule
+from acp_core.toml_file import TomlError, read_toml
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection, Mapping
+    from typing import Any
+
+    from acp_core.rules.keys import Key
+    from acp_core.rules.rule import Clause
+
+_MAX_PATTERN, _MAX_MESSAGE = 4000, 500
+# A key on the left says nothing without one of those on its right.
+_NEEDS = {
+    **dict.fromkeys(("use", "recursive", "exists", "holds", "in_project", "temporary"), "files"),
+    "language": "statement",
+    "look": "command",
+}
+_HOST = r"[\w.*?\[\]!-]+|[\da-f]*:[\da-f]*:[\da-f:]*"
+
+
+class MistakeError(ValueError):
+    """A mistake in a rule file. The message names the key."""
+
+
+class RuleFile:
+    """The rules of one file. One with a mistake is left out, and undoes none of the others."""
+
+    def __init__(self, path: str, *, is_pack: bool = False) -> None:
+        self.path = path
+        self.rules: list[Rule] = []
+        self.mistakes: list[str] = []
+        """Each names the file, the rule and the key."""
+        self.pack: Mapping[str, Any] = {}
+        try:
+            self._read(read_toml(path), is_pack=is_pack)
+        except (TomlError, MistakeError) as error:
+            self.mistakes.append(f"{path}: {error}")
+
+    def _read(self, data: dict[str, Any], *, is_pack: bool) -> None:
+        self.pack = data.pop("pack", {}) if is_pack else {}
+        for key in data.keys() - {"rule", "defaults", "$schema"}:
+            self.mistakes.append(
+                f"{self.path}: unknown key {key}. {nearest(key, ('rule', 'defaults'))}"
+            )
+        defaults = _checked(data.get("defaults", {}), keys.DEFAULTS, "defaults.")
+        tables = data.get("rule", [])
+        if not isinstance(tables, list):
+            raise MistakeError("a rule starts with [[rule]], in two pairs of brackets")
+        for number, table in enumerate(tables, start=1):
+            name = table.get("id") if isinstance(table, dict) else None
+            try:
+                self.rules.append(_rule(_checked(table, keys.RULE, ""), defaults, self.path))
+            except MistakeError as error:
+                where = name if isinstance(name, str) and name else f"number {number}"
+                self.mistakes.append(f"{self.path}: rule {where}: {error}")
+
+
+def _rule(own: dict[str, Any], defaults: dict[str, Any], path: str) -> Rule:
+    table = {**defaults, **own}
+    for key in ("id", "decision", "message"):
+        if key not in table:
+            raise MistakeError(f"the key {key} is missing")
+    if not re.fullmatch(keys.ID, table["id"], re.ASCII):
+        raise MistakeError("id must be up to 80 letters, digits, dashes, underscores and dots")
+    if len(table["message"]) > _MAX_MESSAGE:
+        raise MistakeError(f"message has more than {_MAX_MESSAGE} characters")
+    shared = {key: value for key, value in own.items() if key in keys.CONDITIONS}
+    unless = [
+        *_exemptions(defaults.get("unless", []), "defaults.unless"),
+        *_exemptions(own.get("unless", []), "unless"),
+    ]
+    if "any" in own:
+        clauses = [
+            _clause(shared, each, unless, f"any[{index}].") for index, each in enumerate(own["any"])
+        ]
+    else:
+        clauses = [_clause(shared, {}, unless, "")]
+    for key in ("stops", "passes"):
+        table[key] = [_example(each, f"{key}[{i}]") for i, each in enumerate(own.get(key, []))]
+    return Rule({**table, "clauses": clauses}, path)
+
+
+def _clause(
+    shared: dict[str, Any], alternative: object, unless: list[Clause], where: str
+) -> Clause:
+    """Return one way in which a rule can match: its own conditions, and one table of `any`."""
+    own = _checked(alternative, {**keys.CONDITIONS, "unless": keys.UNLESS}, where)
+    unless = [*unless, *_exemptions(own.pop("unless", []), f"{where}unless")]
+    for key in own.keys() & shared.keys():
+        raise MistakeError(f"{where}{key} is given for the whole rule too. Keep one of the two")
+    clause = {**_prepared(shared, ""), **_prepared(own, where)}
+    if not clause:
+        raise MistakeError("it would match every call. Give it command, files, host or mcp")
+    for key, needed in _NEEDS.items():
+        if key in clause and needed not in clause:
+            raise MistakeError(f"{where}{key} needs {needed} beside it")
+    return {**clause, "unless": unless}
+
+
+def _exemptions(tables: list[object], where: str) -> list[Clause]:
+    found: list[Clause] = []
+    for index, table in enumerate(tables):
+        place = f"{where}." if len(tables) == 1 else f"{where}[{index}]."
+        allowed = {name: key for name, key in keys.CONDITIONS.items() if name != "look"}
+        conditions = _checked(table, allowed, place)
+        if not conditions:
+            raise MistakeError(f"{place[:-1]} is empty, so the rule would never fire")
+        found.append(_prepared(conditions, place))
+    return found
+
+
+def _prepared(conditions: dict[str, Any], where: str) -> dict[str, Any]:
+    """Return conditions as the engine takes them, with their braces expanded."""
+    prepared = {}
+    for key, value in conditions.items():
+        try:
+            prepared[key] = _prepared_value(key, value)
+        except PatternError as error:
+            raise MistakeError(f"{where}{key}: {error}") from None
+    return prepared
+
+
+def _prepared_value(key: str, value: Any) -> object:
+    if key == "command":
+        return [_command(text) for text in value]
+    if key == "statement":
+        return [[_patterns([word]) for word in _statement_words(text)] for text in value]
+    if key == "options":
+        return {name: _patterns(texts) for name, texts in value.items()}
+    if key in ("files", "flags", "holds"):  # in these, case counts
+        return [each for text in value for each in alternatives(text)]
+    if key in ("content", "text", "code"):
+        return [f"*{each}*" for each in _patterns(value)]
+    if key == "mcp":
+        return [each if "/" in each else f"{each}/*" for each in _patterns(value)]
+    if key == "host":
+        for text in _patterns(value):
+            if not re.fullmatch(_HOST, text):
+                raise PatternError(f"{text!r} is not a host name such as example.com")
+    return _patterns(value) if isinstance(value, list) else value
+
+
+def _command(text: str) -> list[list[str]]:
+    """Return the alternatives for each word of a command. An option keeps its case."""
+    import shlex
+
+    try:
+        program, *words = shlex.split(text)
+    except ValueError as error:
+        raise PatternError(f"{text!r} cannot be split into words: {error}") from None
+    if not {"|", "&&", "||", ";", ">", ">>", "<"}.isdisjoint(words):
+        raise PatternError(
+            f"{text!r} is a line of several commands, or has a redirection. Name one command"
+        )
+    names = [program_name(each) for each in alternatives(program)]
+    rest = [alternatives(word) if word.startswith("-") else _patterns([word]) for word in words]
+    return [names, *rest]
+
+
+def _patterns(texts: list[str]) -> list[str]:
+    return [each.lower() for text in texts for each in alternatives(text)]
+
+
+def _statement_words(text: str) -> list[str]:
+    """Return the words of a statement's pattern. Punctuation is a word, as in a statement."""
+    return re.findall(r"(?:\{[^{}]*\}|\[[^\]]+\]|[\w*?$@#-])+|\S", text)
+
+
+def _example(example: object, where: str) -> dict[str, Any]:
+    table = _checked(
+        {"shell": example} if isinstance(example, str) else example, keys.EXAMPLE, f"{where}."
+    )
+    if len(table.keys() & set(keys.ACTIONS)) != 1:
+        raise MistakeError(f"{where} needs exactly one of {', '.join(keys.ACTIONS)}")
+    return table
+
+
+def _checked(table: object, allowed: Mapping[str, Key], where: str) -> dict[str, Any]:
+    """Return a table in which each value has its key's type, with a list around a single item."""
+    if not isinstance(table, dict):
+        raise MistakeError(f"{where[:-1] or 'it'} must be a table")
+    for name in table:
+        if name not in allowed:
+            raise MistakeError(f"unknown key {where}{name}. {nearest(name, allowed)}")
+    return {name: _value(value, allowed[name], where + name) for name, value in table.items()}
+
+
+def _value(value: object, key: Key, where: str) -> object:
+    if key.kind == keys.TEXT:
+        return _text(value, key, where)
+    if key.kind == keys.BOOLEAN and isinstance(value, bool):
+        return value
+    if key.kind == keys.OPTIONS and isinstance(value, dict):
+        return {name: _texts(each, key, f"{where}.{name}") for name, each in value.items()}
+    if key.kind == keys.TEXTS:
+        return _texts(value, key, where)
+    if key.kind == keys.EXAMPLES or (key.kind == keys.TABLES and value != []):
+        return value if isinstance(value, list) else [value]
+    raise MistakeError(f"{where} must be {'' if key.kind == keys.BOOLEAN else 'a '}{key.kind}")
+
+
+def _texts(value: object, key: Key, where: str) -> list[str]:
+    if value == []:
+        raise MistakeError(f"{where} is empty")
+    return [_text(each, key, where) for each in (value if isinstance(value, list) else [value])]
+
+
+def _text(value: object, key: Key, where: str) -> str:
+    if not isinstance(value, str):
+        raise MistakeError(f"{where} must be text, in quotes")
+    if not value.strip():
+        raise MistakeError(f"{where} is empty")
+    if len(value) > _MAX_PATTERN:
+        raise MistakeError(f"{where} has more than {_MAX_PATTERN:,} characters")
+    if key.values and value not in key.values:
+        raise MistakeError(f"{where} is {value[:80]!r}. {nearest(value, key.values)}")
+    return value
+
+
+def nearest(word: str, valid: Collection[str]) -> str:
+    """Return a sentence that names the valid word nearest to a wrong one, or else all of them."""
+    from difflib import get_close_matches
+
+    close = get_close_matches(word[:80].lower(), valid, n=1)
+    return f"Did you mean {close[0]}?" if close else f"Use one of {', '.join(valid)}."

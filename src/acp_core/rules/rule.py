@@ -1,0 +1,51 @@
+"""A rule that has been read and checked, and one match of it."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any
+
+    from acp_core.effects.analysis import Connection
+
+    Clause = Mapping[str, Any]
+    """Conditions that must all hold. Under `unless` it has the clauses of which none may."""
+
+
+class Rule:
+    """One rule. It fires if any of its `clauses` holds."""
+
+    def __init__(self, table: Mapping[str, Any], source: str) -> None:
+        self.table = table
+        """The rule as it was checked, with its examples. A pack's hook gets only a part of it."""
+        self.source = source
+        """The path of its file, or `pack NAME`."""
+        self.id: str = table["id"]
+        self.decision: str = table["decision"]
+        self.message: str = table["message"]
+        self.clauses: list[Clause] = table["clauses"]
+        self.asks_if_unknown: bool = table.get("if_unknown", "ask") == "ask"
+        self.through_folders: str = table.get("through_folders", "except-searches")
+        self.remembers: bool = table.get("remember", True)
+
+
+class Match:
+    """A rule that fires, and what it fires on. One that is not `sure` is at most an ask."""
+
+    def __init__(self, rule: Rule, *, sure: bool) -> None:
+        self.rule, self.sure = rule, sure
+        self.command: tuple[str, ...] = ()
+        self.path: str | None = None
+        self.destroys = False
+        """The file is deleted or replaced."""
+        self.connection: Connection | None = None
+
+    @property
+    def decision(self) -> str:
+        return "ask" if self.rule.decision == "deny" and not self.sure else self.rule.decision
+
+    @property
+    def message(self) -> str:
+        text = self.rule.message.replace("{path}", self.path or "the file")
+        return text if self.sure else f"{text} (The call may do this: it cannot be told for sure.)"
