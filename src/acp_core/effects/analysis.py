@@ -40,6 +40,7 @@ class Use:
         partial: bool = False,
         quiet: bool = False,
         moves: bool = False,
+        replaces: bool = False,
         step: Step | None = None,
         code: str | None = None,
     ) -> None:
@@ -50,6 +51,8 @@ class Use:
         """A read that neither shows nor copies the content, as by `wc` or `ssh -i`."""
         self.moves = moves
         """A delete that keeps the file elsewhere."""
+        self.replaces = replaces
+        """A write that discards what the file held, as `>` does and `>>` does not."""
         self.step = step
         self.code = code
         """For a path that was only seen in code which we cannot read, that code."""
@@ -156,6 +159,7 @@ class Analysis:
         self.gaps: list[Gap] = []
         self.mcp: tuple[str | None, str] | None = None
         """The server and the tool of an MCP call."""
+        self.mcp_arguments: object = None
         self.line: str | None = None
         """The command line, if the call has one."""
         self._room = _MAX_PATHS

@@ -32,10 +32,25 @@ def add_line(analysis: Analysis, line: str, language: str = "bash") -> None:
             analysis.note("limit", f"a syntax error among more than {_MAX_PIECES:,} commands")
             return
         parts += [walk(piece, language, analysis.catalogue, for_effects=True) for piece in pieces]
+    if not add_walked(analysis, parts):
+        return
+    # A gap in PowerShell, such as a call of a method, belongs to no command.
+    if any(gap.kind == "code" and not gap.argv for gap in analysis.gaps):
+        from acp_core.effects.code import guess_from_words
+
+        guess_from_words(analysis, line.replace("\\", "/"), None)
+    for problem in analysis.catalogue.problems:
+        analysis.note("program", problem)
+    if analysis.connections:
+        follow_routes(analysis, [step for part in parts for step in part.steps])
+
+
+def add_walked(analysis: Analysis, parts: list[Findings]) -> bool:
+    """Add the commands and files that were found in a line. Return False if there are too many."""
     words = sum(len(step.argv) for part in parts for step in part.steps)
     if words + len(parts[0].redirections) > _MAX_WORDS:
         analysis.note("limit", f"more than {_MAX_WORDS:,} words")
-        return
+        return False
 
     patchers: list[tuple[Step, Context]] = []
     for part in parts:
@@ -48,18 +63,10 @@ def add_line(analysis: Analysis, line: str, language: str = "bash") -> None:
         from acp_core.effects.patches import add_patches
 
         add_patches(analysis, patchers)
-    # A gap in PowerShell, such as a call of a method, belongs to no command.
-    if any(gap.kind == "code" and not gap.argv for gap in analysis.gaps):
-        from acp_core.effects.code import guess_from_words
-
-        guess_from_words(analysis, line.replace("\\", "/"), None)
-    for problem in analysis.catalogue.problems:
-        analysis.note("program", problem)
-    if analysis.connections:
-        _follow_routes(analysis, [step for part in parts for step in part.steps])
+    return True
 
 
-def _follow_routes(analysis: Analysis, steps: list[Step]) -> None:
+def follow_routes(analysis: Analysis, steps: list[Step]) -> None:
     """Settle where the connections lead, which any other command of the line may change."""
     connecting = {each.step for each in analysis.connections}
     located = [

@@ -66,6 +66,7 @@ def add_tool(analysis: Analysis, event: ToolCallEvent, *, one_target: bool = Fal
     rows = _rows_for(event, tools)
     arguments = event.input if one_target else _with_all_targets(event)
     analysis.mcp = mcp_call_of(event, analysis.paths.environ)
+    analysis.mcp_arguments = arguments if analysis.mcp else None
     is_servers_tool = analysis.mcp is not None and not any("server" in row for row in rows or ())
     if rows is None or is_servers_tool:
         analysis.note("tool", event.tool)

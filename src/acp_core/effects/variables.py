@@ -64,6 +64,12 @@ class Variables:
         """True for a line with PowerShell or cmd in it."""
         self.sets_a_proxy = False
 
+    def copy(self) -> Variables:
+        copied = Variables(self._home, self._repository_of, self._environ)
+        vars(copied).update(vars(self))
+        copied._assigned = {name: list(values) for name, values in self._assigned.items()}
+        return copied
+
     def assign(self, assignments: Iterable[Word]) -> None:
         for each in assignments:
             name, _, value = (in_posix_form(each) if self.ignores_case else each).partition("=")

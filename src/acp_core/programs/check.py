@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 STYLES = ("posix", "gnu", "tar", "single-dash", "assignments", "powershell", "windows")
 LANGUAGES = ("bash", "powershell", "cmd", "other-shell", "python", "node", "other")
+DIALECTS = ("sql", "postgres", "mysql", "sqlite", "tsql", "bigquery", "cql", "redis", "javascript")
 
 # The shapes of values. A name is that of an option or an operand.
 _TEXT, _TEXTS, _TRUE = "text", "a list of texts", "true or false"
@@ -125,12 +126,14 @@ VERBS: dict[str, dict[str, str]] = {
         "prefix": _TEXT,
         "encoded": _TRUE,
     },
+    "queries": {"dialect": _TEXT, "joins": _TRUE},
     "script": {"language": _TEXT},
 }
 _NEEDED_KEYS = {"locates": "as", "changes": "what"}
 _CHOICES = {
     "style": STYLES,
     "language": LANGUAGES,
+    "dialect": DIALECTS,
     "remote": ("network", "container"),
     "forge": ("github", "gitlab"),
     "as": ("push", "fetch", "clone", "repository", "item", "endpoint", "image"),

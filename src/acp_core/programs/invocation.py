@@ -95,7 +95,7 @@ class Invocation:
             return words
         pattern, kept = re.compile(row["matching"]), []
         for word in words:
-            is_too_long = verb != "evaluates" and len(word) > _MAX_SEARCHED
+            is_too_long = verb not in ("evaluates", "queries") and len(word) > _MAX_SEARCHED
             if is_too_long:
                 self.cut_short[word] = None
             found = pattern.search(word[:_MAX_SEARCHED] if is_too_long else word)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from acp_core.shell.context import LOCAL
 from acp_core.shell.tokens import Account
+from acp_core.word import Word
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from acp_core.inline import Reading
     from acp_core.programs.invocation import Invocation
     from acp_core.shell.context import Context, Input
-    from acp_core.word import Word
 
 
 class Step:
@@ -48,6 +48,8 @@ class Gap:
         self, kind: str, text: str, *, place: str = LOCAL, argv: tuple[str, ...] = ()
     ) -> None:
         self.kind, self.text, self.place = kind, str(text), place
+        self.code = Word("")
+        """For the gap of a step's `unread`, the code, which the shell may have yet to expand."""
         self.argv = argv
         """The command that it belongs to, if any."""
         self.hides_commands = kind == "limit"

@@ -51,6 +51,24 @@ def walk(text: str, language: str, catalogue: Catalogue, *, for_effects: bool) -
     return findings
 
 
+def walk_guess(
+    command: Word | Sequence[Word], context: Context, stdin: Input, catalogue: Catalogue
+) -> Findings:
+    """Find what a shell line or an argument list would run, if it were started in `context`."""
+    findings, context = Findings(), context.copy()
+    context.wrapper = context.stdin = None  # they refer to the steps of another walk
+    size = len(command) if isinstance(command, str) else sum(map(len, command))
+    walker = _Walker(findings, catalogue, True, MAX_DEPTH * (size + len(stdin.text or "")) + 4096)
+    try:
+        if isinstance(command, str):
+            walker.shell_code(command.replace("\0", ""), context, 0)
+        else:
+            walker.command(command, context, stdin, 0)
+    except LimitError as error:
+        findings.note("limit", str(error))
+    return findings
+
+
 class _Walker:
     """Adds each command of one line to `findings`, and then whatever that command runs."""
 
@@ -60,7 +78,7 @@ class _Walker:
         self._findings, self._catalogue, self._for_effects = findings, catalogue, for_effects
         self._room = room
         """How much more text may be read, since code in a string is read once more."""
-        self._bash = BashReader(findings, self._command)
+        self._bash = BashReader(findings, self.command)
 
     def shell_code(self, text: str, context: Context, depth: int) -> None:
         """Read code in the language of `context`."""
@@ -75,7 +93,7 @@ class _Walker:
         known = read_command([_ENVIRONMENT], self._catalogue).grammar.spellings
         for each in unique(self._findings.assignments):
             if f"{each.partition('=')[0]}=" in known:
-                self._command([_ENVIRONMENT, each], Context("bash"), Input(), 0)
+                self.command([_ENVIRONMENT, each], Context("bash"), Input(), 0)
 
     def _spend(self, text: str) -> None:
         self._room -= len(text)
@@ -99,9 +117,9 @@ class _Walker:
             for move in moves:
                 start, missing = (moved(context.directory, each) for each in move)
                 inner.failures += (Failure(numbers[-1], missing=(missing,), directory=start),)
-            self._command(command.argv, inner, stdin, depth)
+            self.command(command.argv, inner, stdin, depth)
 
-    def _command(self, argv: Sequence[Word], context: Context, stdin: Input, depth: int) -> Step:
+    def command(self, argv: Sequence[Word], context: Context, stdin: Input, depth: int) -> Step:
         """Note one command, and follow what its grammar says that it runs."""
         if depth > MAX_DEPTH:
             raise LimitError(f"nested more than {MAX_DEPTH} levels deep")
@@ -143,7 +161,7 @@ class _Walker:
                 self._findings.assignments += argv[:count]
             argv = argv[count:]
         if argv:
-            self._command(argv, context, stdin, depth + 1)
+            self.command(argv, context, stdin, depth + 1)
 
     def _script(self, step: Step, row: Row, context: Context, depth: int) -> None:
         """Note a file of code, which is not read. `sh -` and `sh /dev/stdin` name no file."""
@@ -200,6 +218,7 @@ class _Walker:
             text = code or " ".join(step.argv)
             count = len(self._findings.gaps)
             gap = self._findings.note("code", text, context, step.words)
+            gap.code = code
             step.unread.append(gap)
             # Two commands with the same text share a gap, which must then be offline for both.
             may_be_offline = gap.is_offline or len(self._findings.gaps) > count
