@@ -30,6 +30,7 @@ from acp_core.judges.spec import (
     ManifestSpec,
     PolicySpec,
     ProgramSpec,
+    RulesSpec,
     ServiceSpec,
     Spec,
     parse_if_text,
@@ -82,6 +83,10 @@ def _load_judge(spec: Spec, options: LoadOptions) -> Judge | ExternalJudge:
         from acp_core.policy.judge import Policy
 
         return Policy(spec, options, lambda manifest: ManifestJudge(manifest).files())
+    if isinstance(spec, RulesSpec):
+        from acp_core.rules.judge import Rules
+
+        return Rules(spec, options)
     if isinstance(spec, ManifestSpec):
         return ManifestJudge(spec)
     return python.load(spec)

@@ -72,6 +72,7 @@ def _event(tool: str, given: dict[str, Any], cwd: str) -> ToolCallEvent:
         integration_mode=IntegrationMode.EXTERNAL_HOOK,
         primary_gate_present=True,
         passthrough={},
+        native_tool=tool,
         cwd=cwd,
     )
     return ToolCallEvent(

@@ -25,13 +25,22 @@ class Key:
 
 
 CONDITIONS = {
-    "command": Key(TEXTS, "A program, then its first subcommands and operands, and any options that it must have."),
+    "command": Key(
+        TEXTS,
+        "A program, then its first subcommands and operands, and any options that it must have.",
+    ),
     "flags": Key(TEXTS, "The command has one of these options, in any of its spellings."),
-    "options": Key(OPTIONS, "Each of these options, or operands with a name, has a value that fits."),
+    "options": Key(
+        OPTIONS, "Each of these options, or operands with a name, has a value that fits."
+    ),
     "operands": Key(TEXTS, "Some operand of the command fits."),
     "only_operands": Key(TEXTS, "Every operand of the command fits."),
-    "place": Key(TEXTS, "Where the command runs: `local`, `ssh`, `container`, `cluster` and so on."),
-    "branch": Key(TEXTS, "The branch that `git push` changes. For other git commands, the current one."),
+    "place": Key(
+        TEXTS, "Where the command runs: `local`, `ssh`, `container`, `cluster` and so on."
+    ),
+    "branch": Key(
+        TEXTS, "The branch that `git push` changes. For other git commands, the current one."
+    ),
     "context": Key(TEXTS, "The Kubernetes context that `kubectl`, `helm` or `flux` uses."),
     "look": Key(TEXT, "The command would really lose this, or looking failed.", LOOKS),
     "code": Key(TEXTS, "Inline code that cannot be inspected holds this text."),
@@ -50,7 +59,9 @@ CONDITIONS = {
     "loopback": Key(BOOLEAN, "The connection stays on the machine that makes it."),
     "mcp": Key(TEXTS, "An MCP call, as `SERVER/TOOL`. `SERVER` alone covers all of its tools."),
     "tool": Key(TEXTS, "The event's `tool`, such as `WebSearch`."),
-    "content": Key(TEXTS, "What the call writes holds this text. For a shell, the whole line counts."),
+    "content": Key(
+        TEXTS, "What the call writes holds this text. For a shell, the whole line counts."
+    ),
     "text": Key(TEXTS, "The command line, or any text in the tool's input, holds this text."),
 }
 UNLESS = Key(TABLES, "Conditions under which the rule does not fire. One table is enough.")
