@@ -71,6 +71,8 @@ def holds_work(box):
         ("git update-index --assume-unchanged a; echo WORK > a", "git checkout -- a", True),
         (f"{OTHER}; echo WORK > a", "git checkout other", False),
         (f"{OTHER}; echo WORK > a", "git checkout -b third", False),
+        (f"{OTHER}; echo WORK > a", "touch b && git checkout other", False),
+        ("git branch src; echo WORK > src/b", "git branch -D src; git checkout src", True),
         (f"{OTHER}; echo WORK > a", "git switch --discard-changes other", True),
         (f"{OTHER}; echo WORK > n", "git checkout -f -", True),
         (f"{OTHER}; echo WORK > new", "git checkout -f other", True),
@@ -124,7 +126,7 @@ def test_the_stash_is_looked_at(box):
     [
         "git update-index --skip-worktree a; echo 2 > a",
         "git rm --cached a",
-        "git switch -c b; git commit --allow-empty -m b; git switch main; git merge --no-ff --no-commit b",
+        f"{OTHER}; git merge --no-ff --no-commit -s ours other",
         "git checkout --orphan new",
         "rm -rf .git",
         "echo broken > .git/index",
@@ -267,11 +269,12 @@ TRAPS = {
     ),
     "alias": ("for a in st status ls-files; do git config alias.$a '!~/mark'; done", "git st"),
     "fetch by ssh": (
-        f"{PARTIAL}; git config remote.origin.url host.invalid:a; git config core.sshCommand ~/mark",
+        f"{PARTIAL}; git config remote.origin.url a.invalid:; git config core.sshCommand ~/mark",
         "git status",
     ),
     "fetch by a helper": (
-        f"{PARTIAL}; git config remote.origin.url ext::$HOME/mark; git config protocol.allow always",
+        f"{PARTIAL}; git config remote.origin.url ext::$HOME/mark; "
+        "git config protocol.allow always",
         "git status",
     ),
     "fetch from a folder": (

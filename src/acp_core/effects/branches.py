@@ -8,7 +8,7 @@ import re
 from acp_core.effects.git.config import UnreadableError, read_file
 from acp_core.effects.git.layout import common_folder, find_git_folder, followed, git_folder
 from acp_core.effects.git.push import HEADS, Push
-from acp_core.effects.git.refs import ref_names
+from acp_core.effects.git.refs import is_branch
 from acp_core.effects.git.repository import Repository
 from acp_core.effects.order import Order
 from acp_core.effects.paths import project_root
@@ -247,6 +247,6 @@ def _is_branch(name: str, folder: str | None) -> bool:
     try:
         if not os.path.isdir(f"{common_folder(folder)}/refs"):
             return not os.path.lexists(f"{os.path.dirname(folder)}/{name}")
-        return not ref_names(folder).isdisjoint((HEADS + name, f"refs/remotes/origin/{name}"))
+        return is_branch(name, folder)
     except UnreadableError:
         return False

@@ -12,8 +12,9 @@ from weakref import WeakKeyDictionary
 
 from acp_core.effects.analysis import DELETE, WRITE
 from acp_core.effects.git.config import UnreadableError, read_file
-from acp_core.effects.git.layout import common_folder, worktrees
+from acp_core.effects.git.layout import common_folder, find_git_folder, worktrees
 from acp_core.effects.git.process import Git
+from acp_core.effects.git.refs import is_branch
 from acp_core.effects.git.worktree import Worktree
 from acp_core.effects.order import Order
 from acp_core.effects.paths import enclosing_projects, project_folders, project_root
@@ -46,6 +47,7 @@ _OPTIONS_NOT_FOLLOWED = (
     "attr-source",
 )
 _VARIABLES_NOT_FOLLOWED = ("GIT_", "HOME", "XDG_CONFIG_HOME", "PATH", "CDPATH", "LD_", "BASH_ENV")
+_OVERWRITING = ("force", "merge", "patch", "pathspec-from-file")
 _HEAD = ("HEAD", "@")
 _MAX_STEPS = 200
 _gits: WeakKeyDictionary[Analysis, Git] = WeakKeyDictionary()
@@ -58,9 +60,13 @@ def _look(loses: Callable[[Git, str, Invocation], bool]) -> Look:
     @wraps(loses)
     def look(analysis: Analysis, step: Step) -> bool:
         try:
-            if not _finds_the_disk_as_it_is(analysis, step):
+            if not _can_be_followed(analysis, step):
                 return True
             directories = _directories(analysis, step)
+            if all(_only_switches(step.invocation, each) for each in directories):
+                return False
+            if _may_change_first(analysis, step):
+                return True
             if analysis not in _gits:
                 _gits[analysis] = Git(analysis.paths.environ, _projects(analysis))
             return any(loses(_gits[analysis], each, step.invocation) for each in directories)
@@ -95,7 +101,7 @@ def _uncommitted_changes(git: Git, directory: str, invocation: Invocation) -> bo
     is_no_revision = may_be_path and (revision.startswith(":") or not worktree.tree_of(revision))
     if is_no_revision and (paths or worktree.tracks(revision)):
         revision, paths = "HEAD", [revision, *paths]
-    if not paths and not invocation.has("force", "merge", "patch", "pathspec-from-file"):
+    if not paths and not invocation.has(*_OVERWRITING):
         return False  # git refuses a switch of branches that would lose a change
     return _overwrites(worktree, revision, _pathspecs(invocation, paths))
 
@@ -166,8 +172,23 @@ def _overwrites(worktree: Worktree, revision: str, pathspecs: list[str]) -> bool
     return tree is None or worktree.is_in_the_way_of(tree, pathspecs)
 
 
-def _finds_the_disk_as_it_is(analysis: Analysis, step: Step) -> bool:
-    """Return whether a step is a plain git command, before which its line changes nothing."""
+def _only_switches(invocation: Invocation, directory: str) -> bool:
+    """Return whether a checkout plainly switches branches, which git refuses if it loses a change.
+
+    That holds whatever comes before it, as in `git fetch && git checkout main`.
+    """
+    if invocation.subcommand != ["checkout"] or invocation.has("paths", *_OVERWRITING):
+        return False
+    if invocation.has("create", "force-create"):
+        return True
+    name, folder = "".join(invocation.operands), find_git_folder(directory)
+    if folder is None or os.path.lexists(os.path.join(directory, name)):
+        return False
+    return is_branch(name, folder)
+
+
+def _can_be_followed(analysis: Analysis, step: Step) -> bool:
+    """Return whether a step is a local git command that means what its words say."""
     invocation = step.invocation
     if step.context.place != LOCAL or invocation.program != "git":
         return False
@@ -183,12 +204,17 @@ def _finds_the_disk_as_it_is(analysis: Analysis, step: Step) -> bool:
         return False
     if analysis.paths.environ.get("CDPATH") and step.shell_directory != ".":
         return False
-    for gap in analysis.gaps:
-        if gap.kind in ("syntax", "limit") or (gap.kind in ("code", "command") and not gap.argv):
-            return False
+    return not any(
+        gap.kind in ("syntax", "limit") or (gap.kind in ("code", "command") and not gap.argv)
+        for gap in analysis.gaps
+    )
+
+
+def _may_change_first(analysis: Analysis, step: Step) -> bool:
+    """Return whether the line may change a file or the repository before it comes to a step."""
     if _writes(analysis, None):  # a redirection, whose place in the line is not kept
-        return False
-    return all(_is_read_only(analysis, each) for each in Order(analysis, step).earlier())
+        return True
+    return not all(_is_read_only(analysis, each) for each in Order(analysis, step).earlier())
 
 
 def _is_read_only(analysis: Analysis, step: Step) -> bool:

@@ -25,3 +25,12 @@ def ref_names(folder: str) -> set[str]:
         if not line.startswith("#") and " " in line:
             names.add(line.partition(" ")[2].strip())
     return names
+
+
+def is_branch(name: str, folder: str) -> bool:
+    """Return whether a name is surely that of a branch, here or as last fetched from `origin`."""
+    try:
+        names = ref_names(folder)
+    except UnreadableError:
+        return False
+    return f"refs/heads/{name}" in names or f"refs/remotes/origin/{name}" in names
