@@ -50,19 +50,23 @@ def default_section(folder: Path, name: str) -> Section:
 
 def in_words(row: Section) -> str:
     """Return one row of `tools.does` as a phrase for docs/hosts.md."""
-    conditions = [
-        f"`{key}` is " + " or ".join(map(_value_in_words, values))
-        for key, values in row.get("when", {}).items()
-    ]
     phrase = _effect_in_words(row)
-    return f"{phrase} if {' and '.join(conditions)}" if conditions else phrase
+    for name, conjunction in (("when", "if"), ("unless", "unless")):
+        conditions = [
+            f"`{key}` is " + " or ".join(map(_value_in_words, values))
+            for key, values in row.get(name, {}).items()
+        ]
+        if conditions:
+            phrase += f" {conjunction} {' and '.join(conditions)}"
+    return phrase
 
 
 def _effect_in_words(row: Section) -> str:
     if "use" in row:
         places = _keys(row["paths"]) if "paths" in row else _default_in_words(row)
         filters = f", filtered by {_keys(row['filters'])}" if "filters" in row else ""
-        return f"{_VERBS[row['use']]} {places}{filters}"
+        verb = "replaces" if "replaces" in row else _VERBS[row["use"]]
+        return f"{verb} {places}{filters}" + (", showing no content," if "quiet" in row else "")
     if "command" in row:
         return f"runs `{row['command']}`" + (f" as {row['language']}" if "language" in row else "")
     if "urls" in row:

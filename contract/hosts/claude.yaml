@@ -36,6 +36,9 @@ tools:
   ]
   does:
     PowerShell: [{command: command, language: powershell}]
+    Grep:
+      - {when: &no-content {output_mode: [null, files_with_matches, count]}, use: read, paths: [path], default: ., recursive: true, filters: [glob], quiet: true}
+      - {unless: *no-content, use: read, paths: [path], default: ., recursive: true, filters: [glob]}
     Monitor: [{command: command}, {urls: [ws]}]
     # Later conversations get the prompts in this file.
     CronCreate: [{when: {durable: [true]}, use: write, default: .claude/scheduled_tasks.json}]

@@ -57,9 +57,15 @@ tools:
     powershell: [{command: command, language: powershell}]
     write_bash: [{command: input, language: bash}, {opaque: tool}]
     write_powershell: [{command: input, language: powershell}, {opaque: tool}]
+    grep: &search
+      - {when: &no-content {output_mode: [null, files_with_matches, count]}, use: read, paths: [path], default: ., recursive: true, filters: [glob], quiet: true}
+      - {unless: *no-content, use: read, paths: [path], default: ., recursive: true, filters: [glob]}
+    Grep: *search
+    rg: *search
     str_replace_editor:
       - {when: {command: [view]}, use: read, paths: [path]}
-      - {when: {command: [create, str_replace, insert, edit, undo_edit]}, use: write, paths: [path]}
+      - {when: {command: [create]}, use: write, paths: [path], replaces: true}
+      - {when: {command: [str_replace, insert, edit, undo_edit]}, use: write, paths: [path]}
     lsp:
       - {use: read, paths: [file]}
       - {when: &renames {operation: [rename]}, use: write, paths: [file]}

@@ -38,8 +38,10 @@ tools:
   ]
   does:
     grep_search: &grep
-      - {use: read, paths: [path], default: ., recursive: true, filters: [include_pattern, include]}
+      - {when: &no-content {names_only: [true]}, use: read, paths: [path], default: ., recursive: true, filters: [include_pattern, include], quiet: true}
+      - {unless: *no-content, use: read, paths: [path], default: ., recursive: true, filters: [include_pattern, include]}
     search_file_content: *grep
+    save_memory: [{use: write, paths: [file_path]}] # it appends
     read_many_files: [{use: read, paths: [file_path], recursive: true, patterns: true}]
     list_directory: [{use: list, paths: [dir_path, path], default: .}]
     list_mcp_resources: [{server: serverName}]

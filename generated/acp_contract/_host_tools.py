@@ -289,6 +289,25 @@ TOOLS: dict[str, dict[str, Json]] = {
         "undescribed": [],
         "does": {
             "PowerShell": [{"command": "command", "language": "powershell"}],
+            "Grep": [
+                {
+                    "when": {"output_mode": [None, "files_with_matches", "count"]},
+                    "use": "read",
+                    "paths": ["path"],
+                    "default": ".",
+                    "recursive": True,
+                    "filters": ["glob"],
+                    "quiet": True,
+                },
+                {
+                    "unless": {"output_mode": [None, "files_with_matches", "count"]},
+                    "use": "read",
+                    "paths": ["path"],
+                    "default": ".",
+                    "recursive": True,
+                    "filters": ["glob"],
+                },
+            ],
             "Monitor": [{"command": "command"}, {"urls": ["ws"]}],
             "CronCreate": [
                 {
@@ -415,20 +434,46 @@ TOOLS: dict[str, dict[str, Json]] = {
         "does": {
             "grep_search": [
                 {
+                    "when": {"names_only": [True]},
                     "use": "read",
                     "paths": ["path"],
                     "default": ".",
                     "recursive": True,
                     "filters": ["include_pattern", "include"],
-                }
+                    "quiet": True,
+                },
+                {
+                    "unless": {"names_only": [True]},
+                    "use": "read",
+                    "paths": ["path"],
+                    "default": ".",
+                    "recursive": True,
+                    "filters": ["include_pattern", "include"],
+                },
             ],
             "search_file_content": [
                 {
+                    "when": {"names_only": [True]},
                     "use": "read",
                     "paths": ["path"],
                     "default": ".",
                     "recursive": True,
                     "filters": ["include_pattern", "include"],
+                    "quiet": True,
+                },
+                {
+                    "unless": {"names_only": [True]},
+                    "use": "read",
+                    "paths": ["path"],
+                    "default": ".",
+                    "recursive": True,
+                    "filters": ["include_pattern", "include"],
+                },
+            ],
+            "save_memory": [
+                {
+                    "use": "write",
+                    "paths": ["file_path"],
                 }
             ],
             "read_many_files": [
@@ -595,6 +640,63 @@ TOOLS: dict[str, dict[str, Json]] = {
                 {"command": "input", "language": "powershell"},
                 {"opaque": "tool"},
             ],
+            "grep": [
+                {
+                    "when": {"output_mode": [None, "files_with_matches", "count"]},
+                    "use": "read",
+                    "paths": ["path"],
+                    "default": ".",
+                    "recursive": True,
+                    "filters": ["glob"],
+                    "quiet": True,
+                },
+                {
+                    "unless": {"output_mode": [None, "files_with_matches", "count"]},
+                    "use": "read",
+                    "paths": ["path"],
+                    "default": ".",
+                    "recursive": True,
+                    "filters": ["glob"],
+                },
+            ],
+            "Grep": [
+                {
+                    "when": {"output_mode": [None, "files_with_matches", "count"]},
+                    "use": "read",
+                    "paths": ["path"],
+                    "default": ".",
+                    "recursive": True,
+                    "filters": ["glob"],
+                    "quiet": True,
+                },
+                {
+                    "unless": {"output_mode": [None, "files_with_matches", "count"]},
+                    "use": "read",
+                    "paths": ["path"],
+                    "default": ".",
+                    "recursive": True,
+                    "filters": ["glob"],
+                },
+            ],
+            "rg": [
+                {
+                    "when": {"output_mode": [None, "files_with_matches", "count"]},
+                    "use": "read",
+                    "paths": ["path"],
+                    "default": ".",
+                    "recursive": True,
+                    "filters": ["glob"],
+                    "quiet": True,
+                },
+                {
+                    "unless": {"output_mode": [None, "files_with_matches", "count"]},
+                    "use": "read",
+                    "paths": ["path"],
+                    "default": ".",
+                    "recursive": True,
+                    "filters": ["glob"],
+                },
+            ],
             "str_replace_editor": [
                 {
                     "when": {"command": ["view"]},
@@ -602,7 +704,13 @@ TOOLS: dict[str, dict[str, Json]] = {
                     "paths": ["path"],
                 },
                 {
-                    "when": {"command": ["create", "str_replace", "insert", "edit", "undo_edit"]},
+                    "when": {"command": ["create"]},
+                    "use": "write",
+                    "paths": ["path"],
+                    "replaces": True,
+                },
+                {
+                    "when": {"command": ["str_replace", "insert", "edit", "undo_edit"]},
                     "use": "write",
                     "paths": ["path"],
                 },

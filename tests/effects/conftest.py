@@ -5,6 +5,10 @@ import os
 import pytest
 
 from acp_core.effects import effects_of
+from acp_core.effects.analysis import Analysis
+from acp_core.effects.paths import Paths
+from acp_core.effects.tools import add_tool
+from acp_core.programs.catalogue import Catalogue
 from tests.support import PINNED
 
 FILES = (".env", ".git/HEAD", "README.md", "secrets/db.txt", "src/app.py", "dist/app.js")
@@ -31,6 +35,18 @@ class Project:
             "tool_input": {"command": line},
         }
         return effects_of(PINNED["claude"].parse(payload))
+
+    def analysis(self, tool, agent="claude", event="PreToolUse", **arguments):
+        root = str(self.root)
+        payload = {
+            "hook_event_name": event,
+            "cwd": root,
+            "tool_name": tool,
+            "tool_input": arguments,
+        }
+        analysis = Analysis(Paths(root, root, os.environ), Catalogue())
+        add_tool(analysis, PINNED[agent].parse(payload))
+        return analysis
 
     def facts(self, line, tool="Bash", cwd=None):
         """The files, hosts and gaps of a line, in the notation of cases/README.md."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from acp_core.effects import network
-from acp_core.effects.analysis import DELETE, READ, UNKNOWN, Connection, Use
+from acp_core.effects.analysis import DELETE, READ, UNKNOWN, WRITE, Connection, Use
 from acp_core.shell.context import LOCAL
 from acp_core.word import UnknownWord, Word
 
@@ -25,9 +25,9 @@ def add_code(analysis: Analysis, step: Step) -> None:
         local_files = reading.files if is_local else []
         for kind, path, recursive in local_files:
             moves = kind == DELETE and path in copied
-            analysis.add(
-                Use(kind, recursive=recursive, moves=moves, step=step), [path], step.context
-            )
+            replaces = kind == WRITE and path in reading.replaced
+            use = Use(kind, recursive=recursive, moves=moves, replaces=replaces, step=step)
+            analysis.add(use, [path], step.context)
         for url, sends in reading.urls:
             network.add_address(analysis, step, url, {}, sends=sends, receives=True)
     for gap in step.unread:

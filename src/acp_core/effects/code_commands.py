@@ -127,7 +127,7 @@ def deleted_folders(tokens: list[Token]) -> Iterator[Word]:
             start += 1
         if token.word in _RECURSIVE_ON_REQUEST and not _asks_for_recursion(tokens, start):
             continue
-        paths = []
+        paths: list[Word] = []
         while len(paths) < _MAX_ARGUMENT_TOKENS and (argument := _first_argument(tokens, start)):
             if not (path := _path_of(argument)):
                 break

@@ -45,12 +45,17 @@ def add_copy(
         add_words(
             analysis, step, use.but(kind=DELETE, moves=True, quiet=False), local_sources, context
         )
-    write = use.but(kind=WRITE, quiet=False)
+    write = use.but(kind=WRITE, quiet=False, replaces=replaces(step, row))
     for target in as_paths(targets, context):
         if step.invocation.holds(row, "replaces_target"):
             analysis.add(write, [target], context)
         else:
             _write_copies(analysis, write, as_paths(sources, context), target, context)
+
+
+def replaces(step: Step, row: Row) -> bool:
+    """Return whether what a row writes takes the place of what the file held."""
+    return step.invocation.holds(row, "replaces") and not step.invocation.holds(row, "keeps")
 
 
 def _write_copies(

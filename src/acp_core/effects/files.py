@@ -12,7 +12,7 @@ from acp_core.effects.arguments import (
     as_paths,
     local_words,
 )
-from acp_core.effects.copies import add_copy
+from acp_core.effects.copies import add_copy, replaces
 from acp_core.effects.variables import in_posix_form
 from acp_core.programs.grammar import names_in
 from acp_core.word import UnknownWord, Word
@@ -52,6 +52,7 @@ def add_row(analysis: Analysis, step: Step, row: Row) -> None:
         recursive=invocation.holds(row, "recursive"),
         partial=invocation.holds(row, "partial") or any(_narrows(step, n) for n in narrowing),
         quiet=invocation.holds(row, "quiet"),
+        replaces=verb == "writes" and replaces(step, row),
         step=step,
     )
     context = context_of(step, row)

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 
     from acp_core.effects.analysis import Analysis
 
-_MAY_HIDE = ("code", "command", "syntax", "program", "script")
+_MAY_HIDE = ("code", "command", "syntax")
 
 
 def hidden_analysis(analysis: Analysis, also: Collection[str] = frozenset()) -> Analysis | None:
@@ -16,11 +16,11 @@ def hidden_analysis(analysis: Analysis, also: Collection[str] = frozenset()) -> 
 
     `also` names programs that have no entry, and are to be looked for all the same.
     """
-    if not any(gap.kind in _MAY_HIDE for gap in analysis.gaps):
+    may_wrap = any(
+        step.argv[1:] and not step.invocation.grammar.is_known for step in analysis.steps
+    )
+    if not may_wrap and not any(gap.kind in _MAY_HIDE for gap in analysis.gaps):
         return None
-    if not any(gap.kind in ("code", "command", "syntax") for gap in analysis.gaps):
-        if all(step.invocation.grammar.is_known or not step.argv[1:] for step in analysis.steps):
-            return None
     from acp_core.effects.salvage import Salvage
 
     hidden = Salvage(analysis, also).run()

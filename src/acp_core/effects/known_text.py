@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from binascii import a2b_base64
+from itertools import dropwhile
 
 from acp_core.shell.words import ansi_c
 from acp_core.word import UnknownWord, Word, joined, like
@@ -71,8 +72,9 @@ class KnownText:
             return step.stdin.text
         feeder = step.piped_from.invocation
         if feeder.program in ("echo", "write-output"):
-            text = joined(feeder.operands or feeder.args)
-            return text if feeder.has("E") else like(text, ansi_c(text))
+            # To echo, `-- a comment` is text. Some shells' echo expands `\n` without `-e`.
+            text = joined([*dropwhile(re.compile("-[neE]+").fullmatch, feeder.args)])
+            return like(text, re.sub(r"\\[nt]", lambda found: ansi_c(found[0]), text))
         if feeder.program == "printf" and feeder.operands:
             return self._printed(feeder.operands[0], feeder.operands[1:])
         decodes = feeder.program == "base64" and feeder.has("decode")

@@ -96,11 +96,12 @@ def _add_findings(analysis: Analysis, findings: Findings) -> None:
     analysis.steps += findings.steps
     for step in findings.steps:
         _add_step(analysis, step)
-    for path, writes, context in findings.redirections:
+    for path, operator, context in findings.redirections:
         if not network.add_device(analysis, path, context) and context.place == LOCAL:
             if context.language != "bash":
                 context.directory = in_posix_form(context.directory)
-            add_words(analysis, None, Use(WRITE if writes else READ), [path], context)
+            use = Use(READ if operator == "<" else WRITE, replaces=operator == ">")
+            add_words(analysis, None, use, [path], context)
 
 
 def _sets_variables(step: Step) -> bool:

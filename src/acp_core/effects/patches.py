@@ -31,6 +31,7 @@ def add_patches(analysis: Analysis, patchers: list[tuple[Step, Context]]) -> Non
     given = (value for step, _ in patchers for value in step.invocation.values("strip"))
     strips = {0, 1, *(int(value) for value in given if value in _STRIP_LEVELS)}
     changes = dict.fromkeys(_changes("\n".join(texts), strips))
+    added = added_files("\n".join(texts))
     room = _MAX_CHARACTERS
     for file in sorted({file.path for file in analysis.files if file.use.kind == READ}):
         if not os.path.isfile(file) or not os.access(file, os.R_OK):
@@ -42,6 +43,7 @@ def add_patches(analysis: Analysis, patchers: list[tuple[Step, Context]]) -> Non
             analysis.note("limit", f"a patch among over {_MAX_CHARACTERS >> 20} MiB of files")
             return
         changes |= dict.fromkeys(_changes(text, strips))
+        added |= added_files(text)
     by_folder = {context.directory: (step, context) for step, context in patchers}
     if len({path for _, path in changes}) * len(by_folder) > 3 * _MAX_PATHS:  # a/x, b/x and x
         analysis.note("limit", f"a patch of more than {_MAX_PATHS:,} files")
@@ -54,7 +56,14 @@ def add_patches(analysis: Analysis, patchers: list[tuple[Step, Context]]) -> Non
     for step, context in by_folder.values():
         for kind, path in changes:
             is_prefixed = path.startswith(("a/", "b/"))  # which is nearly always stripped
-            analysis.add(Use(kind, partial=is_prefixed, step=step), [Word(path)], context)
+            replaces = kind == WRITE and path in added
+            use = Use(kind, partial=is_prefixed, replaces=replaces, step=step)
+            analysis.add(use, [Word(path)], context)
+
+
+def added_files(text: str) -> set[str]:
+    """Return the names that follow `*** Add File:` in a text."""
+    return {name.strip() for name in re.findall(r"(?m)^[ \t]*+\*\*\* Add File:(.*)", text)}
 
 
 def _changes(text: str, strips: set[int]) -> Iterator[tuple[str, str]]:

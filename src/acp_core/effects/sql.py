@@ -106,7 +106,7 @@ def _put_together(tokens: list[Token]) -> str:
     for token in tokens:
         if token.word == STRING:
             parts.append(token.value)
-        elif parts and parts[-1] != " ? " and token.word not in ("|", "+", ",", ")"):
+        elif parts and parts[-1] != " ? " and token.word not in ("|", "+", ",", ")", "\\GEXEC"):
             parts.append(" ? ")
     return "".join(parts)
 

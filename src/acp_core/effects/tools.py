@@ -36,7 +36,7 @@ _SEARCH = {"paths": ["path"], "default": ".", "recursive": True}
 _CANONICAL: dict[str, list[Table]] = {
     "Bash": [{"command": "command"}],
     "Read": [{"use": READ, "paths": ["file_path"]}],
-    "Write": [{"use": WRITE, "paths": ["file_path"]}],
+    "Write": [{"use": WRITE, "paths": ["file_path"], "replaces": True}],
     "Edit": [{"use": WRITE, "paths": ["file_path"]}],
     "Grep": [{"use": READ, "filters": ["glob"], **_SEARCH}],
     "Glob": [{"use": LIST, "filters": ["pattern"], **_SEARCH}],
@@ -106,7 +106,8 @@ def verbs_in(tool: str) -> set[str]:
 def _guessed_use(tool: str) -> Use:
     verbs = verbs_in(tool)
     kind = next((kind for kind, words in _VERBS.items() if verbs & words), UNKNOWN)
-    return Use(kind, recursive=kind == DELETE, moves=bool(verbs & {"move", "rename"}))
+    moves, replaces = bool(verbs & {"move", "rename"}), kind == WRITE and "write" in verbs
+    return Use(kind, recursive=kind == DELETE, moves=moves, replaces=replaces)
 
 
 def _with_all_targets(event: ToolCallEvent) -> Table:
@@ -126,9 +127,14 @@ def _with_all_targets(event: ToolCallEvent) -> Table:
 
 
 def _applies(row: Table, arguments: Table) -> bool:
+    is_excepted = "unless" in row and _has_values(arguments, row["unless"])
+    return _has_values(arguments, row.get("when", {})) and not is_excepted
+
+
+def _has_values(arguments: Table, condition: Table) -> bool:
     return all(
         any(same(arguments.get(key), value) for value in values)
-        for key, values in row.get("when", {}).items()
+        for key, values in condition.items()
     )
 
 
@@ -182,6 +188,7 @@ def _add_command(
 
 def _add_files(analysis: Analysis, event: ToolCallEvent, row: Table, arguments: Table) -> None:
     use = Use(row["use"], recursive="recursive" in row, partial="partial" in row)
+    use.quiet, use.replaces = "quiet" in row, "replaces" in row
     texts = _texts(arguments, row.get("paths", ())) or _default_paths(row, arguments)
     if "filters" in row:
         return add_search(analysis, use, tool_paths(texts), _texts(arguments, row["filters"]))
@@ -192,10 +199,20 @@ def _add_files(analysis: Analysis, event: ToolCallEvent, row: Table, arguments: 
         from acp_adapters.patch_changes import patch_changes
 
         changes = patch_changes(event)
+    added = _added_by_patch(event, analysis.paths.cwd) if changes else set()
     for text in texts:
         uses = [each for change in changes.get(text, ()) for each in _PATCH_USES[change]]
         for each in uses or [use]:
-            analysis.add(each, tool_paths([text]))
+            is_added = each.kind == WRITE and text in added
+            analysis.add(each.but(replaces=True) if is_added else each, tool_paths([text]))
+
+
+def _added_by_patch(event: ToolCallEvent, cwd: str) -> set[str]:
+    """Return the paths that a patch adds. One that is there already is overwritten."""
+    from acp_adapters.paths import resolve
+    from acp_core.effects.patches import added_files
+
+    return {resolve(name, cwd) for text in strings_in(event.input) for name in added_files(text)}
 
 
 def _default_paths(row: Table, arguments: Table) -> list[str]:

@@ -30,6 +30,7 @@ class Findings:
         self.is_complete = True
         # The keys say whether words are known, since a Word equals an UnknownWord with its text.
         self._files: dict[object, tuple[str, Word, bool]] = {}
+        self._replaced: set[Word] = set()
         self._commands: dict[object, tuple[Word | tuple[Word, ...], Word | None]] = {}
         self._urls: dict[Word, bool] = {}
 
@@ -37,6 +38,7 @@ class Findings:
         """Return all that has been found."""
         reading = Reading(is_complete=self.is_complete)
         reading.files = list(self._files.values())
+        reading.replaced = self._replaced
         reading.commands = list(self._commands.values())
         reading.urls = list(self._urls.items())
         return reading
@@ -56,6 +58,8 @@ class Findings:
             recursive = call.may_be_true(recursive)
         for use in _uses(row, call):
             self._files[use, path, path.known, recursive] = (use, path, recursive)
+        if _replaces(row, call):
+            self._replaced.add(path)
 
     def add_command(self, row: Run, call: Call) -> None:
         """Note a subprocess."""
@@ -99,12 +103,19 @@ class Findings:
 
 def _uses(row: File, call: Call) -> list[str]:
     """Return how a call uses its file, going by its mode if it has one."""
-    if row.mode is None or not (call.has(row.mode) or call.has_more):
+    if row.mode is None or row.use == "write" or not (call.has(row.mode) or call.has_more):
         return [row.use]
     mode = call.get(row.mode)
     if not isinstance(mode, Word) or not mode.known or "+" in mode:
         return ["read", "write"]
     return ["write"] if any(letter in mode for letter in "wax") else ["read"]
+
+
+def _replaces(row: File, call: Call) -> bool:
+    if row.mode is None or not call.has(row.mode):
+        return row.replaces
+    mode = call.get(row.mode)
+    return isinstance(mode, Word) and mode.known and "w" in mode and "x" not in mode
 
 
 def _words_of(value: Value) -> list[Word]:

@@ -20,6 +20,7 @@ class File:
         recursive: bool | Parameter = False,
         mode: Parameter | None = None,
         default: str | None = None,
+        replaces: bool = False,
     ) -> None:
         self.use, self.path = use, path
         self.recursive = recursive
@@ -28,6 +29,8 @@ class File:
         """An argument such as `"w"` or `"r+"` that, if given, says the use."""
         self.default = default
         """The path if the argument is left out."""
+        self.replaces = replaces
+        """Whether a write discards what the file held, unless `mode` says otherwise."""
 
 
 class Run:

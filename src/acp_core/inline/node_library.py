@@ -8,7 +8,8 @@ _FIRST, _SECOND = (0, None), (1, None)
 _RECURSIVE, _FLAG, _FLAGS = (None, "recursive"), (None, "flag"), (None, "flags")
 
 _WRITE = Function(File("write", _FIRST))
-_COPY = Function(File("read", _FIRST), File("write", _SECOND))
+_COPY = Function(File("read", _FIRST), File("write", _SECOND, replaces=True))
+_LINK = Function(File("read", _FIRST), File("write", _SECOND))
 _REMOVE = Function(File("delete", _FIRST, recursive=_RECURSIVE), options=1)
 _LIST = Function(File("list", _FIRST, recursive=_RECURSIVE), options=1)
 _SHELL = Function(Run(_FIRST, shell=True), options=1)
@@ -18,9 +19,9 @@ _PROGRAM = Function(Run(_FIRST, arguments=_SECOND), options=2)
 _FILE_SYSTEM = {
     "readFile": Function(File("read", _FIRST, mode=_FLAG), options=1),
     "open": Function(File("read", _FIRST, mode=_SECOND)),
-    "writeFile": _WRITE,
+    "writeFile": Function(File("write", _FIRST, mode=_FLAG, replaces=True)),
     "appendFile": _WRITE,
-    "truncate": _WRITE,
+    "truncate": Function(File("write", _FIRST, replaces=True)),
     "mkdir": _WRITE,
     "chmod": _WRITE,
     "chown": _WRITE,
@@ -32,17 +33,17 @@ _FILE_SYSTEM = {
     "opendir": _LIST,
     "glob": Function(File("list", _FIRST), result="matches", options=1),
     "copyFile": _COPY,
-    "link": _COPY,
-    "symlink": _COPY,
+    "link": _LINK,
+    "symlink": _LINK,
     "cp": Function(
         File("read", _FIRST, recursive=_RECURSIVE),
-        File("write", _SECOND, recursive=_RECURSIVE),
+        File("write", _SECOND, recursive=_RECURSIVE, replaces=True),
         options=2,
     ),
     "rename": Function(
         File("read", _FIRST, recursive=True),
         File("delete", _FIRST, recursive=True),
-        File("write", _SECOND, recursive=True),
+        File("write", _SECOND, recursive=True, replaces=True),
     ),
     **dict.fromkeys("access close exists lstat read readlink realpath stat".split(), Function()),
 }
@@ -53,7 +54,7 @@ _FUNCTIONS = {
     **{f"fs.{name}Sync": row for name, row in _FILE_SYSTEM.items()},
     **{f"fs.promises.{name}": row for name, row in _FILE_SYSTEM.items()},
     "fs.createReadStream": Function(File("read", _FIRST, mode=_FLAGS), options=1),
-    "fs.createWriteStream": _WRITE,
+    "fs.createWriteStream": Function(File("write", _FIRST, mode=_FLAGS, replaces=True)),
     "process.chdir": Function(ChangeDirectory(_FIRST)),
     # Processes
     "child_process.exec": _SHELL,

@@ -11,16 +11,17 @@ _BODY = ((None, "data"), (None, "json"), (None, "files"), (None, "content"))
 
 _OPEN = Function(File("read", (0, "file"), mode=(1, "mode")))
 _OPEN_BY_FILENAME = Function(File("read", (0, "filename"), mode=(1, "mode")))
-_COPY = Function(File("read", _SOURCE), File("write", _DESTINATION))
+_COPY = Function(File("read", _SOURCE), File("write", _DESTINATION, replaces=True))
+_LINK = Function(File("read", _SOURCE), File("write", _DESTINATION))
 _MOVE = Function(
     File("read", _SOURCE, recursive=True),
     File("delete", _SOURCE, recursive=True),
-    File("write", _DESTINATION, recursive=True),
+    File("write", _DESTINATION, recursive=True, replaces=True),
 )
 _MOVE_PATH = Function(
     File("read", _SELF, recursive=True),
     File("delete", _SELF, recursive=True),
-    File("write", _TARGET, recursive=True),
+    File("write", _TARGET, recursive=True, replaces=True),
     needs_path=True,
 )
 _LIST = Function(File("list", _PATH, default="."))
@@ -45,11 +46,11 @@ _FUNCTIONS = {
     "os.chmod": Function(File("write", _PATH)),
     "os.chown": Function(File("write", _PATH)),
     "os.utime": Function(File("write", _PATH)),
-    "os.truncate": Function(File("write", _PATH)),
+    "os.truncate": Function(File("write", _PATH, replaces=True)),
     "os.rename": _MOVE,
     "os.replace": _MOVE,
-    "os.link": _COPY,
-    "os.symlink": _COPY,
+    "os.link": _LINK,
+    "os.symlink": _LINK,
     "os.listdir": _LIST,
     "os.scandir": _LIST,
     "os.walk": Function(File("list", (0, "top"), recursive=True)),
@@ -68,8 +69,8 @@ _FUNCTIONS = {
     "*.open": Function(File("read", _SELF, mode=(1, "mode")), needs_path=True),
     "*.read_text": Function(File("read", _SELF)),
     "*.read_bytes": Function(File("read", _SELF)),
-    "*.write_text": Function(File("write", _SELF)),
-    "*.write_bytes": Function(File("write", _SELF)),
+    "*.write_text": Function(File("write", _SELF, replaces=True)),
+    "*.write_bytes": Function(File("write", _SELF, replaces=True)),
     "*.touch": Function(File("write", _SELF)),
     "*.mkdir": Function(File("write", _SELF)),
     "*.chmod": Function(File("write", _SELF)),

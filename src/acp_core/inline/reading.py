@@ -16,6 +16,8 @@ class Reading:
     def __init__(self, *, is_complete: bool) -> None:
         self.files: list[tuple[str, Word, bool]] = []
         """The use (`read`, `write`, `delete` or `list`), the path, and whether it is recursive."""
+        self.replaced: set[Word] = set()
+        """The written paths whose content is discarded."""
         self.commands: list[tuple[Word | tuple[Word, ...], Word | None]] = []
         """A shell line or an argv, and its directory unless that is the interpreter's."""
         self.urls: list[tuple[Word, bool]] = []

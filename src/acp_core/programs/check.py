@@ -81,8 +81,9 @@ _FILE_ROW = {
     "in_subfolders": _CONDITION,
     "piped_files": _TRUE,
 }
+_WRITE_ROW = {**_FILE_ROW, "replaces": _CONDITION, "keeps": _NAMES}
 _COPY_ROW = {
-    **_FILE_ROW,
+    **_WRITE_ROW,
     "quiet": _CONDITION,
     "to": _NAME_OR_LIST,
     "default_to": _TEXT,
@@ -100,7 +101,8 @@ _COMMAND_ROW = {
 # Each verb, with the keys that its row may have beside those of any row.
 VERBS: dict[str, dict[str, str]] = {
     "reads": {**_FILE_ROW, "quiet": _CONDITION},
-    **dict.fromkeys(("writes", "deletes", "lists", "loads", "touches"), _FILE_ROW),
+    "writes": _WRITE_ROW,
+    **dict.fromkeys(("deletes", "lists", "loads", "touches"), _FILE_ROW),
     **dict.fromkeys(("copies", "moves", "links"), _COPY_ROW),
     "patches": {"within": _NAME_OR_LIST},
     "prints": {},

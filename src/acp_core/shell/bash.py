@@ -40,6 +40,8 @@ _LATER_BRANCHES = ("elif_clause", "else_clause", "case_item")
 _LEAVING = ("exit", "return", "break", "continue", "die")
 # A `cd` that waits only for these, as in `mkdir -p a && cd a`, is taken to run.
 _PREPARING = ("cd", "pushd", "mkdir", "mktemp", "rm", "cp", "touch", "git", "echo", "export", "set")
+# What the redirections come to that do not replace their file.
+_PLAIN_OPERATORS = {"<": ["<"], "<>": ["<", ">>"], ">>": [">>"], "&>>": [">>"]}
 _DECLARATIONS = ("export", "declare", "local", "readonly", "typeset")
 
 
@@ -254,8 +256,8 @@ class BashReader:
                 if not path.known:
                     self._findings.note("argument", path, context)
                 if _names_a_file(operator, path):
-                    for writes in {"<": [False], "<>": [False, True]}.get(operator, [True]):
-                        self._findings.redirections.append((path, writes, context.copy()))
+                    for plain in _PLAIN_OPERATORS.get(operator, [">"]):
+                        self._findings.redirections.append((path, plain, context.copy()))
         return heredoc
 
     def _assign(self, assignment: Word, context: Context) -> None:

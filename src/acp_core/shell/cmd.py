@@ -203,7 +203,7 @@ class _Reader:
             if not path:
                 self._error(match.start())
             elif path.lower().removesuffix(":") not in ("nul", "con"):
-                self._found.redirect(path, writes=match[1] != "<")
+                self._found.redirect(path, writes=match[1] != "<", appends=">>" in match[0])
         return bool(match)
 
     def _part(self) -> str:

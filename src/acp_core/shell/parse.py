@@ -24,7 +24,9 @@ def _parse(text: str, language: str) -> Script:
     found = walk(text, language, Catalogue(), for_effects=False)
     return Script(
         tuple(Command(step.argv, step.shell_directory, step.stdin.heredoc) for step in found.steps),
-        tuple(Redirection(path, at.directory, writes) for path, writes, at in found.redirections),
+        tuple(
+            Redirection(path, at.directory, sign != "<") for path, sign, at in found.redirections
+        ),
         tuple(found.assignments),
         tuple(Unresolved(gap.kind, gap.text) for gap in found.gaps.values()),
     )

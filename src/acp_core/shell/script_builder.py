@@ -34,6 +34,8 @@ class DetailedScript(Script):
     """For each command, the index of the one that feeds it through a pipe or through `$_`."""
     unchecked_moves: tuple[tuple[Move, ...], ...] = ()
     """For each command, the moves to its directory after which the script goes on if they fail."""
+    operators: tuple[str, ...] = ()
+    """For each redirection, `<`, `>` or `>>`."""
 
 
 class ScriptBuilder:
@@ -44,6 +46,7 @@ class ScriptBuilder:
         self.directory = Word(".")
         self.account = Account()
         self._redirections: list[Redirection] = []
+        self._operators: list[str] = []
         self._assignments: list[Word] = []
         self._unresolved: dict[Unresolved, None] = {}
         self._sources: dict[int, int] = {}
@@ -73,6 +76,7 @@ class ScriptBuilder:
             tuple(self._unresolved),
             tuple(indexes.get(self._sources.get(id(command), 0)) for command in self.commands),
             tuple(self._moves[id(command)] for command in self.commands),
+            tuple(self._operators),
         )
 
     def descend(self) -> None:
@@ -105,7 +109,8 @@ class ScriptBuilder:
         """Note that `source` feeds `command`, unless something else does."""
         self._sources.setdefault(id(command), id(source))
 
-    def redirect(self, path: Word, *, writes: bool) -> None:
+    def redirect(self, path: Word, *, writes: bool, appends: bool = False) -> None:
+        self._operators.append(">>" if appends else ">" if writes else "<")
         self._redirections.append(Redirection(path, self.directory, writes))
         if not path.known:
             self.note("argument", path)

@@ -63,8 +63,8 @@ class Findings:
 
     def __init__(self) -> None:
         self.steps: list[Step] = []
-        self.redirections: list[tuple[Word, bool, Context]] = []
-        """The file, whether it is written, and the shell's state at the time."""
+        self.redirections: list[tuple[Word, str, Context]] = []
+        """The file, its operator (`<`, `>` or `>>`), and the shell's state at the time."""
         self.assignments: list[Word] = []
         self.gaps: dict[tuple[str, str, str], Gap] = {}
         self.account = Account()

@@ -106,8 +106,8 @@ class _Walker:
         findings.assignments += script.assignments
         for gap in script.unresolved:
             findings.note(gap.kind, gap.text, context)
-        for each in script.redirections:
-            findings.redirections.append((each.path, each.writes, _in(context, each.directory)))
+        for each, operator in zip(script.redirections, script.operators, strict=True):
+            findings.redirections.append((each.path, operator, _in(context, each.directory)))
         details = zip(script.commands, script.sources, script.unchecked_moves, strict=True)
         for command, source, moves in details:
             findings.account.spend(len(command.argv))

@@ -374,7 +374,7 @@ class Statements(Expressions):
             self.scanner.skip_blanks()
             path = joined(self._argument())
             if path.known or path.lower() != "$null":
-                self.found.redirect(as_pattern(path), writes=True)
+                self.found.redirect(as_pattern(path), writes=True, appends=">>" in match[0])
         return bool(match)
 
 
