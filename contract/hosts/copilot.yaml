@@ -57,8 +57,8 @@ tools:
     powershell: [{command: command, language: powershell}]
     write_bash: [{command: input, language: bash}, {opaque: tool}]
     write_powershell: [{command: input, language: powershell}, {opaque: tool}]
-    grep: &search
-      - {when: &no-content {output_mode: [null, files_with_matches, count]}, use: read, paths: [path], default: ., recursive: true, filters: [glob], quiet: true}
+    grep: &search # what it shows by default has not been seen
+      - {when: &no-content {output_mode: [files_with_matches, count]}, use: read, paths: [path], default: ., recursive: true, filters: [glob], quiet: true}
       - {unless: *no-content, use: read, paths: [path], default: ., recursive: true, filters: [glob]}
     Grep: *search
     rg: *search

@@ -642,7 +642,7 @@ TOOLS: dict[str, dict[str, Json]] = {
             ],
             "grep": [
                 {
-                    "when": {"output_mode": [None, "files_with_matches", "count"]},
+                    "when": {"output_mode": ["files_with_matches", "count"]},
                     "use": "read",
                     "paths": ["path"],
                     "default": ".",
@@ -651,7 +651,7 @@ TOOLS: dict[str, dict[str, Json]] = {
                     "quiet": True,
                 },
                 {
-                    "unless": {"output_mode": [None, "files_with_matches", "count"]},
+                    "unless": {"output_mode": ["files_with_matches", "count"]},
                     "use": "read",
                     "paths": ["path"],
                     "default": ".",
@@ -661,7 +661,7 @@ TOOLS: dict[str, dict[str, Json]] = {
             ],
             "Grep": [
                 {
-                    "when": {"output_mode": [None, "files_with_matches", "count"]},
+                    "when": {"output_mode": ["files_with_matches", "count"]},
                     "use": "read",
                     "paths": ["path"],
                     "default": ".",
@@ -670,7 +670,7 @@ TOOLS: dict[str, dict[str, Json]] = {
                     "quiet": True,
                 },
                 {
-                    "unless": {"output_mode": [None, "files_with_matches", "count"]},
+                    "unless": {"output_mode": ["files_with_matches", "count"]},
                     "use": "read",
                     "paths": ["path"],
                     "default": ".",
@@ -680,7 +680,7 @@ TOOLS: dict[str, dict[str, Json]] = {
             ],
             "rg": [
                 {
-                    "when": {"output_mode": [None, "files_with_matches", "count"]},
+                    "when": {"output_mode": ["files_with_matches", "count"]},
                     "use": "read",
                     "paths": ["path"],
                     "default": ".",
@@ -689,7 +689,7 @@ TOOLS: dict[str, dict[str, Json]] = {
                     "quiet": True,
                 },
                 {
-                    "unless": {"output_mode": [None, "files_with_matches", "count"]},
+                    "unless": {"output_mode": ["files_with_matches", "count"]},
                     "use": "read",
                     "paths": ["path"],
                     "default": ".",

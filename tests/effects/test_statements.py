@@ -88,6 +88,7 @@ def test_text_that_goes_to_no_database(shared_project, line):
         ("psql", "select E'\\''; drop table t; --'"),
         ("psql", "select $a$'$a$; drop table t"),
         ("psql", "select 1 as a$$; drop table t; --$$"),
+        ("psql", "select * from $a$b; drop table t"),
         ("psql", "select 1 # 2; drop table t"),
         ("psql", "/* /* */ ' */ drop table t"),
         ("psql", "\\c shop\ndrop table t"),

@@ -59,7 +59,7 @@ def test_tools_that_replace_a_file(shared_project):
         (["Grep"], {"output_mode": "count"}, True),
         (["Grep"], {"output_mode": "content"}, False),
         (["Grep"], {"output_mode": "a mode of tomorrow"}, False),
-        (["Grep", "copilot"], {}, True),
+        (["Grep", "copilot"], {"output_mode": "files_with_matches"}, True),
         (["grep_search", "gemini", "BeforeTool"], {}, False),
         (["grep_search", "gemini", "BeforeTool"], {"names_only": True}, True),
         (["grep_search", "qwen"], {}, False),

@@ -26,12 +26,13 @@ _KEYWORDS = frozenset("! { do elif else if then until while".split())
 _BACKTICKS_RUN = ("perl", "php", "ruby")
 # Programs whose names are also usual subcommands or plain words, as in `todo rm 3`.
 _PLAIN_WORDS = frozenset(
-    """alias apply at cat cd clear command copy cp date diff dir do echo enable env eval exec exit
-    export file find format go hash head help history host http https id info init install join
-    kill less link ln local login logout ls make man migrate mkdir more mount move mv open patch
-    ping print read reboot rename render reset rm rmdir script service set sh shutdown sort source
-    split start stat sync tail task test time top touch tree truncate type umount unlink unset wait
-    watch which write yes""".split()
+    """alias anchor apply arch at basename cat cd clear code command copy coverage cp date diff dir
+    do echo enable env environment eval ex exec exit export false file find fmt format ftp
+    go hash head help history host hostname http https id info init install join kill kind
+    less link ln local locale login logout ls make man migrate mkdir more mount move mv node
+    open patch ping port pr print r read reboot rename render reset rm rmdir screen script
+    service set sh shutdown sort source split start stat sync tail task test time timeout
+    top touch tree true truncate type umount unlink unset view w wait watch which write yes""".split()
 )
 
 
@@ -158,6 +159,8 @@ class Salvage:
     def _arguments(self, step: Step) -> None:
         """Add the command among the arguments of a program that may be a wrapper."""
         argv = step.argv
+        # What follows an unlisted subcommand of a program that we know is seldom a command.
+        is_subcommand = bool(step.invocation.subcommand)
         for index in range(1, len(argv)):
             word, before = argv[index], argv[index - 1]
             if word.startswith("-") and "=" in word:
@@ -168,6 +171,8 @@ class Salvage:
                 is_command = before == "--" or re.fullmatch(_COMMAND_OPTION, before)
                 if is_command and self._is_program(first):
                     self._add(word, step.context)
+            elif is_subcommand and before != "--":
+                continue
             elif word is argv[index] and _may_start_command(argv, index) and self._is_program(word):
                 return self._add(argv[index:], step.context, self._known.input_of(step))
 
@@ -183,6 +188,8 @@ def _may_start_command(argv: Sequence[Word], index: int) -> bool:
         return True
     if argv[index] == "rm":
         return re.fullmatch("-[a-zA-Z]*[rR][a-zA-Z]*|--recursive", following[0][:20]) is not None
+    if argv[index] == "node":
+        return following[0] in ("-e", "--eval", "-p")
     return argv[index] in ("find", "sh", "truncate") and following[0][:1] in ("-", "/", "~", ".")
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from functools import cache
 
 TYPE_CHECKING = False
@@ -23,7 +24,8 @@ def _quoted(mark: str, *, backslashes: bool = False) -> str:
 _SINGLE, _DOUBLE, _BACKTICKS = _quoted("'"), _quoted('"'), _quoted("`")
 _ESCAPED_SINGLE, _ESCAPED_DOUBLE = _quoted("'", backslashes=True), _quoted('"', backslashes=True)
 _TRIPLE = r"""'''(?:\\.|.)*?(?:'''|\Z)|\"\"\"(?:\\.|.)*?(?:\"\"\"|\Z)"""
-_DOLLARS = r"(?P<tag>\$(?:[^\W\d]\w*+)?\$).*?(?:(?P=tag)|\Z)"
+_TAG = r"\$(?:[^\W\d]\w*+)?\$"
+_DOLLARS = rf"(?P<tag>{_TAG}).*?(?:(?P=tag)|\Z)"
 _DASHES, _BLOCK = r"--[^\n\r]*+", r"/\*.*?(?:\*/|\Z)"
 _LINE_START = r"(?<![^\n])[ \t]*+"
 _POSTGRES = {
@@ -118,8 +120,9 @@ def readings(sql: str, dialect: str) -> Iterator[tuple[str, str, list[Token]]]:
 
 def _texts(sql: str, dialect: str) -> list[str]:
     """Return the SQL as the server gets it from a client that has commands of its own."""
-    if dialect == "postgres" and "\n\\." in sql:  # which ends the rows of a COPY, quotes and all
-        return [sql, *sql.split("\n\\.")[1:]]
+    if dialect in ("postgres", "cql"):
+        # `\.` ends the rows of a COPY, whatever quotes they hold.
+        return [sql, *sql.split("\n\\.")[1:], *_without_lone_tags(sql)]
     if dialect != "mysql":
         return [sql]
     first, *rest = re.split(_DELIMITER, sql)
@@ -130,6 +133,14 @@ def _texts(sql: str, dialect: str) -> list[str]:
     return (
         [text] if all(each in (";", ";;", "$$", "//", "|") for each in delimiters) else [text, sql]
     )
+
+
+def _without_lone_tags(sql: str) -> list[str]:
+    """Return the SQL with `$a$b` as one name, if there is such a pair of the shell's variables."""
+    lone = {tag for tag, count in Counter(re.findall(_TAG, sql)).items() if count == 1}
+    if not lone:
+        return []
+    return [re.sub(_TAG, lambda found: found[0][:-1] if found[0] in lone else found[0], sql)]
 
 
 @cache
