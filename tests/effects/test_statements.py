@@ -218,7 +218,7 @@ def test_mcp_arguments(shared_project, tool, key, count):
     "line",
     [
         f"psql -c '{'explain analyze ' * 20}delete from t'",
-        f"psql -c '{' ' * 2**21}drop table t'",
+        f"psql -c '{' ' * 2**19}drop table t'",
         'for n in {1..40}; do psql -c "drop table t$n"; done',
     ],
     ids=["deep", "long", "many"],

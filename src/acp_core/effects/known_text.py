@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from acp_core.effects.analysis import Analysis
     from acp_core.shell.steps import Step
 
-MAX_CHARACTERS = 2**21
+MAX_CHARACTERS = 2**19
 _MAX_VALUES, _MAX_DEPTH, _MAX_PIPELINE = 32, 4, 50
 _VARIABLE = r"\$(?:env:)?(\w++)|\$\{(\w++)(?::?[-=]([^{}]*+)|:?\?[^{}]*+)?\}"
 _HEREDOC = r"""(?s)\$\(\s*+cat\s*+<<-?\s*+['"\\]?(\w++)['"]?[ \t]*+\n(.*)\n\s{0,16}\1\s*+\)"""
