@@ -67,6 +67,8 @@ def commands_in(
                 yield _as_word(text.strip("| "))
             elif first and is_program(first):
                 arguments, index = _arguments(tokens, index)
+                if arguments[:1] == [first]:  # `execvp` takes the name twice
+                    del arguments[0]
                 if arguments or is_passed:
                     yield [_as_word(first), *arguments]
 
