@@ -32,7 +32,8 @@ _PLAIN_WORDS = frozenset(
     less link ln local locale login logout ls make man migrate mkdir more mount move mv node
     open patch ping port pr print r read reboot rename render reset rm rmdir screen script
     service set sh shutdown sort source split start stat sync tail task test time timeout
-    top touch tree true truncate type umount unlink unset view w wait watch which write yes""".split()
+    top touch tree true truncate type umount unlink unset view w wait watch which
+    write yes""".split()
 )
 
 
