@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 STYLES = ("posix", "gnu", "tar", "single-dash", "assignments", "powershell", "windows")
 LANGUAGES = ("bash", "powershell", "cmd", "other-shell", "python", "node", "other")
+DIALECTS = ("sql", "postgres", "mysql", "sqlite", "tsql", "bigquery", "cql", "redis", "javascript")
 
 # The shapes of values. A name is that of an option or an operand.
 _TEXT, _TEXTS, _TRUE = "text", "a list of texts", "true or false"
@@ -80,8 +81,9 @@ _FILE_ROW = {
     "in_subfolders": _CONDITION,
     "piped_files": _TRUE,
 }
+_WRITE_ROW = {**_FILE_ROW, "replaces": _CONDITION, "keeps": _NAMES}
 _COPY_ROW = {
-    **_FILE_ROW,
+    **_WRITE_ROW,
     "quiet": _CONDITION,
     "to": _NAME_OR_LIST,
     "default_to": _TEXT,
@@ -99,7 +101,8 @@ _COMMAND_ROW = {
 # Each verb, with the keys that its row may have beside those of any row.
 VERBS: dict[str, dict[str, str]] = {
     "reads": {**_FILE_ROW, "quiet": _CONDITION},
-    **dict.fromkeys(("writes", "deletes", "lists", "loads", "touches"), _FILE_ROW),
+    "writes": _WRITE_ROW,
+    **dict.fromkeys(("deletes", "lists", "loads", "touches"), _FILE_ROW),
     **dict.fromkeys(("copies", "moves", "links"), _COPY_ROW),
     "patches": {"within": _NAME_OR_LIST},
     "prints": {},
@@ -125,12 +128,14 @@ VERBS: dict[str, dict[str, str]] = {
         "prefix": _TEXT,
         "encoded": _TRUE,
     },
+    "queries": {"dialect": _TEXT, "joins": _TRUE},
     "script": {"language": _TEXT},
 }
 _NEEDED_KEYS = {"locates": "as", "changes": "what"}
 _CHOICES = {
     "style": STYLES,
     "language": LANGUAGES,
+    "dialect": DIALECTS,
     "remote": ("network", "container"),
     "forge": ("github", "gitlab"),
     "as": ("push", "fetch", "clone", "repository", "item", "endpoint", "image"),
