@@ -377,9 +377,10 @@ def test_powershell_is_judged_as_bash_is(world):
 @pytest.mark.parametrize(
     ("tool", "arguments", "decision"),
     [
-        ("Grep", {"pattern": "KEY", "path": ".env"}, "ask"),
-        ("Grep", {"pattern": "KEY", "glob": ".env*"}, "ask"),
+        ("Grep", {"pattern": "KEY", "path": ".env", "output_mode": "content"}, "ask"),
+        ("Grep", {"pattern": "KEY", "glob": ".env*", "output_mode": "content"}, "ask"),
         ("Grep", {"pattern": ".env"}, "allow"),
+        ("Grep", {"pattern": "KEY", "glob": ".env*"}, "allow"),
         ("Glob", {"pattern": "**/.env"}, "allow"),
         ("Glob", {"pattern": "*", "path": "~/data"}, "deny"),
         ("Read", {"file_path": "~/.ssh/id_rsa"}, "ask"),

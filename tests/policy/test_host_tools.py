@@ -19,7 +19,12 @@ def _files(world):
     [
         ("gemini", "grep_search", {"pattern": "K", "include_pattern": ".env"}, "sensitive-read"),
         ("gemini", "read_many_files", {"include": ["src", ".en*"]}, "sensitive-read"),
-        ("claude", "Grep", {"pattern": "K", "glob": "*.py .env*"}, "sensitive-read"),
+        (
+            "claude",
+            "Grep",
+            {"pattern": "K", "glob": "*.py .env*", "output_mode": "content"},
+            "sensitive-read",
+        ),
         ("codex", "apply_patch", {"command": patch(MOVE.format(".env", "a"))}, "sensitive-read"),
         ("claude", "Artifact", {"file_path": ".env"}, "sensitive-egress"),
         (

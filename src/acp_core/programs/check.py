@@ -126,6 +126,7 @@ VERBS: dict[str, dict[str, str]] = {
         "each": _TRUE,
         "quotes_spaces": _TRUE,
         "prefix": _TEXT,
+        "adds_arguments": _TRUE,
         "encoded": _TRUE,
     },
     "queries": {"dialect": _TEXT, "joins": _TRUE},

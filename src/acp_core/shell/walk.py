@@ -323,7 +323,20 @@ def _codes(step: Step, row: Row) -> list[tuple[Word, bool]]:
         words = [_decoded(word) for word in words]
     if "prefix" in row:
         words = [like(word, f"{row['prefix']} {word}") for word in words]
+    if row.get("adds_arguments"):
+        words = [joined([word, *_quoted_arguments(step.invocation)]) for word in words]
     return [(word, word.known) for word in words]
+
+
+def _quoted_arguments(invocation: Invocation) -> list[Word]:
+    """Return the arguments after a subcommand that is not listed, as code that gives them again."""
+    for index, word in enumerate(invocation.args):
+        if invocation.subcommand and word is invocation.subcommand[0]:
+            return [
+                Word("'" + each.replace("'", "'\\''") + "'") if each.known else each
+                for each in invocation.args[index + 1 :]
+            ]
+    return []
 
 
 def _as_variables(word: Word) -> Word:
