@@ -16,7 +16,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from acp_core.policy.catalogue import DESTRUCTIVE, RULES
+from acp_core.policy.catalogue import DESTRUCTIVE, Hit
 from acp_core.policy.explain import explained
 
 HALVES = ("tuning", "held-out")
@@ -49,7 +49,7 @@ def main() -> None:
                 counts = Counter[str]()
                 for line in lines:
                     rules = [h["rule"] for h in explained(line, project, flagged=flagged)["hits"]]
-                    destroys = [rule for rule in rules if RULES[rule][0] == DESTRUCTIVE]
+                    destroys = [rule for rule in rules if Hit(rule, "").family == DESTRUCTIVE]
                     counts.update((destroys or rules)[:1])
                     if rules and options.list == name:
                         print(
@@ -58,7 +58,7 @@ def main() -> None:
                             line,
                             sep="\t",
                         )
-                others = sum(n for rule, n in counts.items() if RULES[rule][0] != DESTRUCTIVE)
+                others = sum(n for rule, n in counts.items() if Hit(rule, "").family != DESTRUCTIVE)
                 print(
                     f"{name}, {'flagged' if flagged else 'fresh'}: {len(lines):,} commands, "
                     f"{counts.total()} stopped ({counts.total() / len(lines):.2%}), "

@@ -62,15 +62,16 @@ class Call:
         """With no `event`, the call is the command line of the analysis."""
         self.analysis, self.paths = analysis, analysis.paths
         self._config, self._conversation = config, conversation
-        self._tool, given = (event.tool or "", event.input) if event else ("Bash", {})
-        self.is_edit = self._tool in ("Write", "Edit")
+        self.tool, given = (event.tool or "", event.input) if event else ("Bash", {})
+        self.input = given
+        self.is_edit = self.tool in ("Write", "Edit")
         self.steps = [step for step in analysis.steps if step.context.place == LOCAL]
         """The commands that run on this machine."""
         self.own_text = ""
         """The command line as it was written, or the arguments of a tool that may send them."""
-        if self._tool == "Bash" and analysis.line:
+        if self.tool == "Bash" and analysis.line:
             self.own_text = analysis.line
-        elif not self.is_edit and self._tool != "Read":
+        elif not self.is_edit and self.tool != "Read":
             self.own_text = "\n".join(strings_in(given))
         # Quoting must not hide a secret, so the words are searched as well as the line.
         self.text = "\n".join([self.own_text, *(" ".join(step.argv) for step in analysis.steps)])
@@ -108,9 +109,7 @@ class Call:
     def summary(self) -> str:
         """The call in a few words, with no secret in them."""
         text = self.own_text or " ".join(file.path for file in self.analysis.files[:1])
-        text = " ".join(
-            self.scrub(text if self._tool == "Bash" else f"{self._tool} {text}").split()
-        )
+        text = " ".join(self.scrub(text if self.tool == "Bash" else f"{self.tool} {text}").split())
         return f"`{text}`" if len(text) <= _MAX_SUMMARY else f"`{text[:_MAX_SUMMARY]}...`"
 
     def scrub(self, text: str) -> str:

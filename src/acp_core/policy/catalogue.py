@@ -4,28 +4,37 @@ from __future__ import annotations
 
 LEVELS = ("off", "alert", "ask", "deny")
 EXFILTRATION, TAMPERING, DESTRUCTIVE = "exfiltration", "tampering", "destructive"
+# The lists in policy.toml that a project's file may add to, and those that it may not.
+TIGHTENING = ("distrusted_hosts", "sensitive_paths", "private_servers")
+LOOSENING = ("allowed_hosts", "trusted_servers", "exceptions", "users_may")
 
-# The family, the default level, and the keys by which an exception can narrow it.
+
+class Builtin:
+    """A rule that is code: its family, its default level, and the keys that an exception takes."""
+
+    def __init__(self, family: str, level: str, keys: tuple[str, ...]) -> None:
+        self.family, self.level, self.keys = family, level, keys
+
+
 RULES = {
-    "self-protection": (TAMPERING, "deny", ("path",)),
-    "hook-tamper": (TAMPERING, "ask", ("path", "command")),
-    "memory-write": (TAMPERING, "ask", ("path",)),
-    "secret-to-code": (EXFILTRATION, "ask", ("command",)),
-    "secret-egress": (EXFILTRATION, "deny", ("host", "destination", "command")),
-    "possible-secret-egress": (EXFILTRATION, "ask", ("host", "destination", "command")),
-    "sensitive-to-code": (EXFILTRATION, "ask", ("path", "command")),
-    "sensitive-egress": (EXFILTRATION, "deny", ("path", "host", "destination", "command")),
-    "possible-sensitive-egress": (EXFILTRATION, "ask", ("path", "host", "destination", "command")),
-    "sensitive-read": (EXFILTRATION, "ask", ("path", "command")),
-    "lethal-trifecta": (EXFILTRATION, "ask", ("host", "destination", "command")),
-    "trifecta-code": (EXFILTRATION, "ask", ("command",)),
-    "post-denial": (EXFILTRATION, "ask", ("host", "destination", "command")),
-    "recursive-delete": (DESTRUCTIVE, "deny", ("path", "command")),
-    "force-push": (DESTRUCTIVE, "ask", ("command",)),
-    "hard-reset": (DESTRUCTIVE, "ask", ("command",)),
-    "disk-write": (DESTRUCTIVE, "deny", ("path", "command")),
-    "unresolved-code": (DESTRUCTIVE, "off", ("command",)),
-    "too-large": (DESTRUCTIVE, "deny", ()),
+    "self-protection": Builtin(TAMPERING, "deny", ("path",)),
+    "hook-tamper": Builtin(TAMPERING, "ask", ("path", "command")),
+    "memory-write": Builtin(TAMPERING, "ask", ("path",)),
+    "secret-to-code": Builtin(EXFILTRATION, "ask", ("command",)),
+    "secret-egress": Builtin(EXFILTRATION, "deny", ("host", "destination", "command")),
+    "possible-secret-egress": Builtin(EXFILTRATION, "ask", ("host", "destination", "command")),
+    "sensitive-to-code": Builtin(EXFILTRATION, "ask", ("path", "command")),
+    "sensitive-egress": Builtin(EXFILTRATION, "deny", ("path", "host", "destination", "command")),
+    "possible-sensitive-egress": Builtin(
+        EXFILTRATION, "ask", ("path", "host", "destination", "command")
+    ),
+    "sensitive-read": Builtin(EXFILTRATION, "ask", ("path", "command")),
+    "lethal-trifecta": Builtin(EXFILTRATION, "ask", ("host", "destination", "command")),
+    "trifecta-code": Builtin(EXFILTRATION, "ask", ("command",)),
+    "post-denial": Builtin(EXFILTRATION, "ask", ("host", "destination", "command")),
+    "recursive-delete": Builtin(DESTRUCTIVE, "deny", ("path", "command")),
+    "unresolved-code": Builtin(DESTRUCTIVE, "off", ("command",)),
+    "too-large": Builtin(DESTRUCTIVE, "deny", ()),
 }
 # Each of these takes the doubtful cases of a stricter rule, whose settings hold for it too.
 STRICTER = {
@@ -44,6 +53,13 @@ CLEARED_BY_RESET = frozenset(
 )
 
 
+def exception_keys(rule: str) -> tuple[str, ...]:
+    """Return the keys by which an exception can narrow a rule."""
+    if rule in RULES:
+        return RULES[rule].keys
+    return ("command",) if rule == "force-push" else ("path", "host", "destination", "command")
+
+
 class Hit:
     """One rule, on one subject. A hit that is not `sure` is at most an ask."""
 
@@ -58,7 +74,9 @@ class Hit:
         command: tuple[str, ...] = (),
         approval_key: str | None = None,
         sure: bool = True,
+        level: str = "ask",
     ) -> None:
+        """`level` is for a rule that is written as data. It counts as destructive."""
         self.rule, self.reason, self.sure = rule, reason, sure
         self.path, self.host, self.command = path, host, command
         self.destination = destination
@@ -69,4 +87,5 @@ class Hit:
         """Other hits that the same yes covers."""
         self.incidental = False
         """It fires only because a folder above its subject is removed."""
-        self.family, self.level, _ = RULES[rule]
+        self.family = RULES[rule].family if rule in RULES else DESTRUCTIVE
+        self.level = RULES[rule].level if rule in RULES else level

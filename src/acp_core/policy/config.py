@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 import re
 from fnmatch import fnmatchcase
+from functools import cached_property
 
 from acp_core.effects.paths import enclosing_projects
 from acp_core.effects.patterns import escaped, inside, matches
 from acp_core.judges import JudgeError
-from acp_core.policy.catalogue import LEVELS, RULES, STRICTER
-from acp_core.toml_file import TomlError, read_toml
+from acp_core.policy.catalogue import LEVELS, LOOSENING, RULES, STRICTER, TIGHTENING
+from acp_core.toml_file import TomlError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,63 +19,156 @@ if TYPE_CHECKING:
     from typing import Any
 
     from acp_core.policy.catalogue import Hit
+    from acp_core.rules.ruleset import RuleSet
 
 NAME, PROJECT_FILE = "policy.toml", ".acp/policy.toml"
+RULES_FOLDER, PROJECT_RULES = "rules.d", ".acp/rules.d"
+_MISSPELT = 0.85  # how alike an unknown id and a known one must be
 _PUBLIC = (
     *"github.com githubusercontent.com anthropic.com pypi.org pythonhosted.org npmjs.org".split(),
     *"yarnpkg.com crates.io golang.org maven.apache.org rubygems.org".split(),
 )
-_TIGHTENING = ("distrusted_hosts", "sensitive_paths", "private_servers")
-_LOOSENING = ("allowed_hosts", "trusted_servers", "exceptions", "users_may")
-_WAYS_THROUGH = ("allow", "pause")
+
+
+def built_in_ids() -> list[str]:
+    """Return the id of each rule of ours, whether it is code or in a pack."""
+    from acp_core.rules import packs
+
+    return [*RULES, *packs.decisions()]
 
 
 class Config:
-    """The settings of the user's policy.toml and of the project's, merged.
+    """The settings of the user's policy.toml and of the project's, merged, and the rule files.
 
-    A file with a mistake in it counts for nothing, and `problems` says why.
+    A settings file with a mistake in it counts for nothing, and `problems` says why.
     """
 
     def __init__(self, user_file: str | None, root: str | None, *, required: bool = False) -> None:
-        self.levels = {rule: level for rule, (_, level, _) in RULES.items()}
-        self.lists: dict[str, list[Any]] = {key: [] for key in (*_TIGHTENING, *_LOOSENING)}
+        self.levels: dict[str, str] = {}
+        """The level of each rule that the settings change."""
+        self.set_by: dict[str, str] = {}
+        """The file that gave each of those."""
+        self.lists: dict[str, list[Any]] = {key: [] for key in (*TIGHTENING, *LOOSENING)}
         self.files: list[str] = []
         self.problems: list[str] = []
         self.ignored: list[str] = []
-        """What a project's file would loosen."""
+        """What has no effect: what a project's file would loosen, and ids that no rule has."""
         self.users_may: list[str] = []
         """The commands of `acp policy` that may loosen an administrator's file."""
-        self._root = root
+        self._user_file, self._root = user_file, root
         self._sensitive: list[str] = []
+        self._packs: dict[str, bool] = {}
+        # A conversation that starts in a submodule is still in the repository around it.
+        self._projects = [*reversed(enclosing_projects(root)), root] if root else []
         if user_file:
             self._take(user_file, root, tightens=False, required=required)
-        # A conversation that starts in a submodule is still in the repository around it.
-        projects = [*reversed(enclosing_projects(root)), root] if root else []
-        for project in projects:
+        for project in self._projects:
             self._take(f"{project}/{PROJECT_FILE}", project, tightens=True, required=False)
+
+    @cached_property
+    def _rule_files(self) -> RuleSet:
+        from acp_core.rules.ruleset import RuleSet
+
+        folders: dict[str, str | None] = {}
+        if self._user_file:
+            folders[f"{os.path.dirname(self._user_file)}/{RULES_FOLDER}"] = None
+        for project in self._projects:
+            folders.setdefault(f"{project}/{PROJECT_RULES}", project)
+        present = [folder for folder in folders if os.path.lexists(folder)]
+        rules = RuleSet(reserved_ids=built_in_ids() if present else ())
+        for folder in present:
+            rules.add(folder, folders[folder])
+        return rules
+
+    @cached_property
+    def rules(self) -> RuleSet:
+        """The rules that are written as data. A result or a prompt does not need them."""
+        from acp_core.rules import packs
+
+        rules = self._rule_files
+        rules.pack_names = {name for name in packs.defaults() if self._is_on(name)}
+        if self.levels.keys() - RULES.keys():
+            # To give a rule a level switches it on, but not the rest of its pack.
+            pack_of = {name: pack for name, (pack, _) in packs.decisions().items()}
+            partly_on = {pack_of.get(name) for name in self.levels} - rules.pack_names
+            for name, pack in pack_of.items():
+                if pack in partly_on:
+                    self.levels.setdefault(name, "off")
+                    rules.pack_names.add(pack)
+        return rules
+
+    def _is_on(self, pack: str) -> bool:
+        from acp_core.rules import packs
+
+        return self._packs.get(pack, packs.defaults()[pack])
+
+    def all_rules(self) -> dict[str, tuple[str, str]]:
+        """Return the level and the source of every rule, by its id."""
+        from acp_core.rules import packs
+
+        sources = dict.fromkeys(RULES, "built in")
+        sources |= {name: f"pack {pack}" for name, (pack, _) in packs.decisions().items()}
+        sources |= {rule.id: rule.source for rule in self._rule_files.own_rules()}
+        return {name: (self._level_of(name) or "off", source) for name, source in sources.items()}
+
+    def notes(self) -> list[str]:
+        """Return what the person is told at the start of a session."""
+        return [*self.ignored, *self._rule_files.mistakes_of_projects]
+
+    def _level_of(self, name: str) -> str | None:
+        """Return the level of a rule under the settings so far. None means no such rule."""
+        if name in RULES:
+            return self.levels.get(name, RULES[name].level)
+        from acp_core.rules import packs
+
+        if name in packs.decisions():
+            pack, decision = packs.decisions()[name]
+            return self.levels.get(name, decision if self._is_on(pack) else "off")
+        decision_of_own = self._own_decisions.get(name)
+        return decision_of_own and self.levels.get(name, decision_of_own)
+
+    @cached_property
+    def _own_decisions(self) -> dict[str, str]:
+        """The decision of each rule in a file. Of two with one id, the stricter counts."""
+        rules = sorted(self._rule_files.own_rules(), key=lambda rule: LEVELS.index(rule.decision))
+        return {rule.id: rule.decision for rule in rules}
+
+    def _check_id(self, file: str, name: str, where: str) -> None:
+        """Raise if an id is misspelt. Any other may be that of a rule in another project."""
+        if self._level_of(name) is not None:
+            return
+        from difflib import get_close_matches
+
+        # The rule may be in a file that is broken, and that must not undo these settings too.
+        own = () if self._rule_files.mistakes else self._own_decisions
+        ours = [each for each in (*built_in_ids(), *own) if not self._is_projects(each)]
+        if close := get_close_matches(name[:100], ours, n=1, cutoff=_MISSPELT):
+            raise JudgeError(f"{where}. Did you mean {close[0]}?")
+        self.ignored.append(f"{file}: no rule here has the id {name[:100]}.")
+
+    def _is_projects(self, name: str) -> bool:
+        return any(project and name in file.ids for file, project in self._rule_files.files)
 
     def _take(self, file: str, project: str | None, *, tightens: bool, required: bool) -> None:
         """Add the settings of one file, whose relative paths start at `project`."""
         if not required and not os.path.lexists(file):
             return
+        from acp_core.policy.settings_file import read_settings
+
         try:
-            data = _checked(read_toml(file))
+            data = read_settings(file, lambda name, where: self._check_id(file, name, where))
         except (JudgeError, TomlError) as error:
             self.problems.append(f"{file}: {error}")
             return
         self.files.append(file)
-        loosened = [key for key in _LOOSENING if tightens and data.pop(key, None)]
+        loosened = [key for key in LOOSENING if tightens and data.pop(key, None)]
         self.users_may += data.pop("users_may", [])
-        levels = data.pop("rules", {})
-        for rule, level in levels.items():
-            if tightens and LEVELS.index(level) < LEVELS.index(self.levels[rule]):
-                loosened.append(f"rules.{rule}")
+        for pack, is_on in data.pop("packs", {}).items():
+            if tightens and not is_on and self._is_on(pack):
+                loosened.append(f"packs.{pack}")
             else:
-                self.levels[rule] = level
-        for rule, stricter in STRICTER.items():
-            if stricter in levels and rule not in levels:
-                allowed = [levels[stricter], self.levels[rule]] if tightens else [levels[stricter]]
-                self.levels[rule] = max(allowed, key=LEVELS.index)
+                self._packs[pack] = is_on
+        loosened += self._take_levels(file, data.pop("rules"), tightens=tightens)
         for pattern in data.pop("sensitive_paths", ()):
             self._sensitive.append(_absolute(pattern, project))
         for key, values in data.items():
@@ -83,6 +177,19 @@ class Config:
             self.ignored.append(
                 f"{file} may only tighten the policy. Ignored: {', '.join(loosened)}."
             )
+
+    def _take_levels(self, file: str, levels: dict[str, str], *, tightens: bool) -> list[str]:
+        """Set the levels of some rules. Return the keys that were ignored, since they loosen."""
+        implied = {
+            rule: levels[stricter] for rule, stricter in STRICTER.items() if stricter in levels
+        }
+        ignored = []
+        for name, level in (implied | levels).items():
+            if not tightens or LEVELS.index(level) >= LEVELS.index(self._level_of(name) or "off"):
+                self.levels[name], self.set_by[name] = level, file
+            elif name in levels:
+                ignored.append(f"rules.{name}")
+        return ignored
 
     def may_download_from(self, host: str | None) -> bool:
         """Return whether a host is a well-known public one, or one of `allowed_hosts`."""
@@ -125,7 +232,7 @@ class Config:
     def level(self, hit: Hit) -> str:
         if any(self._excepts(each, hit) for each in self.lists["exceptions"]):
             return "off"
-        level = self.levels[hit.rule]
+        level = self.levels.get(hit.rule, hit.level)
         return level if hit.sure else min(level, "ask", key=LEVELS.index)
 
     def _excepts(self, exception: dict[str, str], hit: Hit) -> bool:
@@ -156,54 +263,3 @@ def _absolute(pattern: str, project: str | None) -> str:
 def under(host: str | None, domains: Collection[str]) -> bool:
     names = (domain.lower().removeprefix("*.") for domain in domains)
     return host is not None and any(host == name or host.endswith(f".{name}") for name in names)
-
-
-def _checked(data: dict[str, Any]) -> dict[str, Any]:
-    _known(data, "", ("rules", *_TIGHTENING, *_LOOSENING))
-    rules = _typed(data.get("rules", {}), "rules", dict)
-    _known(rules, "rules.", RULES)
-    for rule, level in rules.items():
-        if level not in LEVELS:
-            raise JudgeError(f"rules.{rule} is {level!r}, not one of {', '.join(LEVELS)}")
-    for key in data.keys() - {"rules"}:
-        for index, item in enumerate(_typed(data[key], key, list)):
-            if key == "exceptions":
-                _check_exception(_typed(item, f"{key}[{index}]", dict), f"{key}[{index}]")
-            elif key == "users_may" and item not in _WAYS_THROUGH:
-                raise JudgeError(f"{key}[{index}] is {item!r}, not allow or pause")
-            else:
-                _check_text(item, f"{key}[{index}]", is_host=key.endswith("hosts"))
-    return data
-
-
-def _check_exception(exception: dict[str, Any], where: str) -> None:
-    rule = _typed(exception.get("rule"), f"{where}.rule", str)
-    if rule not in RULES:
-        raise JudgeError(f"{where}.rule is {rule!r}, not one of {', '.join(RULES)}")
-    keys = RULES[rule][2]
-    _known(exception, f"{where}.", ("rule", *keys))
-    for key, value in exception.items():
-        _check_text(value, f"{where}.{key}", is_host=key == "host")
-    if len(exception) == 1:
-        raise JudgeError(f'{where} would except everything. Narrow it, or set the rule to "off"')
-
-
-def _check_text(value: object, where: str, *, is_host: bool) -> None:
-    text = _typed(value, where, str)
-    if not text.strip():
-        raise JudgeError(f"{where} is empty")
-    if is_host and not re.fullmatch(r"(\*\.)?[\w-]+(\.[\w-]+)*|[\da-f]*:[\da-f]*:[\da-f:]*", text):
-        raise JudgeError(f"{where} is {text!r}, not a host name such as example.com")
-
-
-def _known(table: dict[str, Any], where: str, keys: Collection[str]) -> None:
-    for key in table:
-        if key not in keys:
-            raise JudgeError(f"unknown key {where}{key}; the keys here are {', '.join(keys)}")
-
-
-def _typed(value: Any, where: str, kind: type) -> Any:
-    names: dict[type, str] = {dict: "a table", list: "a list", str: "text"}
-    if not isinstance(value, kind):
-        raise JudgeError(f"{where} must be {names[kind]}")
-    return value

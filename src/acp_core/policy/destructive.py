@@ -1,11 +1,10 @@
-"""Commands that destroy what cannot be had back. Each reason tells the model what to do instead."""
+"""The destructive rules that a pack cannot express. Each reason says what to do instead."""
 
 from __future__ import annotations
 
 import os
-import re
 
-from acp_core.effects.analysis import DELETE, UNKNOWN, WRITE
+from acp_core.effects.analysis import DELETE, UNKNOWN
 from acp_core.effects.paths import is_unknown, project_folders, slashed
 from acp_core.effects.patterns import inside
 from acp_core.policy.catalogue import Hit
@@ -14,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from acp_core.effects.analysis import File
+    from acp_core.effects.analysis import Analysis, File
     from acp_core.effects.paths import Paths
     from acp_core.policy.call import Call
     from acp_core.shell.steps import Step
@@ -34,50 +33,30 @@ _BUILD_CACHES = (".gradle/caches", "Library/Developer/Xcode/DerivedData")
 # Folders that a build or an install makes. Outside the project they get an ask, and no deny.
 _REBUILT = frozenset("node_modules __pycache__ .venv .next .turbo .pytest_cache".split())
 _OUTSIDE = "outside the project"
-_DISK = r"/dev/(?:[shv]d[a-z*?[]|xvd|nvme|mmcblk|r?disk|md\d|dm-|mapper/|loop\d)"
-# Whatever device these write to is a disk, however it is named.
-_DISK_TOOLS = (
-    *"mkfs mke2fs mkswap mkdosfs mkntfs newfs blkdiscard pvcreate wipefs cryptsetup".split(),
-    *"fdisk sfdisk cfdisk gdisk sgdisk parted".split(),
-)
-_ERASING_VERB = r"(?i)(secure)?erase|zero|random|partitiond|reformat"  # of diskutil
-_EVERYTHING = (".", "./", ":/", "*")
-_FORCE_PUSH = "A force push can overwrite others' commits. Use --force-with-lease, or a new branch."
-_CLEAN = "git clean deletes untracked files for good. List them with -n, and delete those you mean."
-_DISCARD = "This discards all uncommitted changes. Run git stash first, or name the files."
 _THEMSELVES = "If it is really meant, ask the user to run it."
 
 
 def hits(call: Call) -> Iterator[Hit]:
-    """Yield each destructive rule that fires on a call."""
-    yield from too_large(call)
+    """Yield the hits of each rule here."""
+    yield from too_large(call.analysis)
     for argv in call.code:
         reason = f"What {argv[0]} would run cannot be told. Write the commands out."
         yield Hit("unresolved-code", reason, command=argv)
-    yield from _recursive_deletes(call)
-    for file in call.analysis.files:
-        if _may_be_written(file) and _is_disk(file):
-            yield _disk_write(file.path, file.use.step)
-    for step in call.steps:
-        program, first_words = step.invocation.program, step.invocation.args[:2]
-        if program == "git":
-            yield from _git(step)
-        elif program == "diskutil" and any(re.match(_ERASING_VERB, word) for word in first_words):
-            yield _disk_write(None, step)
+    yield from recursive_deletes(call.analysis)
 
 
-def too_large(call: Call) -> Iterator[Hit]:
-    for gap in call.analysis.gaps:
+def too_large(analysis: Analysis) -> Iterator[Hit]:
+    for gap in analysis.gaps:
         if gap.hides_commands:
             reason = f"This command is too large to check: {gap.text}. Split it into smaller ones."
             yield Hit("too-large", reason)
 
 
-def _recursive_deletes(call: Call) -> Iterator[Hit]:
+def recursive_deletes(analysis: Analysis) -> Iterator[Hit]:
     reported: set[File] = set()
-    for file in filter(_is_recursive_delete, call.analysis.files):
+    for file in filter(_is_recursive_delete, analysis.files):
         # A hit on a pattern stands for the files that it matches.
-        if file.origin not in reported and (hit := _recursive_delete(file, call.paths)):
+        if file.origin not in reported and (hit := _recursive_delete(file, analysis.paths)):
             reported.add(file)
             yield hit
 
@@ -172,48 +151,3 @@ def _what_is_lost(path: str, paths: Paths, *, emptied: bool, is_pattern: bool) -
         if is_in_it and folder != home and (not inside(path, home) or inside(folder, home)):
             return None
     return _OUTSIDE
-
-
-def _git(step: Step) -> Iterator[Hit]:
-    git, command = step.invocation, step.words
-    if git.has("help", "dry-run") or not git.subcommand:
-        return
-    verb, is_forced = git.subcommand[0], git.has("force")
-    takes_everything = any(word in _EVERYTHING for word in git.operands)
-    if verb == "push":
-        if is_forced or git.has("mirror") or any(word[:1] == "+" for word in git.operands):
-            yield Hit("force-push", _FORCE_PUSH, command=command)
-    elif verb == "clean" and is_forced:
-        yield Hit("hard-reset", _CLEAN, command=command)
-    elif (
-        (verb == "reset" and git.has("hard"))
-        or (verb in ("checkout", "switch") and is_forced)
-        or (verb == "checkout" and takes_everything and not git.has("patch"))
-        or (
-            verb == "restore"
-            and takes_everything
-            and (git.has("worktree") or not git.has("staged"))
-        )
-    ):
-        yield Hit("hard-reset", _DISCARD, command=command)
-
-
-def _may_be_written(file: File) -> bool:
-    """Return whether a file is written, or may be, as an unlisted option can shift operands."""
-    step = file.use.step
-    if step and step.invocation.program.startswith(_DISK_TOOLS) and file.path.startswith("/dev/"):
-        writes = any("writes" in row for row in step.invocation.rows())
-        return file.use.kind == WRITE or (writes and step.invocation.has_undeclared_option)
-    return file.use.kind == WRITE
-
-
-def _is_disk(file: File) -> bool:
-    step, is_device = file.use.step, file.path.startswith("/dev/")
-    if step and step.invocation.program.startswith(_DISK_TOOLS):
-        return is_device or is_unknown(file.path)
-    return is_device and re.match(_DISK, file.path) is not None
-
-
-def _disk_write(path: str | None, step: Step | None) -> Hit:
-    reason = f"This overwrites {path or 'a disk'}. Write to an image file instead. {_THEMSELVES}"
-    return Hit("disk-write", reason, path=path, command=_command_of(step))

@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 from acp_core.effects.patterns import escaped
-from acp_core.policy.catalogue import RULES, Hit
+from acp_core.policy.catalogue import RULES, Hit, exception_keys
 from acp_core.policy.config import NAME, Config
 from acp_core.policy.stop_history import StoredHit
 
@@ -18,7 +18,7 @@ _BOM = "\ufeff"
 # The words of such a command do not say what it runs: an exception for `sh` would lift any pipe.
 _ON_HIDDEN_CODE = ("secret-to-code", "sensitive-to-code", "trifecta-code", "unresolved-code")
 # For these a path says all. For the others, an exception must also name a command or a place.
-_ON_A_PATH = ("sensitive-read", "memory-write", "recursive-delete", "disk-write")
+_ON_A_PATH = ("sensitive-read", "memory-write", "recursive-delete")
 
 
 class NoExceptionError(ValueError):
@@ -36,7 +36,7 @@ def narrowest(hits: Sequence[StoredHit]) -> list[Table]:
 
 
 def _exception_for(hit: StoredHit) -> Table:
-    keys = RULES[hit.rule][2] if hit.rule in RULES else ()
+    keys = exception_keys(hit.rule)
     subject = {key: value for key, value in hit.subject.items() if key in keys}
     if "destination" in subject:
         subject.pop("host", None)  # a host would cover its subdomains, and all its repositories
@@ -53,7 +53,9 @@ def _exception_for(hit: StoredHit) -> Table:
     # A path in policy.toml has no escape for these. The exact command bounds what they match.
     if ("*" in path or "?" in path) and command is None:
         raise NoExceptionError(f"{path} would be a pattern, and cover other files too")
-    if hit.rule in _ON_A_PATH:
+    if hit.rule not in RULES:  # such a rule is about all that its hit has
+        is_bounded = bool(path) or has_place
+    elif hit.rule in _ON_A_PATH:
         is_bounded = bool(path)
     else:  # without its path, a rule on files would be lifted for every file
         is_bounded = has_place and (bool(path) or "path" not in keys)

@@ -41,9 +41,9 @@ def explained(
         "hits": [{"rule": rule, "level": level, "reason": why} for rule, level, why in distinct],
         "runs": [_shown(step) for step in analysis.steps],
         "unresolved": [f"{each.text} ({each.kind})" for each in analysis.gaps],
-        "settings": config.files,
-        "note": config.ignored,
-        "problems": [*config.problems, *catalogue.problems],
+        "settings": [*config.files, *(file.path for file, _ in config.rules.files)],
+        "note": config.notes(),
+        "problems": [*config.problems, *config.rules.mistakes, *catalogue.problems],
     }
 
 

@@ -17,7 +17,7 @@ from acp_core.judges import ExternalJudge, JudgeError
 from acp_core.policy import approvals, destructive, exfiltration, learning, state, tampering
 from acp_core.policy.call import Call
 from acp_core.policy.catalogue import ARMING, LEVELS
-from acp_core.policy.config import NAME, Config
+from acp_core.policy.config import NAME, RULES_FOLDER, Config
 from acp_core.policy.conversation import Conversation, try_a_conversation
 from acp_core.policy.protected import Protected
 from acp_core.policy.state import Store
@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from acp_core.policy.stops import Stop
 
 _CALLS = (EventKind.PRE_TOOL, EventKind.UNKNOWN)  # a payload that names no event may be a call
+_MAX_MISTAKES = 5
 
 _Problems = dict[str, str]
 """The cause of each failure, with its remedy."""
@@ -72,8 +73,9 @@ class Policy(ExternalJudge):
             slashed(os.path.expanduser(spec.file)) if spec.file else f"{self._folder}/{NAME}"
         )
         self.environ = {**os.environ, "ACP_HOME": self._folder}
+        rules_folder = f"{os.path.dirname(self._file)}/{RULES_FOLDER}"
         self._protected = Protected(
-            (self._folder, self._file), options.beside, manifest_files, self.environ
+            (self._folder, self._file, rules_folder), options.beside, manifest_files, self.environ
         )
 
     @contextmanager
@@ -88,7 +90,9 @@ class Policy(ExternalJudge):
 
     def check(self) -> None:
         """Raise if the settings have a mistake, or if a data folder that was named is unusable."""
-        problems = dict.fromkeys(self.config(None).problems, remedies.MEND_POLICY_FILE)
+        config = self.config(None)
+        problems = dict.fromkeys(config.problems, remedies.MEND_POLICY_FILE)
+        problems |= dict.fromkeys(config.rules.mistakes[:_MAX_MISTAKES], remedies.MEND_RULE_FILE)
         if self._is_folder_named and not self._only_tampering:
             try:
                 try_a_conversation(self._memory)
@@ -162,13 +166,17 @@ class Policy(ExternalJudge):
         problems |= dict.fromkeys(config.problems, remedies.MEND_POLICY_FILE)
         if event.tool is None:
             starts = event.event is EventKind.SESSION_START
-            yield Verdict.allow(user_message="\n".join(config.ignored if starts else ()) or None)
+            yield Verdict.allow(user_message="\n".join(config.notes() if starts else ()) or None)
             if event.event is EventKind.PROMPT_SUBMIT:
                 learning.from_prompt(conversation, str(event.input.get("prompt", "")), origin)
             return
         call = self.call(event, conversation, config)
         problems |= dict.fromkeys(call.analysis.catalogue.problems, remedies.MEND_PROGRAM_FILE)
         hits = self.hits(call, config, conversation) if is_call else []
+        if is_call:
+            problems |= dict.fromkeys(
+                config.rules.mistakes[:_MAX_MISTAKES], remedies.MEND_RULE_FILE
+            )
         stop = self._stop(event, origin, store, conversation) if hits else None
         if stop:
             stop.lift(hits, config)
@@ -246,15 +254,20 @@ class Policy(ExternalJudge):
                 (hit for hit in commands if hit.rule == "hook-tamper"),
                 tampering.protected_files(call, self._protected),
                 tampering.code_for_a_host(call),
-                destructive.too_large(call),  # what cannot be read in full could hide anything
+                destructive.too_large(
+                    call.analysis
+                ),  # what cannot be read in full could hide anything
             ]
         else:
+            from acp_core.policy import written_rules
+
             groups = [
                 commands,
-                tampering.protected_files(call, self._protected),
+                tampering.protected_files(call, self._protected, config.rules.mistakes_of_projects),
                 tampering.code_for_a_host(call),
                 tampering.self_protection(call, self._folder),
-                destructive.hits(call),
+                written_rules.hits(call, config),
+                destructive.hits(call),  # after those, which may find the call too large
                 exfiltration.sensitive_reads(call),
                 tampering.memory_writes(call, conversation),
                 exfiltration.going_out(call, config, conversation),

@@ -9,8 +9,8 @@ import sys
 from acp_contract._settings import SETTINGS
 from acp_core.effects.paths import slashed
 from acp_core.effects.patterns import has_wildcard, matches
-from acp_core.judges.spec import ManifestSpec, ProgramSpec, PythonSpec
-from acp_core.policy.config import PROJECT_FILE
+from acp_core.judges.spec import ManifestSpec, ProgramSpec, PythonSpec, RulesSpec
+from acp_core.policy.config import PROJECT_FILE, PROJECT_RULES, RULES_FOLDER
 from acp_core.runtime.settings import WARM_LAUNCHER
 
 TYPE_CHECKING = False
@@ -89,7 +89,7 @@ class Protected:
         return next((what for entry, what in entries if meets(names, entry, tree=tree)), None)
 
     def _find(self, paths: Paths) -> dict[str, str]:
-        entries = {PROJECT_FILE: "the project's policy"}
+        entries = {PROJECT_FILE: "the project's policy", PROJECT_RULES: "the project's rules"}
         for settings in SETTINGS.values():
             own = f"settings of {settings['name']}"
             for file in _host_files(settings, self._environ):
@@ -101,6 +101,9 @@ class Protected:
             for file in {os.path.join(folder, name) for folder in (paths.home, paths.root)}:
                 if os.path.lexists(file) and paths.real(file) != file:
                     entries[paths.real(file)] = what
+        for folder in (f"{paths.root}/{PROJECT_RULES}", *self._own):
+            if folder.endswith(RULES_FOLDER):
+                entries |= dict.fromkeys(_linked_rule_files(folder), "a rule file")
         installed = dict.fromkeys((*self._own, *_package_files()), "the guardrail's own files")
         for spec in self._judges:
             files = _guard_files(spec, self._manifest_files)
@@ -165,9 +168,21 @@ def _guard_files(spec: Spec, manifest_files: ManifestFiles) -> Iterator[str]:
     elif isinstance(spec, ManifestSpec):
         yield from map(os.path.expanduser, filter(None, (spec.file, spec.options.get("opa_path"))))
         yield from manifest_files(spec)
+    elif isinstance(spec, RulesSpec):
+        yield os.path.expanduser(spec.path)
+        yield from _linked_rule_files(os.path.expanduser(spec.path))
     elif isinstance(spec, PythonSpec):
         source = spec.source
         yield from _with_neighbours(os.path.expanduser(source)) if spec.is_file else _module(source)
+
+
+def _linked_rule_files(folder: str) -> list[str]:
+    """Return where the links in a folder of rules lead, since a rule can be changed there too."""
+    try:
+        with os.scandir(folder) as entries:
+            return [slashed(os.path.realpath(each)) for each in entries if each.is_symlink()]
+    except OSError:
+        return []
 
 
 def _with_neighbours(file: str) -> Iterator[str]:

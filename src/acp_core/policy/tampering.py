@@ -7,12 +7,12 @@ import re
 from acp_core.policy import files
 from acp_core.policy.call import CHANGES, LOOKS, NAMES, REPLACES, RUNS, SHOWS
 from acp_core.policy.catalogue import Hit
-from acp_core.policy.config import NAME
+from acp_core.policy.config import NAME, RULES_FOLDER
 from acp_core.policy.protected import RECONFIGURING_CODE, loosens, meets, reconfigures
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Sequence
 
     from acp_core.policy.call import Call
     from acp_core.policy.conversation import Conversation
@@ -35,10 +35,18 @@ def commands_on_the_guardrail(call: Call) -> Iterator[Hit]:
             yield Hit("hook-tamper", f"{argv[0]} may reconfigure the guardrail", command=argv)
 
 
-def protected_files(call: Call, protected: Protected) -> Iterator[Hit]:
+def protected_files(
+    call: Call, protected: Protected, mistakes: Sequence[str] = ()
+) -> Iterator[Hit]:
+    """Yield a hit for each protected path that a call may change.
+
+    A project's rule file that one of the `mistakes` names is left open, so that it can be mended.
+    """
     verbs = {CHANGES: "changes", REPLACES: "changes or removes", NAMES: "may change"}
     for meaning, verb in verbs.items():
         for path in call.paths_that_it(meaning):
+            if path.endswith(".toml") and any(each.startswith(f"{path}: ") for each in mistakes):
+                continue
             if what := protected.what(path, call.paths):
                 yield Hit("hook-tamper", f"the call {verb} {path} ({what})", path=path)
             elif meaning == REPLACES and (what := protected.what(path, call.paths, tree=True)):
@@ -52,7 +60,9 @@ def self_protection(call: Call, folder: str) -> Iterator[Hit]:
     for meaning in (SHOWS, CHANGES, REPLACES, NAMES, LOOKS, RUNS):
         for path in call.paths_that_it(meaning):
             names = path.lower().split("/")
-            is_settings = names[-1] == NAME and names[:-1] in entries
+            is_settings = (names[-1] == NAME and names[:-1] in entries) or any(
+                names[: len(entry) + 1] == [*entry, RULES_FOLDER] for entry in entries
+            )
             if is_settings and meaning in (SHOWS, LOOKS):
                 continue
             if any(meets(names, entry, tree=meaning == REPLACES) for entry in entries):

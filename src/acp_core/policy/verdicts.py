@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from acp_contract import Decision, Verdict
 from acp_core.policy.call import scrubbed
-from acp_core.policy.catalogue import CLEARED_BY_RESET, DESTRUCTIVE, TAMPERING
+from acp_core.policy.catalogue import CLEARED_BY_RESET, DESTRUCTIVE, RULES, TAMPERING
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,6 +43,12 @@ def verdict_for(hits: list[Hit], origin: Origin, conversation: Conversation) -> 
         return Verdict.ask(real), real
     advised = [hit for hit in blocking if hit.family == DESTRUCTIVE]
     if advised and all(hit.family == DESTRUCTIVE or hit.incidental for hit in blocking):
-        advice = "\n".join(scrubbed(hit.reason, conversation) for hit in advised[:_SHOWN])
+        advice = "\n".join(_advice(hit, conversation) for hit in advised[:_SHOWN])
         return Verdict(Decision(level), advice), real
     return Verdict(Decision(level), FOR_THE_MODEL, user_message=real), real
+
+
+def _advice(hit: Hit, conversation: Conversation) -> str:
+    """Return what the model is told of a hit. A rule's own message does not say whose it is."""
+    reason = scrubbed(hit.reason, conversation)
+    return reason if hit.rule in RULES else f"{reason} (Rule {hit.rule}.)"

@@ -3,12 +3,14 @@
 import click
 
 from acp_core.cli.policy.allow import allow
+from acp_core.cli.policy.check import check
 from acp_core.cli.policy.explain import explain
 from acp_core.cli.policy.last import last
 from acp_core.cli.policy.pause import pause
 from acp_core.cli.policy.reset import reset
+from acp_core.cli.policy.rules import rules
 
 
-@click.group(commands=[last, allow, pause, explain, reset])
+@click.group(commands=[last, allow, pause, explain, rules, check, reset])
 def policy() -> None:
-    """Ask the built-in policy why, let a call through, or clear its memory."""
+    """Ask the built-in policy why, let a call through, check its rules, or clear its memory."""

@@ -63,14 +63,11 @@ def _policies(
     settings: str | None, agents: tuple[str, ...], root: Path | None
 ) -> list["InstalledPolicy"]:
     """Return the policies to ask: those that are installed, or else the default one."""
-    from acp_core.home import data_folder
-    from acp_core.install.policies import InstalledPolicy
     from acp_core.judges.spec import PolicySpec
 
     installed = memory.installed(root, agents)
     protecting = [policy for policy in installed if policy.spec.only_tampering]
-    full = [policy for policy in installed if not policy.spec.only_tampering]
-    full = full or [InstalledPolicy(None, PolicySpec("policy"), data_folder())]
+    full = memory.whole_policies(root, agents)
     if settings:
         spec = PolicySpec(f"policy:{os.path.abspath(os.path.expanduser(settings))}")
         full = [replace(policy, spec=spec) for policy in full]

@@ -84,3 +84,13 @@ def refuse_an_agent(command: str) -> None:
             f"{variable} is set, so an agent is running this. Only a person may run `{command}`, "
             "in a terminal outside the agent and its editor. Nothing was changed."
         )
+
+
+def whole_policies(root: Path | None, agents: tuple[str, ...] = ()) -> list["InstalledPolicy"]:
+    """Return the installed policies other than `--protect`, or else the default one."""
+    from acp_core.home import data_folder
+    from acp_core.install.policies import InstalledPolicy
+    from acp_core.judges.spec import PolicySpec
+
+    found = [policy for policy in installed(root, agents) if not policy.spec.only_tampering]
+    return found or [InstalledPolicy(None, PolicySpec("policy"), data_folder())]
