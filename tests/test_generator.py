@@ -10,7 +10,7 @@ from contract.generator.documents import InvalidContractError
 from contract.generator.load import load
 from contract.generator.render import render
 from tests.checkouts import copy_checkout, edit, generate
-from tests.live import abilities, test_table
+from tests.live import abilities, test_origin, test_table
 from tests.live.releases import BY_ID
 from tests.support import ROOT
 
@@ -135,6 +135,8 @@ def test_no_proved_cell_lacks_a_live_test():
         for ability in cases["ability"]
         if ability in abilities.CASES and ability not in BY_ID[release]["unclaimed"]
     }
+    for release, _ in test_origin.CLAIMED_MODES:
+        must_be_seen.add((BY_ID[release]["name"], "A result shows that a person said yes"))
     assert proved == must_be_seen != set()
 
 

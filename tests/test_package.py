@@ -113,7 +113,11 @@ def test_qwen_code_has_no_module():
 
 def test_the_envelope_of_a_hosts_payload_is_spelt_only_in_its_description():
     keys = re.compile("hook_event_name|hookSpecificOutput|permissionDecision|tool_response")
-    assert [path for path, text in handwritten_sources().items() if keys.search(text)] == []
+    spelt = {
+        (path, key) for path, text in handwritten_sources().items() for key in keys.findall(text)
+    }
+    # A record in that host's transcripts has a key of the same name.
+    assert spelt == {("adapters/acp_adapters/transcripts/claude.py", "permissionDecision")}
 
 
 def test_ci_runs_the_readmes_test_command():
