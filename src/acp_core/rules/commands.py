@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import re
-from itertools import pairwise
+from functools import cached_property
+from itertools import pairwise, takewhile
 
+from acp_core.effects.patterns import has_wildcard
 from acp_core.effects.routes import texts_of
 from acp_core.programs.arguments import read_command
 from acp_core.programs.grammar import VALUED, names_in
 from acp_core.programs.names import program_name
-from acp_core.rules.globs import ANY_WORDS, END, MAYBE, NO, YES, could_start_with, fits_any
+from acp_core.rules.budget import spend
+from acp_core.rules.globs import ANY_WORDS, END, MAYBE, NO, YES, could_become, fits_any
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,8 +25,10 @@ if TYPE_CHECKING:
 
     Words = Sequence[Sequence[str]]
     """A pattern for several words: for each word, its alternatives."""
+    Options = list[tuple[Sequence[str], Sequence[str]]]
+    """The options of a pattern: for each, its alternative spellings, and its values if any."""
 
-_SWITCHED_OFF = ("false", "$false", "none", "no", "off", "0")
+_SWITCHED_OFF = ("false", "$false", "none", "no", "off", "0", "f", "n", "")
 
 
 def commands_of(analysis: Analysis) -> Iterator[Command]:
@@ -53,15 +58,31 @@ class Command:
             names += [usual, *tables[usual].get("aliases", ())]
         self.names = [each for each in dict.fromkeys(names) if ":" not in each]
         """Each name by which a rule may know the program, but for those of one shell alone."""
+        self.has_unknown_program = invocation.program.startswith(("$", "`")) and None in texts_of(
+            analysis, name
+        )
         self._words = [*invocation.subcommand, *invocation.operands]
+        self._texts: dict[int, list[str | None]] = {}
         self._aliases: dict[int, list[str]] | None = None
 
     def is_like(self, pattern: Words, *, strict: bool) -> int:
         """Return how well the command fits one pattern of a rule's `command`."""
-        if not any(fits_any(name, pattern[0]) for name in self.names):
-            return NO
-        words, options = self._sorted(pattern[1:])
+        if any(fits_any(name, pattern[0]) for name in self.names):
+            return self._fit_arguments(pattern, strict=strict)
+        # `$TF destroy` may be `terraform destroy`. A pattern with no plain word would fit too much.
+        if self.has_unknown_program and any(word[0][:1].isalpha() for word in pattern[1:]):
+            return MAYBE if self._fit_arguments(pattern, strict=True) == YES else NO
+        return NO
 
+    def _fit_arguments(self, pattern: Words, *, strict: bool) -> int:
+        spend(5 + 3 * len(pattern) + len(self.invocation.args) // 2)
+        # Of `--env prod` in a pattern, only the program's grammar tells whether it is one option.
+        readings = [self._sorted(pattern[1:], guess_values=guess) for guess in (False, True)]
+        if strict or readings[0] == readings[1]:
+            del readings[1]
+        return max(self._fit_reading(*reading, strict=strict) for reading in readings)
+
+    def _fit_reading(self, words: Words, options: Options, *, strict: bool) -> int:
         def fit(index: int, alternatives: Sequence[str]) -> int:
             if index >= len(self.invocation.subcommand):
                 operand = self.invocation.operands[index - len(self.invocation.subcommand)]
@@ -83,21 +104,29 @@ class Command:
             result = min(result, found)
         return result
 
-    def _sorted(self, pattern: Words) -> tuple[Words, list[tuple[Sequence[str], Sequence[str]]]]:
-        """Return the plain words of a pattern, and its options, each with its values if any."""
-        words, options, rest = [], [], list(pattern)
+    def _sorted(self, pattern: Words, *, guess_values: bool) -> tuple[Words, Options]:
+        """Return the plain words of a pattern, and its options.
+
+        With `guess_values`, an option that the grammar lacks takes the next word as its value.
+        """
+        words: list[Sequence[str]] = []
+        options: Options = []
+        rest = list(pattern)
         while rest:
             word = rest.pop(0)
+            spend(len(word))
             if not word[0].startswith("-") or word[0] == "-":
                 words.append(word)
             elif "=" in word[0]:
                 pairs = [each.partition("=") for each in word]
-                options.append(([pairs[0][0]], [value.lower() for _, _, value in pairs]))
-            elif rest and self._option(word[0])[1] == VALUED and not rest[0][0].startswith("-"):
-                options.append((list(word), list(rest.pop(0))))
+                spellings = list(dict.fromkeys(spelling for spelling, _, _ in pairs))
+                options.append((spellings, [value.lower() for _, _, value in pairs]))
             elif word[0] != "--":
-                options.append((list(word), []))
-        return words, list(options)
+                kind = self._option(word[0])[1]
+                takes_value = kind == VALUED or (guess_values and not kind)
+                is_value = rest and not rest[0][0].startswith("-") and rest[0][0] != END
+                options.append((word, rest.pop(0) if takes_value and is_value else []))
+        return words, options
 
     def _spellings_of_subcommand(self, index: int) -> list[str]:
         if self._aliases is None:
@@ -136,6 +165,9 @@ class Command:
 
     def has_flag(self, spelling: str, *, strict: bool) -> int:
         """Return whether an option is given, and is not switched off as by `--dry-run=false`."""
+        spend(5)
+        if has_wildcard(spelling):
+            return self._has_flag_like(spelling, strict=strict)
         name, kind = self._option(spelling)
         if not self.invocation.has(name) and self.invocation.has(name.lower()) and name[1:]:
             name = name.lower()
@@ -143,14 +175,40 @@ class Command:
             values = self.invocation.options.get(name, [])
             if values and strict and not values[-1].known:
                 return NO
+            if kind == VALUED and not strict:  # `--replicas 0` is given, and is no switch
+                return YES
             return NO if values and values[-1].lower() in _SWITCHED_OFF else YES
         is_cluster = not kind and re.fullmatch(r"-[A-Za-z]{2,}", spelling)
         if is_cluster and self.invocation.grammar.style in ("posix", "gnu", "tar"):
             return min(self.has_flag(f"-{letter}", strict=strict) for letter in spelling[1:])
-        return NO
+        return MAYBE if not strict and self._may_hide_options else NO
+
+    def _has_flag_like(self, pattern: str, *, strict: bool) -> int:
+        """Return whether an option is given whose name fits a pattern, such as `--force*`."""
+        bare = [pattern.lstrip("-").lower()]
+        names = [n for n in self.invocation.flags if fits_any(n, bare) and not has_wildcard(n)]
+        return max((self.has_flag(name, strict=strict) for name in names), default=NO)
+
+    @cached_property
+    def _may_hide_options(self) -> bool:
+        """Whether the shell fills in the start of an argument, which may so become any option."""
+        args = self.invocation.args
+        before_dashes = {id(word) for word in takewhile(lambda word: word != "--", args)}
+        return any(
+            text is None or text.startswith("-")
+            for word in self.invocation.operands
+            if id(word) in before_dashes and word.startswith(("$", "`"))
+            for text in self._texts_of(word)
+        )
+
+    def _texts_of(self, word: Word) -> list[str | None]:
+        if id(word) not in self._texts:
+            self._texts[id(word)] = texts_of(self._analysis, word)
+        return self._texts[id(word)]
 
     def has_value(self, spelling: str, patterns: Sequence[str], *, strict: bool) -> int:
         """Return how well the value of an option, or an operand with this name, fits."""
+        spend(5 + len(self.invocation.args) // 5)
         name = self._option(spelling)[0]
         values = self.invocation.values(name)
         if not values and name in self.invocation.flags:  # we did not know that it takes a value
@@ -164,13 +222,11 @@ class Command:
         if word.known or "*" in patterns:
             return YES if fits_any(word, patterns) else NO
         results = []
-        for text in texts_of(self._analysis, word):
+        for text in self._texts_of(word):
             if text is not None:
                 results.append(YES if fits_any(text, patterns) else NO)
             else:
-                start = re.split(r"[$`]", word, maxsplit=1)[0].lower()
-                could_fit = any(could_start_with(pattern, start) for pattern in patterns)
-                results.append(MAYBE if could_fit else NO)
+                results.append(MAYBE if could_become(word, patterns) else NO)
         if strict:
             return min(results, default=NO)
         return YES if fits_any(word, patterns) else max(results, default=NO)
@@ -188,6 +244,7 @@ def words_fit(
     """
     reached = {0: YES}  # for each number of words used up so far, how well they have fitted
     for alternatives in pattern:
+        spend(2 + len(skippable) + (count if alternatives[0] == ANY_WORDS else 0))
         for position in sorted(skippable):
             if position in reached:
                 reached[position + 1] = max(reached[position], reached.get(position + 1, NO))

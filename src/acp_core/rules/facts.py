@@ -6,6 +6,7 @@ from functools import cached_property
 
 from acp_adapters.values import strings_in
 from acp_core.effects.analysis import WRITE
+from acp_core.rules.budget import spend
 from acp_core.rules.commands import commands_of
 
 TYPE_CHECKING = False
@@ -16,7 +17,9 @@ if TYPE_CHECKING:
     from acp_core.effects.analysis import Analysis
     from acp_core.effects.statements import Statement
     from acp_core.rules.paths import Files
+    from acp_core.shell.steps import Step
 
+_LOOK_STEPS, _TARGET_STEPS = 10_000, 100
 _KEYS_OF_NEW_TEXT = ("content", "new_string")
 
 
@@ -34,6 +37,27 @@ class Facts:
         self.connections = [c for c in analysis.connections if c.host or not c.is_to_own_service]
         """Those that the call chooses. That of `npm install` goes where its settings say."""
         self._files: dict[str, Files] = {}
+        self._losses: dict[tuple[str, Step], bool] = {}
+        self._targets: dict[tuple[str, Step], list[str | None]] = {}
+
+    def would_lose(self, look: str, step: Step) -> bool:
+        """Return whether a command would lose what a `look` names. The disk is asked only once."""
+        from acp_core.effects.looks import LOOKS
+
+        if (look, step) not in self._losses:
+            spend(_LOOK_STEPS)
+            self._losses[look, step] = LOOKS[look](self.analysis, step)
+        return self._losses[look, step]
+
+    def targets_of(self, key: str, step: Step) -> list[str | None]:
+        """Return each `branch`, or each `context`, that a command acts on."""
+        from acp_core.effects import targets
+
+        if (key, step) not in self._targets:
+            spend(_TARGET_STEPS)
+            find = targets.branches_of if key == "branch" else targets.contexts_of
+            self._targets[key, step] = list(find(self.analysis, step))
+        return self._targets[key, step]
 
     def files_of(self, project: str | None) -> Files:
         """Return the matcher for patterns that start at a project, by default the call's own."""

@@ -25,8 +25,9 @@ def indexed(rules: Iterable[Rule]) -> dict[str, list[Entry]]:
     index: dict[str, list[Entry]] = {}
     for rule in rules:
         for clause in rule.clauses:
+            clues = _clues(clause)
             for heading in _headings_of_clause(clause):
-                index.setdefault(heading, []).append((rule, clause, _clues(clause)))
+                index.setdefault(heading, []).append((rule, clause, clues))
     return index
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from contextlib import contextmanager
 
 from acp_adapters.origin import project_start
 from acp_contract import Decision, EventKind, Verdict
@@ -34,6 +35,8 @@ class Rules(ExternalJudge):
     only_reads_results = True
 
     def __init__(self, spec: RulesSpec, options: LoadOptions) -> None:
+        if not spec.path:
+            raise JudgeError("name a file or a folder of rules, as rules:PATH")
         self._path, self._home = slashed(os.path.expanduser(spec.path)), data_folder(options.home)
         self._rules = RuleSet()
         self._rules.add(self._path)
@@ -45,6 +48,11 @@ class Rules(ExternalJudge):
         if not self._rules.own_rules():
             raise JudgeError(f"{self._path} holds no rule", remedies.MEND_RULE_FILE)
 
+    @contextmanager
+    def for_many_targets(self) -> Iterator[Rules]:
+        with self._rules.for_many_targets():
+            yield self
+
     def answers(self, event: ToolCallEvent) -> Iterator[Verdict]:
         if event.tool is None or event.event not in (EventKind.PRE_TOOL, EventKind.UNKNOWN):
             yield Verdict.allow()
@@ -55,7 +63,7 @@ class Rules(ExternalJudge):
         guesses = self._rules.guesses(analysis)
         matches = list(self._rules.matches(analysis, guesses, event.tool, event.input, {}))
         yield _verdict(matches)
-        for gap in analysis.gaps:
+        for gap in (*analysis.gaps, *(guesses.gaps if guesses else ())):
             if gap.hides_commands:  # the part that was not read could match any rule
                 yield Verdict.deny(f"This call is too large to check: {gap.text}. Split it up.")
                 break

@@ -14,7 +14,8 @@ TEXT, TEXTS, BOOLEAN, OPTIONS, TABLES, EXAMPLES = (
 DECISIONS = ("deny", "ask", "alert")
 USES = ("read", "write", "replace", "delete", "list", "run")
 LOOKS = ("uncommitted-changes", "untracked-files", "worktree-changes", "stashes")
-ID = r"[A-Za-z0-9][\w.-]{0,79}"
+ID = r"[A-Za-z0-9][A-Za-z0-9_.-]{0,79}"
+MAX_TEXT, MAX_MESSAGE = 4000, 500
 
 
 class Key:
@@ -65,6 +66,16 @@ CONDITIONS = {
     "text": Key(TEXTS, "The command line, or any text in the tool's input, holds this text."),
 }
 UNLESS = Key(TABLES, "Conditions under which the rule does not fire. One table is enough.")
+EXEMPTION = {name: key for name, key in CONDITIONS.items() if name != "look"}
+"""The keys of a table of `unless`."""
+ALTERNATIVE = {**CONDITIONS, "unless": UNLESS}
+"""The keys of a table of `any`."""
+NEEDS = {
+    **dict.fromkeys(("use", "recursive", "exists", "holds", "in_project", "temporary"), "files"),
+    "language": "statement",
+    "look": "command",
+}
+"""Outside `unless`, a key on the left says nothing without the one on its right."""
 SETTINGS = {
     "decision": Key(TEXT, "What happens to a call that matches.", DECISIONS),
     "if_unknown": Key(

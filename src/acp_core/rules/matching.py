@@ -12,8 +12,9 @@ from itertools import product
 from acp_core.effects.addresses import Address
 from acp_core.effects.analysis import DELETE, READ, RUN, UNKNOWN, WRITE
 from acp_core.rules import keys
+from acp_core.rules.budget import spend
 from acp_core.rules.commands import words_fit
-from acp_core.rules.globs import MAYBE, NO, YES, fits, fits_any
+from acp_core.rules.globs import MAYBE, NO, YES, could_become, fits, fits_any
 from acp_core.rules.rule import Match
 
 TYPE_CHECKING = False
@@ -29,17 +30,13 @@ if TYPE_CHECKING:
     from acp_core.shell.steps import Step
 
 _USUAL_USES = (READ, WRITE, DELETE)
-_MAX_CANDIDATES = 100_000
 
 
 def matches_of(
     rule: Rule, clause: Clause, facts: Facts, project: str | None, *, looks: bool
 ) -> Iterator[Match]:
     """Yield each match of a clause. Unless `looks`, its `look` is taken to find a loss."""
-    for count, candidate in enumerate(_candidates(rule, clause, facts, project)):
-        if count == _MAX_CANDIDATES:
-            yield Match(rule, sure=False)
-            return
+    for candidate in _candidates(rule, clause, facts, project):
         result = candidate.fit(clause, strict=False)
         if result == NO or (result == MAYBE and not rule.asks_if_unknown):
             continue
@@ -55,6 +52,7 @@ def _candidates(
 ) -> Iterator[_Candidate]:
     """Yield the things that a clause is about. If it names a command, only that command's."""
     own = clause.keys()
+    spend(10 + 2 * len(clause["unless"]))
     exempting = {key for each in clause["unless"] for key in each}
 
     def choices(about: frozenset[str], found: Sequence[Any]) -> Sequence[Any]:
@@ -65,9 +63,13 @@ def _candidates(
     def things(step: Step | None, *, of_step: bool) -> Iterator[tuple[Any, ...]]:
         files, connections = facts.analysis.files, facts.connections
         statements = facts.statements if (own | exempting) & keys.OF_A_STATEMENT else []
+        if not (own | exempting) & keys.OF_A_FILE:
+            files = []
+        spend(5 + (len(files) + len(connections) + len(statements)) // 10)
         if of_step:
-            # A redirection belongs to no command, so it counts for each.
-            files = [each for each in files if each.use.step in (step, None)]
+            # A redirection belongs to no command. It can make each one match, and exempts none.
+            owners = (step, None) if own & keys.OF_A_FILE else (step,)
+            files = [each for each in files if each.use.step in owners]
             connections = [each for each in connections if each.step is step]
             statements = [each for each in statements if each.step is step]
         return product(
@@ -81,12 +83,13 @@ def _candidates(
         exempting & keys.OF_A_COMMAND and not about_a_thing and facts.commands
     ):
         for command in facts.commands:
-            if "command" not in own or _Candidate(rule, facts, project, command).fit(
-                {"command": clause["command"]}, strict=False
-            ):
+            spend(1)
+            patterns = clause.get("command", ())
+            if not patterns or any(command.is_like(each, strict=False) for each in patterns):
                 for each in things(command.step, of_step=True):
                     yield _Candidate(rule, facts, project, command, *each)
         return
+    spend(len(facts.commands) // 10)
     by_step = {command.step: command for command in reversed(facts.commands)}
     for file, connection, statement in things(None, of_step=False):
         steps = (
@@ -117,6 +120,7 @@ class _Candidate:
 
     def fit(self, clause: Clause, *, strict: bool) -> int:
         """Return how well all the conditions hold. With `strict`, they would exempt the call."""
+        spend(4 + 2 * len(clause))
         result = YES
         if self._file and "files" in clause and "use" not in clause and not strict:
             result = _use_fit(self._file, _USUAL_USES)
@@ -137,7 +141,7 @@ class _Candidate:
         if key in keys.OF_A_STATEMENT:
             return _of_statement(self._statement, key, value) if self._statement else NO
         if key == "mcp":
-            return _mcp_fit(self._facts.analysis.mcp, value)
+            return _mcp_fit(self._facts.analysis.mcp, value, strict)
         if key == "tool":
             return _known(fits_any(self._facts.tool, value))
         text = self._facts.content if key == "content" else self._facts.text
@@ -159,10 +163,7 @@ class _Candidate:
             return _known(fits_any(command.step.context.place, value))
         if key == "code":
             return _known(any(fits_any(gap.text, value) for gap in command.step.unread))
-        from acp_core.effects import targets
-
-        find = targets.branches_of if key == "branch" else targets.contexts_of
-        names = find(self._facts.analysis, command.step)
+        names = self._facts.targets_of(key, command.step)
         results = [_name_fit(name, value) for name in names]
         return min(results, default=NO) if strict else max(results, default=NO)
 
@@ -177,17 +178,18 @@ class _Candidate:
         if key == "in_project":
             return _known(files.is_in_project(file.path) == value)
         if key == "temporary":
+            spend(20)
             return _known(files.is_temporary(file.path) == value)
+        spend(10 * len(value) if key == "holds" else 10)
         if key == "exists":
             return _known(os.path.lexists(file.path) == value)
         return _known(any(os.path.lexists(f"{file.path}/{name}") for name in value))
 
     def would_lose(self, look: str) -> bool:
-        from acp_core.effects.looks import LOOKS
-
+        """Return whether the command would lose what a `look` names, or that cannot be told."""
         if self._command is None or self._facts.is_guess:
             return True
-        return LOOKS[look](self._facts.analysis, self._command.step)
+        return self._facts.would_lose(look, self._command.step)
 
     def match(self, *, sure: bool) -> Match:
         file, statement = self._file, self._statement
@@ -224,7 +226,11 @@ def _of_connection(connection: Connection, key: str, value: Any, strict: bool) -
     if key == "sends":
         return _known(connection.sends == value)
     if key == "url":
-        return _known(fits_any(connection.url, value))
+        if fits_any(connection.url, value):
+            return YES
+        is_filled_in = "$" in connection.url or "`" in connection.url
+        return MAYBE if is_filled_in and could_become(connection.url, value) else NO
+    spend(10 + len(connection.url) // 50)
     address = Address(connection.url)
     if key == "loopback":
         return _known((connection.can_be_named and address.is_loopback) == value)
@@ -232,6 +238,7 @@ def _of_connection(connection: Connection, key: str, value: Any, strict: bool) -
     host = connection.host or (None if strict else address.host)
     if host is None and connection.browses and not connection.url:  # a search has no host
         return NO
+    spend(len(value))
     domains = [f"*.{each}" for each in value if "*" not in each]
     return _name_fit(host, [*value, *domains])
 
@@ -246,7 +253,7 @@ def _of_statement(statement: Statement, key: str, value: Any) -> int:
     return max(words_fit(pattern, len(statement.words), fit) for pattern in value)
 
 
-def _mcp_fit(call: tuple[str | None, str] | None, patterns: Sequence[str]) -> int:
+def _mcp_fit(call: tuple[str | None, str] | None, patterns: Sequence[str], strict: bool) -> int:
     if call is None:
         return NO
     server, tool = call
@@ -254,6 +261,6 @@ def _mcp_fit(call: tuple[str | None, str] | None, patterns: Sequence[str]) -> in
     for pattern in patterns:
         of_server, _, of_tool = pattern.partition("/")
         # If the server cannot be told, its name may still be in front of the tool's.
-        fits_tool = fits_any(tool, [of_tool] if server else [f"*{of_tool}"])
+        fits_tool = fits_any(tool, [of_tool] if server or strict else [f"*{of_tool}"])
         results.append(_name_fit(server, [of_server]) if fits_tool else NO)
     return max(results)

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
+import re
 
 from acp_core.effects.analysis import LIST, READ
-from acp_core.effects.paths import is_unknown, project_folders, slashed
-from acp_core.effects.patterns import inside
+from acp_core.effects.paths import enclosing_projects, is_unknown, project_folders, slashed
+from acp_core.effects.patterns import has_wildcard, inside
+from acp_core.rules.budget import spend
 from acp_core.rules.globs import MAYBE, NO, YES, clue_in, fits
 
 TYPE_CHECKING = False
@@ -36,6 +38,9 @@ class Files:
     def __init__(self, paths: Paths, project: str) -> None:
         self._paths = paths
         self._projects = list(dict.fromkeys((*project_folders(project), paths.real(project))))
+        self._starts = [*self._projects, *enclosing_projects(project)]
+        """Where patterns start. A `cd` into a submodule does not leave its superproject."""
+        self._known_readings: dict[str, list[tuple[str, list[str]]]] = {}
         self._listings: dict[str, tuple[list[str], str, bool]] = {}
         self._names_left = _MAX_LISTED
 
@@ -57,15 +62,24 @@ class Files:
     def fit(self, file: File, patterns: Sequence[str], through_folders: str) -> int:
         """Return how well a file fits some patterns, itself or by what is below it."""
         if is_unknown(file.path):
-            # Only the names after the part that cannot be told are left to go by.
-            start = self._projects[0] if not os.path.isabs(file.path) else ""
-            return MAYBE if self._covers(patterns, f"{start}/{file.path.lstrip('/')}") else NO
+            guesses = self._guesses_at(file.path)
+            return MAYBE if any(self._covers(patterns, each) for each in guesses) else NO
         if self._covers(patterns, file.path):
             return YES
         if file.use.recursive and file.path.known and self._counts(file, through_folders):
             found = self._fit_below(file.path, patterns)
             return min(found, MAYBE) if file.use.partial else found
         return NO
+
+    def _guesses_at(self, path: str) -> list[str]:
+        """Return what a path such as `$DIR/config/prod.yml` may be, going by the names in it."""
+        spend(5 + len(path) // 20)
+        start = "" if os.path.isabs(path) else self._projects[0]
+        guesses = [f"{start}/{path.lstrip('/')}"]
+        rest = re.split(r"[$`]", path)[-1].partition("/")[2]
+        if rest and not os.path.isabs(path):  # what is filled in may be where a pattern starts
+            guesses += [f"{each}/{rest}" for each in (start, self._paths.home, "")]
+        return guesses
 
     def _counts(self, folder: File, through_folders: str) -> bool:
         """Return whether a use of a folder counts as a use of what is below it."""
@@ -78,60 +92,93 @@ class Files:
         return not (use.partial or use.kind == LIST or (use.kind == READ and is_search))
 
     def _fit_below(self, folder: str, patterns: Sequence[str]) -> int:
-        """Return whether a folder holds something that fits. Only `**` needs a look at the disk."""
-        floating = []
+        """Return whether a folder holds something that fits. Wildcards need a look at the disk."""
+        to_search: dict[str, list[str]] = {}
         for pattern in (each for each in patterns if not each.startswith("!")):
             for start, parts in self._readings(pattern):
-                if start and inside(f"{start}/", folder) and "**" not in parts:
+                spend(3 + len(parts) + len(folder) // 100)
+                count = next((i for i, part in enumerate(parts) if has_wildcard(part)), len(parts))
+                fixed = "/".join([start.rstrip("/"), *parts[:count]])
+                if inside(f"{fixed}/", folder):
+                    names_all_of_it = all(part in ("*", "**") for part in parts[count:])
+                    if names_all_of_it and self._covers(
+                        patterns, "/".join([fixed, *parts[count:]])
+                    ):
+                        return YES
+                    to_search.setdefault(fixed or "/", []).append(pattern)
+                elif _may_lead_to(_names_below(folder, start), parts):
+                    to_search.setdefault(folder, []).append(pattern)
+        result = NO
+        for top, wanted in to_search.items():
+            listed, as_text, is_complete = self._listing(top)
+            spend(len(wanted) * (2 + len(as_text) // 1000))
+            for clue in {clue for clue in map(clue_in, wanted) if clue in as_text}:
+                spend(len(listed) // 10)
+                if any(self._covers(patterns, path) for path in listed if clue in path):
                     return YES
-                names = _names_below(f"{folder}/", start)
-                if "**" in parts:
-                    floating.append(pattern)
-                elif names and len(names) < len(parts) and all(map(fits, names, parts)):
-                    return YES
-        if not floating:
-            return NO
-        listed, as_text, is_complete = self._listing(folder)
-        has_clue = any(clue_in(pattern) in as_text for pattern in floating)
-        if has_clue and any(self._covers(patterns, path) for path in listed):
-            return YES
-        return NO if is_complete else MAYBE
+            if not is_complete:
+                result = MAYBE
+        return result
 
     def _listing(self, folder: str) -> tuple[list[str], str, bool]:
         """Return the paths below a folder, those as one text, and whether that is all of them."""
         if folder not in self._listings:
             found, is_complete = [], True
-            for above, folders, files in os.walk(folder):
+            spend(20)
+            for above, folders, files in os.walk(folder) if os.path.isdir(folder) else ():
                 if self._names_left <= 0:
                     is_complete = False
                     break
                 self._names_left -= len(folders) + len(files)
-                found += [f"{above.replace(os.sep, '/')}/{name}" for name in (*folders, *files)]
+                prefix = above.replace(os.sep, "/").rstrip("/")
+                found += [f"{prefix}/{name}" for name in (*folders, *files)]
             self._listings[folder] = found, "\n".join(found), is_complete
         return self._listings[folder]
 
     def _covers(self, patterns: Sequence[str], path: str) -> bool:
-        """Return whether a path is covered. The last pattern that fits decides."""
-        for pattern in reversed(patterns):
-            is_negated = pattern.startswith("!")
-            if self._names(pattern.removeprefix("!"), path):
-                return not is_negated
-        return False
+        """Return whether a path, or a folder above it, is covered.
 
-    def _names(self, pattern: str, path: str) -> bool:
-        """Return whether a pattern names a path, or a folder above it."""
+        For each of them the last pattern that fits decides. So, as in git, a `!` cannot take a
+        file out of a folder that is covered as a whole.
+        """
+        covered: set[int] = set()
+        for pattern in patterns:
+            if pattern.startswith("!"):
+                covered -= self._depths(pattern[1:], path, is_negated=True)
+            else:
+                covered |= self._depths(pattern, path, is_negated=False)
+        return bool(covered)
+
+    def _depths(self, pattern: str, path: str, *, is_negated: bool) -> set[int]:
+        """Return what a pattern names: 0 for the path itself, 1 for its folder, and so on."""
+        spend(2 + (len(pattern) + len(path)) // 100)
+        depths: set[int] = set()
         if clue_in(pattern) not in path:
-            return False
+            return depths
         for start, parts in self._readings(pattern):
+            spend(3 + len(path) // 50)
+            # In `["/*", "!/src"]`, the first is not meant for the folders above the project.
+            is_any_top = not start and re.match(r"/[^/]*[*?[]", pattern)
+            if is_any_top and self.is_in_project(path):
+                continue
             names = _names_below(path, start)
-            for count in _lengths_that_fit(names, parts) if names else ():
-                is_the_path = names is not None and count == len(names)
-                if not (is_the_path and pattern.endswith("/") and os.path.isfile(path)):
-                    return True
-        return False
+            if names is not None:
+                depths |= {len(names) - count for count in _lengths_that_fit(names, parts)}
+        if 0 in depths and pattern.endswith("/"):
+            spend(10)
+            # What is not there yet may become a folder, or a file: the doubt never lets it pass.
+            if not os.path.isdir(path) if is_negated else os.path.isfile(path):
+                depths.remove(0)
+        return depths
 
     def _readings(self, pattern: str) -> list[tuple[str, list[str]]]:
         """Return each folder at which a pattern can start, with the names that follow it."""
+        if pattern not in self._known_readings:
+            spend(5 + len(pattern) // 10 + len(self._starts))
+            self._known_readings[pattern] = self._read(pattern)
+        return self._known_readings[pattern]
+
+    def _read(self, pattern: str) -> list[tuple[str, list[str]]]:
         parts = [part for part in pattern.split("/") if part not in ("", ".")]
         if parts[:1] == ["~"]:
             homes = dict.fromkeys((self._paths.home, self._paths.real(self._paths.home)))
@@ -140,21 +187,34 @@ class Files:
             return [("", parts)]
         if "/" not in pattern.rstrip("/"):
             parts = ["**", *parts]
-        starts = [*self._projects, ""] if pattern.startswith("/") else self._projects
+        starts = [*self._starts, ""] if pattern.startswith("/") else self._starts
         return [(start, parts) for start in starts]
 
 
 def _names_below(path: str, start: str) -> list[str] | None:
     """Return the names that lead from a folder to a path, or None if it is not below that."""
-    if start and not inside(path, start):
+    if start and not inside(f"{path}/", start):
         return None
     return [name for name in path[len(start) :].split("/") if name]
+
+
+def _may_lead_to(names: list[str] | None, parts: list[str]) -> bool:
+    """Return whether something below the folder with these names could fit a pattern's parts."""
+    if names is None:
+        return False
+    for name, part in zip(names, parts, strict=False):
+        if part == "**":
+            return True
+        if not fits(name, part):
+            return False
+    return len(names) < len(parts)
 
 
 def _lengths_that_fit(names: list[str], parts: list[str]) -> set[int]:
     """Return each number of leading names for which the parts of a pattern can stand."""
     lengths = {0}
     for index, part in enumerate(parts):
+        spend(1 + len(names) // 10)
         if part == "**":
             at_least = int(index == len(parts) - 1)  # `a/**` is what lies in `a`
             lengths = set(range(min(lengths) + at_least, len(names) + 1))

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import re
 
+from acp_core.effects.patterns import escaped
 from acp_core.programs.names import program_name
 from acp_core.rules import keys
+from acp_core.rules.budget import Budget, OverBudgetError, spend
+from acp_core.rules.gitignore import path_patterns
 from acp_core.rules.globs import PatternError, alternatives
 from acp_core.rules.rule import Rule
-from acp_core.toml_file import TomlError, read_toml
+from acp_core.toml_file import read_bytes, read_toml
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,13 +21,9 @@ if TYPE_CHECKING:
     from acp_core.rules.keys import Key
     from acp_core.rules.rule import Clause
 
-_MAX_PATTERN, _MAX_MESSAGE = 4000, 500
-# A key on the left says nothing without one of those on its right.
-_NEEDS = {
-    **dict.fromkeys(("use", "recursive", "exists", "holds", "in_project", "temporary"), "files"),
-    "language": "statement",
-    "look": "command",
-}
+_STEPS_OF_A_FILE, _STEPS_OF_A_MISTAKE = 200_000, 1000
+# The time that tomllib takes grows with the square of the dots in one key.
+_DEEP_KEY = rb"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){32}"""
 _HOST = r"[\w.*?\[\]!-]+|[\da-f]*:[\da-f]*:[\da-f:]*"
 
 
@@ -41,28 +40,57 @@ class RuleFile:
         self.mistakes: list[str] = []
         """Each names the file, the rule and the key."""
         self.pack: Mapping[str, Any] = {}
+        self.steps = 0
+        """The work that it took to read the rules."""
         try:
-            self._read(read_toml(path), is_pack=is_pack)
-        except (TomlError, MistakeError) as error:
-            self.mistakes.append(f"{path}: {error}")
-
-    def _read(self, data: dict[str, Any], *, is_pack: bool) -> None:
+            content = read_bytes(path)
+            if re.search(_DEEP_KEY, content):
+                raise MistakeError("a key has too many dots")
+            data = read_toml(path)
+        except ValueError as error:  # also that of a number with thousands of digits
+            self._note(str(error))
+            return
+        self._budget = Budget(_STEPS_OF_A_FILE + len(content))
         self.pack = data.pop("pack", {}) if is_pack else {}
-        for key in data.keys() - {"rule", "defaults", "$schema"}:
-            self.mistakes.append(
-                f"{self.path}: unknown key {key}. {nearest(key, ('rule', 'defaults'))}"
-            )
+        try:
+            self._read(data)
+        except MistakeError as error:
+            self._note(str(error))
+        self.steps = _STEPS_OF_A_FILE + len(content) - self._budget.left
+
+    def _read(self, data: dict[str, Any]) -> None:
+        unknown = [key for key in data if key not in ("rule", "defaults", "$schema")]
+        for key in unknown[:10]:
+            self._budget.left -= _STEPS_OF_A_MISTAKE
+            self._note(f"unknown key {key[:80]}. {nearest(key, ('rule', 'defaults'))}")
         defaults = _checked(data.get("defaults", {}), keys.DEFAULTS, "defaults.")
         tables = data.get("rule", [])
         if not isinstance(tables, list):
             raise MistakeError("a rule starts with [[rule]], in two pairs of brackets")
         for number, table in enumerate(tables, start=1):
             name = table.get("id") if isinstance(table, dict) else None
+            where = (
+                f"rule {name[:80]}" if isinstance(name, str) and name else f"rule number {number}"
+            )
+            if self._budget.left <= 0:
+                raise MistakeError(f"too much to read: {where} and those after it are left out")
             try:
-                self.rules.append(_rule(_checked(table, keys.RULE, ""), defaults, self.path))
-            except MistakeError as error:
-                where = name if isinstance(name, str) and name else f"number {number}"
-                self.mistakes.append(f"{self.path}: rule {where}: {error}")
+                with self._budget.for_one_rule():
+                    self.rules.append(_rule(_checked(table, keys.RULE, ""), defaults, self.path))
+            except (MistakeError, OverBudgetError) as error:
+                self._budget.left -= _STEPS_OF_A_MISTAKE
+                self._note(f"{where}: {str(error) or 'it stands for too many patterns'}")
+
+    def _note(self, text: str) -> None:
+        self.mistakes.append(mistake(self.path, text))
+
+
+def mistake(path: str, text: str) -> str:
+    """Return the line that reports a mistake. What a file's author wrote stays text in it."""
+    line = f"{path}: {text[:600]}"
+    if line.isprintable():
+        return line
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in line)
 
 
 def _rule(own: dict[str, Any], defaults: dict[str, Any], path: str) -> Rule:
@@ -72,8 +100,8 @@ def _rule(own: dict[str, Any], defaults: dict[str, Any], path: str) -> Rule:
             raise MistakeError(f"the key {key} is missing")
     if not re.fullmatch(keys.ID, table["id"], re.ASCII):
         raise MistakeError("id must be up to 80 letters, digits, dashes, underscores and dots")
-    if len(table["message"]) > _MAX_MESSAGE:
-        raise MistakeError(f"message has more than {_MAX_MESSAGE} characters")
+    if len(table["message"]) > keys.MAX_MESSAGE:
+        raise MistakeError(f"message has more than {keys.MAX_MESSAGE} characters")
     shared = {key: value for key, value in own.items() if key in keys.CONDITIONS}
     unless = [
         *_exemptions(defaults.get("unless", []), "defaults.unless"),
@@ -94,14 +122,15 @@ def _clause(
     shared: dict[str, Any], alternative: object, unless: list[Clause], where: str
 ) -> Clause:
     """Return one way in which a rule can match: its own conditions, and one table of `any`."""
-    own = _checked(alternative, {**keys.CONDITIONS, "unless": keys.UNLESS}, where)
+    spend(20 + len(unless))
+    own = _checked(alternative, keys.ALTERNATIVE, where)
     unless = [*unless, *_exemptions(own.pop("unless", []), f"{where}unless")]
     for key in own.keys() & shared.keys():
         raise MistakeError(f"{where}{key} is given for the whole rule too. Keep one of the two")
     clause = {**_prepared(shared, ""), **_prepared(own, where)}
     if not clause:
         raise MistakeError("it would match every call. Give it command, files, host or mcp")
-    for key, needed in _NEEDS.items():
+    for key, needed in keys.NEEDS.items():
         if key in clause and needed not in clause:
             raise MistakeError(f"{where}{key} needs {needed} beside it")
     return {**clause, "unless": unless}
@@ -110,9 +139,9 @@ def _clause(
 def _exemptions(tables: list[object], where: str) -> list[Clause]:
     found: list[Clause] = []
     for index, table in enumerate(tables):
+        spend(10)
         place = f"{where}." if len(tables) == 1 else f"{where}[{index}]."
-        allowed = {name: key for name, key in keys.CONDITIONS.items() if name != "look"}
-        conditions = _checked(table, allowed, place)
+        conditions = _checked(table, keys.EXEMPTION, place)
         if not conditions:
             raise MistakeError(f"{place[:-1]} is empty, so the rule would never fire")
         found.append(_prepared(conditions, place))
@@ -137,16 +166,22 @@ def _prepared_value(key: str, value: Any) -> object:
         return [[_patterns([word]) for word in _statement_words(text)] for text in value]
     if key == "options":
         return {name: _patterns(texts) for name, texts in value.items()}
-    if key in ("files", "flags", "holds"):  # in these, case counts
+    if key == "files":
+        return path_patterns(value)
+    if key in ("flags", "holds"):  # in these, case counts
         return [each for text in value for each in alternatives(text)]
     if key in ("content", "text", "code"):
-        return [f"*{each}*" for each in _patterns(value)]
+        patterns = _patterns(value)
+        # Whoever looks for `env["KEY"]` means these very signs, and not a set.
+        patterns += [escaped(each) for each in patterns if "[" in each]
+        return [f"*{each}*" for each in patterns]
     if key == "mcp":
         return [each if "/" in each else f"{each}/*" for each in _patterns(value)]
     if key == "host":
         for text in _patterns(value):
             if not re.fullmatch(_HOST, text):
                 raise PatternError(f"{text!r} is not a host name such as example.com")
+        return [each.removesuffix(".") for each in _patterns(value)]
     return _patterns(value) if isinstance(value, list) else value
 
 
@@ -154,6 +189,7 @@ def _command(text: str) -> list[list[str]]:
     """Return the alternatives for each word of a command. An option keeps its case."""
     import shlex
 
+    spend(10 + len(text))
     try:
         program, *words = shlex.split(text)
     except ValueError as error:
@@ -162,6 +198,8 @@ def _command(text: str) -> list[list[str]]:
         raise PatternError(
             f"{text!r} is a line of several commands, or has a redirection. Name one command"
         )
+    if re.match(r"\w+=", program):
+        raise PatternError(f"{text!r} starts with a variable. Start with the program")
     names = [program_name(each) for each in alternatives(program)]
     rest = [alternatives(word) if word.startswith("-") else _patterns([word]) for word in words]
     return [names, *rest]
@@ -173,6 +211,7 @@ def _patterns(texts: list[str]) -> list[str]:
 
 def _statement_words(text: str) -> list[str]:
     """Return the words of a statement's pattern. Punctuation is a word, as in a statement."""
+    spend(len(text) * (1 + text.count("[") // 100))
     return re.findall(r"(?:\{[^{}]*\}|\[[^\]]+\]|[\w*?$@#-])+|\S", text)
 
 
@@ -191,7 +230,7 @@ def _checked(table: object, allowed: Mapping[str, Key], where: str) -> dict[str,
         raise MistakeError(f"{where[:-1] or 'it'} must be a table")
     for name in table:
         if name not in allowed:
-            raise MistakeError(f"unknown key {where}{name}. {nearest(name, allowed)}")
+            raise MistakeError(f"unknown key {where}{name[:80]}. {nearest(name, allowed)}")
     return {name: _value(value, allowed[name], where + name) for name, value in table.items()}
 
 
@@ -201,6 +240,8 @@ def _value(value: object, key: Key, where: str) -> object:
     if key.kind == keys.BOOLEAN and isinstance(value, bool):
         return value
     if key.kind == keys.OPTIONS and isinstance(value, dict):
+        if not value and key is not keys.EXAMPLE["input"]:
+            raise MistakeError(f"{where} is empty")
         return {name: _texts(each, key, f"{where}.{name}") for name, each in value.items()}
     if key.kind == keys.TEXTS:
         return _texts(value, key, where)
@@ -216,12 +257,13 @@ def _texts(value: object, key: Key, where: str) -> list[str]:
 
 
 def _text(value: object, key: Key, where: str) -> str:
+    spend(1)
     if not isinstance(value, str):
         raise MistakeError(f"{where} must be text, in quotes")
     if not value.strip():
         raise MistakeError(f"{where} is empty")
-    if len(value) > _MAX_PATTERN:
-        raise MistakeError(f"{where} has more than {_MAX_PATTERN:,} characters")
+    if len(value) > keys.MAX_TEXT:
+        raise MistakeError(f"{where} has more than {keys.MAX_TEXT:,} characters")
     if key.values and value not in key.values:
         raise MistakeError(f"{where} is {value[:80]!r}. {nearest(value, key.values)}")
     return value

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import os
+from contextlib import contextmanager
 
 from acp_core.rules import packs
+from acp_core.rules.budget import Budget, OverBudgetError, spend
 from acp_core.rules.facts import Facts
 from acp_core.rules.index import headings_of_call, indexed
+from acp_core.rules.rule import Match
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,10 +18,15 @@ if TYPE_CHECKING:
 
     from acp_core.effects.analysis import Analysis
     from acp_core.rules.index import Entry
-    from acp_core.rules.rule import Match, Rule
+    from acp_core.rules.rule import Rule
 
 _MAX_FILES = 1000
-_OPAQUE_TEXT = ("code", "command", "syntax", "program")
+# A project's files come with a clone, so reading them must leave the hook time for all the rest.
+_MAX_BYTES_OF_A_PROJECT, _MAX_STEPS_OF_A_PROJECT, _STEPS_TO_OPEN = 256 * 1024, 400_000, 1000
+# What each owner's rules may spend on a call, and on each further target of it.
+_STEPS_OF_A_CALL, _STEPS_OF_A_TARGET = 1_000_000, 1000
+_PACKS, _USER = "our packs", "the user"
+_OPAQUE_TEXT = ("code", "command", "syntax", "program", "script")
 _read_before: dict[str, tuple[bytes, LoadedFile]] = {}
 """Each file that this process has read, with its content then. A warm server's calls share it."""
 
@@ -26,24 +34,26 @@ _read_before: dict[str, tuple[bytes, LoadedFile]] = {}
 class LoadedFile:
     """A rule file, with the index of its rules."""
 
-    def __init__(self, path: str, rules: list[Rule], mistakes: list[str]) -> None:
+    def __init__(self, path: str, rules: list[Rule], mistakes: list[str], steps: int = 0) -> None:
         self.path, self.rules, self.mistakes = path, rules, mistakes
+        self.steps = steps
+        """The work that it took to read the rules."""
         self.index = indexed(rules)
         self.ids = {rule.id for rule in rules}
 
 
 def load(path: str) -> LoadedFile:
     """Read a rule file, unless this process has read the same content before."""
-    from acp_core.rules.reading import RuleFile
+    from acp_core.rules.reading import RuleFile, mistake
     from acp_core.toml_file import TomlError, read_bytes
 
     try:
         content = read_bytes(path)
     except TomlError as error:
-        return LoadedFile(path, [], [f"{path}: {error}"])
+        return LoadedFile(path, [], [mistake(path, str(error))])
     if path not in _read_before or _read_before[path][0] != content:
         file = RuleFile(path)
-        _read_before[path] = content, LoadedFile(path, file.rules, file.mistakes)
+        _read_before[path] = content, LoadedFile(path, file.rules, file.mistakes, file.steps)
     return _read_before[path][1]
 
 
@@ -61,6 +71,7 @@ class RuleSet:
         self.mistakes_of_projects: list[str] = []
         self._reserved = reserved_ids
         self._refused: set[Rule] = set()
+        self._shared_budgets: dict[str, Budget] | None = None
 
     @classmethod
     def of_one(cls, rule: Rule) -> RuleSet:
@@ -78,7 +89,10 @@ class RuleSet:
             return mistakes.append(f"{path}: {error.strerror}")
         if len(paths) > _MAX_FILES:
             mistakes.append(f"{path}: only the first {_MAX_FILES:,} rule files are read")
-        for file in map(load, paths[:_MAX_FILES]):
+        # A project that is the data folder's parent has the user's own files, under their names.
+        added = {file.path for file, _ in self.files}
+        paths = [each for each in paths[:_MAX_FILES] if each not in added]
+        for file in _within_limits(paths) if project else map(load, paths):
             mistakes += [*file.mistakes, *self._reused_ids(file, project)]
             self.files.append((file, project))
 
@@ -87,6 +101,8 @@ class RuleSet:
 
         Among equals both rules stay in force, so that a new file cannot displace an old rule.
         """
+        from acp_core.rules.reading import mistake
+
         ours = {name for name in self._reserved if name in file.ids}
         earlier = [(other, owner) for other, owner in self.files if file.ids & other.ids]
         if not ours and not earlier and len(file.ids) == len(file.rules):
@@ -100,7 +116,7 @@ class RuleSet:
                 self._refused.add(rule)
             if rule.id in ours or holders:
                 holder = "a built-in rule" if rule.id in ours else holders[0][0]
-                yield f"{file.path}: rule {rule.id}: id is taken already, by {holder}"
+                yield mistake(file.path, f"rule {rule.id}: id is taken already, by {holder}")
 
     def own_rules(self) -> list[Rule]:
         """Return the rules of the files."""
@@ -130,34 +146,93 @@ class RuleSet:
         levels: Mapping[str, str],
     ) -> Iterator[Match]:
         """Yield each match on a call. `levels` has those that settings give to rules."""
-        yield from self._matches(Facts(analysis, tool, given), levels)
+        budgets = {} if self._shared_budgets is None else self._shared_budgets
+        for budget in budgets.values():
+            budget.left += _STEPS_OF_A_TARGET
+        yield from self._matches(Facts(analysis, tool, given), levels, budgets)
         if guesses is not None:
-            yield from self._matches(Facts(guesses, tool, given, is_guess=True), levels)
+            yield from self._matches(Facts(guesses, tool, given, is_guess=True), levels, budgets)
 
-    def _matches(self, facts: Facts, levels: Mapping[str, str]) -> Iterator[Match]:
+    @contextmanager
+    def for_many_targets(self) -> Iterator[None]:
+        """Bound the work on all the targets of one call together, such as a patch's files."""
+        self._shared_budgets = {}
+        try:
+            yield
+        finally:
+            self._shared_budgets = None
+
+    def _matches(
+        self, facts: Facts, levels: Mapping[str, str], budgets: dict[str, Budget]
+    ) -> Iterator[Match]:
+        """Yield the matches on some facts. A rule that costs too much to try may match."""
         files = facts.analysis.files
         # A folder may hold a file that matches, though its own path has no clue of that.
         has_folder = any(file.use.recursive for file in files)
         paths = "\n".join(file.path for file in files)
-        for (rule, clause, clues), project in self._entries(facts):
-            may_look_below = has_folder and rule.through_folders != "never"
-            if not may_look_below and not any(clue in paths for clue in clues):
-                continue
+        steps_of_a_clue = 1 + len(paths) // 1000
+        cut_short: set[Rule] = set()
+        for (rule, clause, clues), owner, project in self._entries(facts):
             level = levels.get(rule.id)
-            if level != "off" and rule not in self._refused:
-                from acp_core.rules.matching import matches_of
+            if level == "off" or rule in self._refused or rule in cut_short:
+                continue
+            if owner not in budgets:
+                budgets[owner] = Budget(_STEPS_OF_A_CALL)
+            budget = budgets[owner]
+            may_look_below = has_folder and rule.through_folders != "never"
+            if not may_look_below and budget.left > len(clues) * steps_of_a_clue:
+                budget.left -= len(clues) * steps_of_a_clue
+                if not any(clue in paths for clue in clues):
+                    continue
+            from acp_core.rules.matching import matches_of
 
-                yield from matches_of(rule, clause, facts, project, looks=level != "deny")
+            found: list[Match] = []
+            try:
+                with budget.for_one_rule():
+                    for match in matches_of(rule, clause, facts, project, looks=level != "deny"):
+                        found.append(match)
+                        spend(10)
+            except OverBudgetError:
+                cut_short.add(rule)
+                found.append(Match(rule, sure=False))
+            yield from found
 
-    def _entries(self, facts: Facts) -> Iterator[tuple[Entry, str | None]]:
-        for heading in headings_of_call(facts):
-            if self.pack_names:
-                for entry in packs.entries(heading):
-                    if entry[0].source.removeprefix("pack ") in self.pack_names:
-                        yield entry, None
-            for file, project in self.files:
-                for entry in file.index.get(heading, ()):
-                    yield entry, project
+    def _entries(self, facts: Facts) -> Iterator[tuple[Entry, str, str | None]]:
+        """Yield each clause that can match a call, with its owner and project. Ours come first."""
+        headings = dict.fromkeys(headings_of_call(facts))
+        for heading in headings if self.pack_names else ():
+            for entry in packs.entries(heading):
+                if entry[0].source.removeprefix("pack ") in self.pack_names:
+                    yield entry, _PACKS, None
+        may_be_any_program = any(command.has_unknown_program for command in facts.commands)
+        for file, project in self.files:
+            wanted = file.index.keys() & headings.keys()
+            if may_be_any_program:
+                wanted |= {each for each in file.index if each.startswith("program ")}
+            for heading in sorted(wanted):
+                for entry in file.index[heading]:
+                    yield entry, project or _USER, project
+
+
+def _within_limits(paths: list[str]) -> Iterator[LoadedFile]:
+    """Read a project's files. One for which there is no room left has only that as its mistake."""
+    from acp_core.rules.reading import mistake
+
+    bytes_left, steps_left = _MAX_BYTES_OF_A_PROJECT, _MAX_STEPS_OF_A_PROJECT
+    for path in paths:
+        size = os.path.getsize(path) if os.path.isfile(path) else 0
+        if size > bytes_left:
+            cause = f"a project's rule files may have {_MAX_BYTES_OF_A_PROJECT // 1024} KiB in all"
+            yield LoadedFile(path, [], [mistake(path, f"it is left out: {cause}")])
+        elif steps_left <= 0:
+            cause = "the project has too many files or patterns"
+            yield LoadedFile(path, [], [mistake(path, f"it and the rest are left out: {cause}")])
+            return
+        else:
+            file = load(path)
+            bytes_left -= size
+            steps_left -= file.steps + _STEPS_TO_OPEN
+            yield file
 
 
 def _files_in(folder: str) -> list[str]:
