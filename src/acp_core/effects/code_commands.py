@@ -67,6 +67,8 @@ def commands_in(
                 yield _as_word(text.strip("| "))
             elif first and is_program(first):
                 arguments, index = _arguments(tokens, index)
+                if arguments[:1] == [first]:  # `execvp` takes the name twice
+                    del arguments[0]
                 if arguments or is_passed:
                     yield [_as_word(first), *arguments]
 
@@ -127,7 +129,7 @@ def deleted_folders(tokens: list[Token]) -> Iterator[Word]:
             start += 1
         if token.word in _RECURSIVE_ON_REQUEST and not _asks_for_recursion(tokens, start):
             continue
-        paths = []
+        paths: list[Word] = []
         while len(paths) < _MAX_ARGUMENT_TOKENS and (argument := _first_argument(tokens, start)):
             if not (path := _path_of(argument)):
                 break

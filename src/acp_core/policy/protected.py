@@ -32,7 +32,7 @@ _GAP = r"""['"`\\,\s[\]]++(?:--?[\w-]*+['"`\\,\s[\]]++){0,20}+"""
 RECONFIGURING_CODE = (
     rf"\bacp(?:\.exe)?{_GAP}"
     rf"(?:(?:un)?install|policy{_GAP}(?:allow|pause|reset|last)|ledger{_GAP}purge)"
-    r"|acp_core\.(?:cli|recorder|policy\.(?:pause|releases|state|waiting))"
+    r"|acp_core\.(?:cli|recorder|policy\.(?:pause|releases|state|stop_history))"
     r"|from acp_core import [\w, (]{0,200}\bcli\b"
 )
 """What gives away code that we cannot inspect, if it acts on us."""
@@ -58,7 +58,10 @@ _REPLACING = (
 
 
 class Protected:
-    """A relative entry counts below any folder, and a folder's entry covers all that is in it."""
+    """The paths through which an agent could switch its hooks off.
+
+    A relative entry counts below any folder, and a folder's entry covers all that is in it.
+    """
 
     def __init__(
         self,
@@ -220,12 +223,19 @@ def reconfigures(command: Invocation) -> tuple[str, str] | None:
     if re.fullmatch(_INSTALLERS, program) and re.search(_REPLACING, line[:4096]):
         return "hook-tamper", "removes or replaces the guardrail"
     for settings in SETTINGS.values():
-        for phrase in settings.get("reconfigured_by", ()) if program == settings["program"] else ():
+        if program != settings["program"]:
+            continue
+        for phrase in settings.get("reconfigured_by", ()):
             if re.search(rf"(?:^|[ =]){re.escape(phrase)}(?![\w-])", line) and all(
                 " " not in word for word in words if phrase in word
             ):
                 return "hook-tamper", f"reconfigures {settings['name']}, or starts it without hooks"
     return None
+
+
+def loosens(arguments: Sequence[str]) -> bool:
+    """Return whether some arguments are those with which `acp` lets calls through."""
+    return " ".join(arguments[:2]) in _LOOSENING
 
 
 def _acp_command(words: Sequence[Word]) -> tuple[str, str] | None:
@@ -234,7 +244,6 @@ def _acp_command(words: Sequence[Word]) -> tuple[str, str] | None:
     if " ".join(verbs) in _SHOWING_REASONS or verbs[:1] == ["replay"]:
         return "self-protection", "shows why the policy blocked a call"
     installs = verbs[:1] in (["install"], ["uninstall"]) and not _has_flag(words, "--dry-run")
-    loosens = verbs[:1] == ["repair"] or " ".join(verbs) in _LOOSENING
-    if installs or loosens or "?" in verbs:
+    if installs or verbs[:1] == ["repair"] or loosens(verbs) or "?" in verbs:
         return _RECONFIGURES
     return None
