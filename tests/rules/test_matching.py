@@ -190,6 +190,7 @@ CASES = {
         (D, "shipit $FLAGS"),
         (A, "shipit --dry-run"),
     ],
+    'command = "shipit"; unless = { flags = "-?" }': [(D, "shipit -y"), (A, "shipit '-?'")],
     'command = "rm"; unless = { operands = "*.log" }': [(D, "rm $A.log")],
     'host = "*"; unless = { host = "a.example" }': [
         (D, "curl https://a.example https://b.example"),

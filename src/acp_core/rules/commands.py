@@ -6,7 +6,6 @@ import re
 from functools import cached_property
 from itertools import pairwise, takewhile
 
-from acp_core.effects.patterns import has_wildcard
 from acp_core.effects.routes import texts_of
 from acp_core.programs.arguments import read_command
 from acp_core.programs.grammar import VALUED, names_in
@@ -166,7 +165,7 @@ class Command:
     def has_flag(self, spelling: str, *, strict: bool) -> int:
         """Return whether an option is given, and is not switched off as by `--dry-run=false`."""
         spend(5)
-        if has_wildcard(spelling):
+        if "*" in spelling:  # `-?` is an option, and no pattern
             return self._has_flag_like(spelling, strict=strict)
         name, kind = self._option(spelling)
         if not self.invocation.has(name) and self.invocation.has(name.lower()) and name[1:]:
@@ -186,7 +185,7 @@ class Command:
     def _has_flag_like(self, pattern: str, *, strict: bool) -> int:
         """Return whether an option is given whose name fits a pattern, such as `--force*`."""
         bare = [pattern.lstrip("-").lower()]
-        names = [n for n in self.invocation.flags if fits_any(n, bare) and not has_wildcard(n)]
+        names = [n for n in self.invocation.flags if fits_any(n, bare) and "*" not in n]
         return max((self.has_flag(name, strict=strict) for name in names), default=NO)
 
     @cached_property
