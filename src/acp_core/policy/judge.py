@@ -329,7 +329,8 @@ class _PolicyForOneCall(Policy):
 
     def config(self, root: str | None) -> Config:
         if root not in self._configs:
-            self._configs[root] = super().config(root)
+            config = self._configs[root] = super().config(root)
+            self._stack.enter_context(config.rules.for_many_targets())
         return self._configs[root]
 
     def conversation(self, event: ToolCallEvent, origin: Origin, store: Store) -> Conversation:
