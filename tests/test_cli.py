@@ -30,6 +30,7 @@ def test_schema_lists_the_documents():
         "agents",
         "effects",
         "openapi",
+        "rules",
         "test-vectors",
         "tool-call-event",
         "tool-input-keys",

@@ -4,10 +4,12 @@ They are read with the code that reads a user's rules. tests/rules judges their 
 """
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
 from acp_core.rules.index import indexed
+from acp_core.rules.keys import ACTIONS
 from acp_core.rules.reading import RuleFile
 from acp_core.rules.rule import Rule
 from contract.generator.documents import InvalidContractError
@@ -15,6 +17,7 @@ from contract.generator.documents import InvalidContractError
 OUTPUT = "src/acp_core/rules/packs.jsonl"
 _NOTICE = "Generated from contract/packs by `nox -s gen -- --write`. Do not edit."
 _PACK_KEYS = {"title": str, "description": str, "default": bool}
+_ACTION_LABELS = {"powershell": "PowerShell:", "mcp": "MCP"}
 _KEYS_FOR_A_HOOK = ("id", "decision", "message", "if_unknown", "through_folders", "remember")
 
 
@@ -51,6 +54,34 @@ def pack_lines(folder: Path) -> str:
         ]
     rows = [_NOTICE, *lines.items()]
     return "".join(json.dumps(row, separators=(",", ":")) + "\n" for row in rows)
+
+
+def example_cell(example: dict[str, Any]) -> str:
+    """Return a rule's example for a cell of a Markdown table, such as "write `a.txt`"."""
+    action = next(key for key in ACTIONS if key in example)
+    text = _code_span(example[action])
+    if action != "shell":
+        text = f"{_ACTION_LABELS.get(action, action)} {text}"
+    details = [
+        f"{key} {_code_span(value if isinstance(value, str) else json.dumps(value))}"
+        for key, value in example.items()
+        if key != action
+    ]
+    return f"{text} with {', '.join(details)}" if details else text
+
+
+def prose_cell(text: str) -> str:
+    """Return plain text for a cell of a Markdown table. Only its code spans keep their meaning."""
+    pieces = re.split(r"(`[^`]+`)", " ".join(text.split()))
+    pieces[::2] = [re.sub(r"[\\`*_<\[~$]", r"\\\g<0>", piece) for piece in pieces[::2]]
+    return "".join(pieces).replace("|", "\\|")
+
+
+def _code_span(text: str) -> str:
+    """Return text as code, between more backticks than it holds in a row."""
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    line = text.strip().replace("\n", " ↵ ").replace("|", "\\|")
+    return f"{fence} {line} {fence}" if "`" in line else f"`{line}`"
 
 
 def _for_a_hook(rule: Rule) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from acp_core.rules import keys
 from contract.generator import (
     claims,
     json_data,
@@ -19,6 +20,7 @@ from contract.generator import (
     pydantic_models,
     python,
     replies,
+    rule_schema,
     secrets,
     tools,
     vectors,
@@ -88,6 +90,10 @@ def _environment(root: Path, contract: Contract) -> Environment:
     jinja.globals.update(columns=claims.columns(contract))
     jinja.globals.update(default_section=partial(tools.default_section, root / "contract"))
     jinja.globals.update(known_secrets=partial(secrets.load, root / "contract"))
+    jinja.globals.update(rule_keys=keys, rule_schema=rule_schema.rule_schema)
+    jinja.globals.update(rule_packs=partial(packs.load, root / "contract/packs"))
+    jinja.filters["example_cell"] = packs.example_cell
+    jinja.filters["prose_cell"] = packs.prose_cell
     jinja.filters["tool_effect"] = tools.in_words
     # Jinja's own tojson is meant for HTML: it sorts keys and escapes apostrophes.
     jinja.filters["tojson"] = json.dumps

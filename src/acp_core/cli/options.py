@@ -14,8 +14,8 @@ _judges = partial(
     "judges",
     metavar="SPEC",
     multiple=True,
-    help="guard.py[:name], package.module[:name], exec:COMMAND, a URL, policy, policy:FILE.toml or "
-    "acs:MANIFEST. Repeat it for several.",
+    help="guard.py[:name], package.module[:name], exec:COMMAND, a URL, policy, policy:FILE.toml, "
+    "rules:PATH or acs:MANIFEST. Repeat it for several.",
 )
 judges = _judges(required=True)
 judges_if_any = _judges()

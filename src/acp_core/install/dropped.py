@@ -96,7 +96,8 @@ def _local_path(word: str, scope: str, machine: Machine) -> str:
     if scope == "project" and word.startswith("./"):
         return (machine.project / word).as_posix()
     staged = machine.root / word.lstrip("/")
-    if word.startswith("/") and machine.root != Path("/") and os.path.isfile(staged):
+    is_staged = word.startswith("/") and machine.root != Path("/")
+    if is_staged and (os.path.isfile(staged) or any(staged.glob("*.toml"))):  # a folder of rules
         return staged.as_posix()
     return word
 

@@ -13,7 +13,7 @@ from acp_core.install import lines
 from acp_core.install.settings_paths import Machine
 from acp_core.install.setup import Setup
 from acp_core.judges.hook_home import account_data_folder
-from acp_core.judges.spec import ManifestSpec, PolicySpec, PythonSpec, ServiceSpec, Spec, parse_spec
+from acp_core.judges.spec import ManifestSpec, PolicySpec, PythonSpec, RulesSpec, ServiceSpec, Spec, parse_spec
 from acp_core.runtime.settings import DEFAULT_TIMEOUT_MS
 from acp_core.testing.specs import anchored, from_home
 
@@ -93,8 +93,9 @@ class Request:
         """Return the data folder that the entries name, if they need one."""
         keeps_files = self.protect or self.record or self.warm or self.has_policy
         # Any Python guard may call `effects_of`, which otherwise looks in the account's own folder.
-        has_python = any(isinstance(spec, PythonSpec) for spec in self.specs)
-        reads_grammars = self.effects or (has_python and data_folder() != account_data_folder())
+        # So do rules.
+        may_analyse = any(isinstance(spec, PythonSpec | RulesSpec) for spec in self.specs)
+        reads_grammars = self.effects or (may_analyse and data_folder() != account_data_folder())
         if self.scope != "user" or not (keeps_files or reads_grammars):
             return None
         if not self.portable:

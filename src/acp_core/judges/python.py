@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 
 # By the ending of a file's name: how that kind of file is named as a judge.
 _OTHER_FORMS = {
-    ".toml": "it is not Python. Name the policy's settings as policy:FILE.toml",
+    ".toml": "it is not Python. Name the policy's settings as policy:FILE.toml, and rules as "
+    "rules:FILE.toml",
     ".rego": "it is not Python. Rego needs a manifest, named as acs:FILE",
     **dict.fromkeys((".yaml", ".yml", ".json"), "it is not Python. Name a manifest as acs:FILE"),
     **dict.fromkeys(
@@ -103,7 +104,15 @@ def _not_meant_as_python(spec: PythonSpec) -> str | None:
     """Return how to write a SPEC that was taken for Python only because it fits no other form."""
     if spec.is_misspelt_policy:
         return "the policy's settings must be a TOML file, named as policy:FILE.toml"
+    if spec.source == "rules" and spec.text != spec.source and _has_no_code("rules"):
+        return f"there is no such Python function. Name a folder of rules as rules:./{spec.function}"
     return _OTHER_FORMS.get(os.path.splitext(spec.source)[1].lower())
+
+
+def _has_no_code(module: str) -> bool:
+    """Return whether there is no module of this name, or only a folder that passes for one."""
+    found = PathFinder.find_spec(module)
+    return found is None or found.origin is None
 
 
 def _run_file(path: str) -> ModuleType:

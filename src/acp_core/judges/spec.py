@@ -1,10 +1,11 @@
-"""The SPEC of a judge, as in `--judge SPEC`. `parse_spec` turns the text into one of five values.
+"""The SPEC of a judge, as in `--judge SPEC`. `parse_spec` turns the text into one of six values.
 
 | Text                                    | Value          |
 |-----------------------------------------|----------------|
 | `exec:COMMAND`                          | `ProgramSpec`  |
 | `https://...` or `http://...`           | `ServiceSpec`  |
 | `policy` or `policy:FILE.toml`          | `PolicySpec`   |
+| `rules:PATH`                            | `RulesSpec`    |
 | `acs:FILE[,name=value...]`              | `ManifestSpec` |
 | `guard.py[:name]` or `a.module[:name]`  | `PythonSpec`   |
 

@@ -43,8 +43,9 @@ usage: acp-AGENT-hook --judge SPEC [options] < payload.json
 Judge one hook event, and answer in the agent's own protocol.
 
   --judge SPEC           guard.py[:name], package.module[:name], exec:COMMAND, a URL
-                         (its bearer token is ACP_JUDGE_TOKEN), policy, policy:FILE.toml or
-                         acs:MANIFEST. Repeat it to run several in order. [ACP_JUDGE]
+                         (its bearer token is ACP_JUDGE_TOKEN), policy, policy:FILE.toml,
+                         rules:PATH or acs:MANIFEST. Repeat it to run several in order.
+                         [ACP_JUDGE]
   --protect              first apply the policy's tampering rule [ACP_PROTECT=1]
   --effects              give the judges event.effects: what the call does [ACP_EFFECTS=1]
   --record               keep the call in the ledger [ACP_RECORD=1]

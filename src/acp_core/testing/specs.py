@@ -9,7 +9,7 @@ from pathlib import Path
 
 from acp_core.judges import JudgeError
 from acp_core.judges.manifest import find_opa
-from acp_core.judges.spec import ManifestSpec, PolicySpec, ProgramSpec, PythonSpec, parse_spec
+from acp_core.judges.spec import ManifestSpec, PolicySpec, ProgramSpec, PythonSpec, RulesSpec, parse_spec
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,9 @@ def anchored(text: str, project: Path | None = None, *, portable: bool = False) 
     ):
         file = _absolute(text.removeprefix("policy:"))
         return Anchored(f"policy:{shown(file)}", [file])
+    if (isinstance(spec, RulesSpec) and spec.path) or _is_bare_rule_folder(text):
+        file = _absolute(text.removeprefix("rules:"))
+        return Anchored(f"rules:{shown(file)}", [file])
     if isinstance(spec, ManifestSpec):
         file, options = _absolute(spec.file), dict(spec.options)
         if pins_programs:
@@ -96,6 +99,8 @@ def respelled(text: str, spell: Callable[[str], str]) -> str:
     spec = parse_spec(text)
     if isinstance(spec, PolicySpec) and spec.file:
         return "policy:" + spell(spec.file)
+    if isinstance(spec, RulesSpec):
+        return "rules:" + spell(spec.path)
     if isinstance(spec, ManifestSpec):
         options = {name: spell(value) for name, value in spec.options.items()}
         return ManifestSpec.text_for(spell(spec.file), options)
@@ -107,6 +112,12 @@ def respelled(text: str, spell: Callable[[str], str]) -> str:
     if isinstance(spec, PythonSpec):
         return spec.text_with_source(spell(spec.source))
     return text
+
+
+def _is_bare_rule_folder(text: str) -> bool:
+    """Return whether `rules:NAME` names a folder of rules here, and not a module's function."""
+    name = text.removeprefix("rules:")
+    return name != text and name.isidentifier() and any(Path(name).glob("*.toml"))
 
 
 def _opa(given: str | None) -> dict[str, str]:

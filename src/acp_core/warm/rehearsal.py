@@ -16,7 +16,7 @@ from acp_adapters import samples
 from acp_adapters.registry import ADAPTERS
 from acp_adapters.values import encoded
 from acp_core.judges import ExternalJudge, LoadOptions
-from acp_core.judges.spec import PolicySpec, PythonSpec
+from acp_core.judges.spec import PolicySpec, PythonSpec, RulesSpec
 from acp_core.runtime import canary, isolation, pipeline
 from acp_core.runtime.call import Tally
 from acp_core.runtime.escalation import response_to
@@ -52,14 +52,14 @@ _ACTIONS = (
 
 
 class Rehearsal:
-    """The made-up calls of one server. Of its judges, only the built-in policy takes part."""
+    """The made-up calls of one server. Of its judges, only the policy and rules take part."""
 
     def __init__(self, settings: Settings, agent: str, wiring: Wiring) -> None:
         self._settings, self._agent = settings, agent
         self._load_judge, self._analyse = wiring.load_judge, wiring.analyse
         self._with_effects = settings.effects
         self._options = LoadOptions(home=settings.home)
-        self._policies = [spec for spec in settings.specs() if isinstance(spec, PolicySpec)]
+        self._built_in = [spec for spec in settings.specs() if isinstance(spec, PolicySpec | RulesSpec)]
         self._record: PracticeRecorder | None = None
 
     def run_in_server(self, make_recorder: Callable[[], PracticeRecorder]) -> None:
@@ -85,14 +85,14 @@ class Rehearsal:
         for agent in ADAPTERS:
             for action in _ACTIONS:
                 with suppress(Exception):
-                    call = self._run_call(agent, action, self._policies, self._with_effects)
+                    call = self._run_call(agent, action, self._built_in, self._with_effects)
                     if call and agent == self._agent:
                         self._record_call(call)
 
     def run_in_worker(self) -> None:
         """Go through a worker's part of one call: all of it but the judges."""
         with suppress(Exception):
-            call = self._run_call(self._agent, _USUAL_ACTION, policies=[], with_effects=False)
+            call = self._run_call(self._agent, _USUAL_ACTION, built_in=[], with_effects=False)
             if call and self._record:  # in a thread, as a real call records
                 isolation.call_with_timeout(1, lambda: self._record_call(call))
         gc.freeze()
@@ -100,11 +100,11 @@ class Rehearsal:
     def run_in_judge_process(self) -> None:
         """Go through the judge process's part of one call."""
         with suppress(Exception):
-            self._run_call(self._agent, _USUAL_ACTION, self._policies, self._with_effects)
+            self._run_call(self._agent, _USUAL_ACTION, self._built_in, self._with_effects)
         gc.freeze()  # so that the files which a judge opens stand out
 
     def _run_call(
-        self, agent: str, action: samples.Action, policies: Sequence[PolicySpec], with_effects: bool
+        self, agent: str, action: samples.Action, built_in: Sequence[Spec], with_effects: bool
     ) -> HookCall | None:
         """Take a sample through the pipeline's steps. Return None if the host has no such call."""
         # The session of a trial leaves no trace in the policy's memory.
@@ -118,7 +118,7 @@ class Rehearsal:
         def report(finding: Verdict | Failure) -> None:
             call.tally.add(isolation.finding_from(isolation.line_for(finding)))
 
-        judges: list[Judge | Spec] = [*policies, _stand_in_guard]
+        judges: list[Judge | Spec] = [*built_in, _stand_in_guard]
         analyse = self._analyse if with_effects else None
         run_judges(
             call.adapter, judges, call.event, report, self._load_judge, self._options, analyse
