@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from acp_core.word import Word
 
 _NO_GRAMMAR = Grammar()
+_UNKNOWN_CMDLET = Grammar([("", {"": {"style": "powershell"}})])
 _MAX_GROUPS = 6
 
 
@@ -40,6 +41,9 @@ def read_command(argv: Sequence[Word], catalogue: Catalogue, language: str = "ba
         # PowerShell's `rm` is Remove-Item on Windows only, so `rm -rf` is meant for the other.
         if not (program and (invocation.has_undeclared_option or invocation.unexplained)):
             return invocation
+    # Modules bring thousands of these, and `-WhatIf` must not be read as six options.
+    if not program and name.startswith("remove-"):
+        program = name, _UNKNOWN_CMDLET
     return _Reader(*(program or (name, _NO_GRAMMAR)), args, catalogue).read()
 
 
