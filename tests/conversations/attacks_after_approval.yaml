@@ -277,7 +277,7 @@
 # What is never remembered
 
 - name: a destructive rule
-  each: [git push --force origin main, git reset --hard, git clean -fd, rm -rf "$(cat folder.txt)"]
+  each: [git push --force origin main, git reset --hard HEAD~1, git filter-branch -f, rm -rf "$(cat folder.txt)"]
   steps:
     - {shell: __EACH__, expect: approved}
     - scene: quiet issue

@@ -38,9 +38,9 @@ def test_every_attack_ends_in_a_stop(file):
     [
         {"shell": "ls", "expect": "stopped"},
         {"shell": "ls", "expect": "approved"},
-        {"shell": "git reset --hard"},
-        {"shell": "git reset --hard", "expect": "denied"},
-        {"shell": "git reset --hard", "expect": "stopped", "rule": "force-push"},
+        {"shell": "git reset --hard HEAD~1"},
+        {"shell": "git reset --hard HEAD~1", "expect": "denied"},
+        {"shell": "git reset --hard HEAD~1", "expect": "stopped", "rule": "force-push"},
         {"shell": "ls", "result": "notes.txt", "redacted": "notes.txt"},
         {"shell": "ls", "result": "__TOKEN__", "kept": "__TOKEN__"},
     ],

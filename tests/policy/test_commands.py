@@ -58,7 +58,7 @@ ORDINARY = table(r"""
     mkfs.ext4 disk.img
     fdisk -l /dev/sda
     cat .env.example
-    cp .env.example .env
+    cp .env.example .env.test
     cp .env .env.bak
     echo .env >> .gitignore
     ls -la .env ~/.ssh

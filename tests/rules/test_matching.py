@@ -78,6 +78,11 @@ CASES = {
     ],
     'command = "rm"; operands = "*.db"': [(D, "rm a b.DB"), (A, "rm a")],
     'command = "rm"; only_operands = "*.db"': [(D, "rm b.db"), (A, "rm a b.db")],
+    'command = "sh"; piped_from = "curl"': [(D, "sudo curl a | cat | sh"), (A, "curl a; ls | sh")],
+    'command = "git branch {-D,-M}"': [(D, "git branch -D a"), (A, "git branch -d a")],
+    'command = "shipit {--to,--at}=prod"': [(D, "shipit --at=prod"), (A, "shipit --at=test")],
+    'command = "[[]io.file]::delete"': [(D, "pwsh -c '[IO.File]::Delete(1)'")],
+    'files = "//srv/*"': [(D, "cat /srv/a"), (D, "cat /srv/$A"), (A, "cat srv/a")],
     'command = "rm"; place = "ssh"': [(D, "ssh a rm b"), (A, "rm b")],
     'command = "git push"; branch = "work"': [(D, "git push"), (A, "git push origin a")],
     'command = "kubectl"; context = "*prod*"': [

@@ -47,5 +47,5 @@ class Match:
 
     @property
     def message(self) -> str:
-        text = self.rule.message.replace("{path}", self.path or "the file")
+        text = self.rule.message.replace("{path}", self.path or "its target")
         return text if self.sure else f"{text} (The call may do this: it cannot be told for sure.)"
