@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     Options = list[tuple[Sequence[str], Sequence[str]]]
     """The options of a pattern: for each, its alternative spellings, and its values if any."""
 
+_OF_ONE_SHELL = ("powershell:", "cmd:")
 _SWITCHED_OFF = ("false", "$false", "none", "no", "off", "0", "f", "n", "")
 
 
@@ -55,7 +56,7 @@ class Command:
         if entry := analysis.catalogue.entry(invocation.program):
             usual, tables = entry  # `python`, for `python3.12`
             names += [usual, *tables[usual].get("aliases", ())]
-        self.names = [each for each in dict.fromkeys(names) if ":" not in each]
+        self.names = [each for each in dict.fromkeys(names) if not each.startswith(_OF_ONE_SHELL)]
         """Each name by which a rule may know the program, but for those of one shell alone."""
         self.has_unknown_program = invocation.program.startswith(("$", "`")) and None in texts_of(
             analysis, name

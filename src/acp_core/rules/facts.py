@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
     from acp_core.effects.analysis import Analysis
     from acp_core.effects.statements import Statement
+    from acp_core.rules.commands import Command
     from acp_core.rules.paths import Files
     from acp_core.shell.steps import Step
 
@@ -67,6 +68,15 @@ class Facts:
         if start not in self._files:
             self._files[start] = Files(self.analysis.paths, start)
         return self._files[start]
+
+    def sources_of(self, command: Command) -> list[Command]:
+        """Return the commands that come before a command in its pipeline, with what they wrap."""
+        steps, step = set(), command.step.piped_from
+        while step:
+            steps.add(step)
+            step = step.piped_from
+        spend(len(steps) + len(self.commands))
+        return [each for each in self.commands if steps & {each.step, each.step.wrapper}]
 
     @cached_property
     def statements(self) -> list[Statement]:

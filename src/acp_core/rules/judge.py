@@ -13,6 +13,7 @@ from acp_core.effects.paths import Paths, project_root, slashed
 from acp_core.effects.tools import add_tool
 from acp_core.home import data_folder
 from acp_core.judges import ExternalJudge, JudgeError
+from acp_core.judges.hook_home import account_data_folder
 from acp_core.programs.catalogue import Catalogue
 from acp_core.rules.keys import DECISIONS
 from acp_core.rules.ruleset import RuleSet
@@ -37,7 +38,10 @@ class Rules(ExternalJudge):
     def __init__(self, spec: RulesSpec, options: LoadOptions) -> None:
         if not spec.path:
             raise JudgeError("name a file or a folder of rules, as rules:PATH")
-        self._path, self._home = slashed(os.path.expanduser(spec.path)), data_folder(options.home)
+        self._path = slashed(os.path.expanduser(spec.path))
+        # A grammar can make a program look harmless, so no variable chooses an installed hook's.
+        fallback = account_data_folder() if options.installed and not options.home else None
+        self._home = data_folder(options.home or fallback)
         self._rules = RuleSet()
         self._rules.add(self._path)
 

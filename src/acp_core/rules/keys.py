@@ -30,15 +30,16 @@ CONDITIONS = {
         TEXTS,
         "A program, then its first subcommands and operands, and any options that it must have.",
     ),
+    "place": Key(
+        TEXTS, "Where the command runs: `local`, `ssh`, `container`, `cluster` and so on."
+    ),
     "flags": Key(TEXTS, "The command has one of these options, in any of its spellings."),
     "options": Key(
         OPTIONS, "Each of these options, or operands with a name, has a value that fits."
     ),
     "operands": Key(TEXTS, "Some operand of the command fits."),
     "only_operands": Key(TEXTS, "Every operand of the command fits."),
-    "place": Key(
-        TEXTS, "Where the command runs: `local`, `ssh`, `container`, `cluster` and so on."
-    ),
+    "piped_from": Key(TEXTS, "An earlier command of the same pipeline, written as in `command`."),
     "branch": Key(
         TEXTS, "The branch that `git push` changes. For other git commands, the current one."
     ),
@@ -121,7 +122,7 @@ ACTIONS = ("shell", "powershell", "read", "write", "fetch", "mcp")
 
 # What each condition is about. A condition that is not listed is about the call as a whole.
 OF_A_COMMAND = frozenset(
-    "command flags options operands only_operands place branch context look code".split()
+    "command flags options operands only_operands piped_from place branch context look code".split()
 )
 OF_A_STATEMENT = frozenset(("statement", "language"))
 OF_A_FILE = frozenset(("files", "use", "recursive", "exists", "holds", "in_project", "temporary"))

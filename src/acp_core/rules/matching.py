@@ -159,6 +159,10 @@ class _Candidate:
             is_strict = strict or key == "only_operands"
             results = [command.fit(w, value, strict=is_strict) for w in command.invocation.operands]
             return max(results, default=NO) if key == "operands" else min(results, default=NO)
+        if key == "piped_from":
+            sources = self._facts.sources_of(command)
+            found = (each.is_like(pattern, strict=strict) for each in sources for pattern in value)
+            return max(found, default=NO)
         if key == "place":
             return _known(fits_any(command.step.context.place, value))
         if key == "code":
@@ -169,6 +173,8 @@ class _Candidate:
 
     def _of_file(self, file: File, key: str, value: Any, strict: bool) -> int:
         files = self._facts.files_of(self._project)
+        if key == "files" and not strict and files.starts_within(file, value):
+            return YES
         if key == "files":
             return files.fit(file, value, "never" if strict else self._rule.through_folders)
         if key == "use":

@@ -59,6 +59,14 @@ class Files:
         ]
         return any(inside(real, folder) for folder in (*TEMPORARY_FOLDERS, *own))
 
+    def starts_within(self, file: File, patterns: Sequence[str]) -> bool:
+        """Return whether a path fits whatever its variable holds, as `/dev/sda$N` fits `sda*`."""
+        start = file.path.partition("$")[0]
+        has_exception = any(pattern.startswith("!") for pattern in patterns)
+        if not is_unknown(file.path) or not os.path.isabs(start) or has_exception:
+            return False
+        return self._covers(patterns, f"{start}$")
+
     def fit(self, file: File, patterns: Sequence[str], through_folders: str) -> int:
         """Return how well a file fits some patterns, itself or by what is below it."""
         if is_unknown(file.path):
@@ -183,7 +191,7 @@ class Files:
         if parts[:1] == ["~"]:
             homes = dict.fromkeys((self._paths.home, self._paths.real(self._paths.home)))
             return [(home, parts[1:]) for home in homes]
-        if pattern.startswith("**/") or pattern[1:3] == ":/":
+        if pattern.startswith(("**/", "//")) or pattern[1:3] == ":/":
             return [("", parts)]
         if "/" not in pattern.rstrip("/"):
             parts = ["**", *parts]

@@ -160,7 +160,7 @@ def _prepared(conditions: dict[str, Any], where: str) -> dict[str, Any]:
 
 
 def _prepared_value(key: str, value: Any) -> object:
-    if key == "command":
+    if key in ("command", "piped_from"):
         return [_command(text) for text in value]
     if key == "statement":
         return [[_patterns([word]) for word in _statement_words(text)] for text in value]
@@ -201,7 +201,9 @@ def _command(text: str) -> list[list[str]]:
     if re.match(r"\w+=", program):
         raise PatternError(f"{text!r} starts with a variable. Start with the program")
     names = [program_name(each) for each in alternatives(program)]
-    rest = [alternatives(word) if word.startswith("-") else _patterns([word]) for word in words]
+    rest = [
+        alternatives(word) if word.startswith(("-", "{-")) else _patterns([word]) for word in words
+    ]
     return [names, *rest]
 
 
