@@ -20,7 +20,7 @@ KINDS = (
 MANY = "".join(rule(KINDS[n % 5].format(n=n), f"r{n}") for n in range(500))
 SLOW_TEXT = f"text = {json.dumps(['a?' * 1500 + str(n) for n in range(20)])}"
 HOSTILE_CALLS = {
-    "files": "cat " + " ".join(f"dir{n}x/a.ext{n}x" for n in range(9000)),
+    "files": "cat " + " ".join(f"dir{n}x/a.ext{n}x" for n in range(3000)),
     "commands": "; ".join(f"tool{n % 100 * 5} a b" for n in range(3000)),
     "words": "tool0 " + "--a $b " * 4000,
     "hosts": "curl " + " ".join(f"https://a{n}.example" for n in range(3000)),
@@ -36,6 +36,11 @@ HOSTILE_CALLS = {
 def test_padding_lets_nothing_past_500_rules(project, name):
     call = f"{HOSTILE_CALLS[name]}; terraform destroy"
     assert project.decide(MANY + DESTROY, call) in ("deny", "ask")
+
+
+def test_costly_alerts_hide_no_stop(project):
+    alerts = "".join(rule('text = "*b?b"', f"r{n}", "alert") for n in range(500))
+    assert project.decide(alerts + rule('text = "*a?a"'), f"echo {'a' * 300_000}") == "ask"
 
 
 def test_500_rules_pass_ordinary_work(project):

@@ -40,6 +40,8 @@ class Match:
         self.destroys = False
         """The file is deleted or replaced."""
         self.connection: Connection | None = None
+        self.is_cut_short = False
+        """The rule was too costly to try on this call."""
 
     @property
     def decision(self) -> str:
@@ -48,4 +50,6 @@ class Match:
     @property
     def message(self) -> str:
         text = self.rule.message.replace("{path}", self.path or "the file")
+        if self.is_cut_short:
+            return f"{text} (This call is too large to check against that rule.)"
         return text if self.sure else f"{text} (The call may do this: it cannot be told for sure.)"

@@ -13,7 +13,7 @@ from acp_core.rules.rule import Match
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterator, Mapping
+    from collections.abc import Collection, Iterable, Iterator, Mapping
     from typing import Any
 
     from acp_core.effects.analysis import Analysis
@@ -24,7 +24,8 @@ _MAX_FILES = 1000
 # A project's files come with a clone, so reading them must leave the hook time for all the rest.
 _MAX_BYTES_OF_A_PROJECT, _MAX_STEPS_OF_A_PROJECT, _STEPS_TO_OPEN = 256 * 1024, 400_000, 1000
 # What each owner's rules may spend on a call, and on each further target of it.
-_STEPS_OF_A_CALL, _STEPS_OF_A_TARGET = 1_000_000, 1000
+_STEPS_OF_A_CALL, _STEPS_OF_A_PROJECTS_CALL, _STEPS_OF_A_TARGET = 1_000_000, 500_000, 1000
+_MAX_CUT_SHORT = 20
 _PACKS, _USER = "our packs", "the user"
 _OPAQUE_TEXT = ("code", "command", "syntax", "program", "script")
 _read_before: dict[str, tuple[bytes, LoadedFile]] = {}
@@ -165,20 +166,40 @@ class RuleSet:
     def _matches(
         self, facts: Facts, levels: Mapping[str, str], budgets: dict[str, Budget]
     ) -> Iterator[Match]:
-        """Yield the matches on some facts. A rule that costs too much to try may match."""
+        """Yield the matches on some facts. Each owner has a budget, and our packs go first."""
+        headings = dict.fromkeys(headings_of_call(facts))
+        if self.pack_names:
+            budget = budgets.setdefault(_PACKS, Budget(_STEPS_OF_A_CALL))
+            yield from self._tried(self._entries_of_packs(headings), facts, levels, budget, None)
+        for project in dict.fromkeys(project for _, project in self.files):
+            steps = _STEPS_OF_A_PROJECTS_CALL if project else _STEPS_OF_A_CALL
+            budget = budgets.setdefault(project or _USER, Budget(steps))
+            entries = self._entries_of_files(headings, facts, project)
+            yield from self._tried(entries, facts, levels, budget, project)
+
+    def _tried(
+        self,
+        entries: Iterable[Entry],
+        facts: Facts,
+        levels: Mapping[str, str],
+        budget: Budget,
+        project: str | None,
+    ) -> Iterator[Match]:
+        """Yield the matches of one owner's clauses. A rule that costs too much to try may match."""
         files = facts.analysis.files
         # A folder may hold a file that matches, though its own path has no clue of that.
         has_folder = any(file.use.recursive for file in files)
         paths = "\n".join(file.path for file in files)
         steps_of_a_clue = 1 + len(paths) // 1000
-        cut_short: set[Rule] = set()
-        for (rule, clause, clues), owner, project in self._entries(facts):
+        cut_short: dict[Rule, Match] = {}
+        stops = 0
+        for rule, clause, clues in entries:
             level = levels.get(rule.id)
             if level == "off" or rule in self._refused or rule in cut_short:
                 continue
-            if owner not in budgets:
-                budgets[owner] = Budget(_STEPS_OF_A_CALL)
-            budget = budgets[owner]
+            is_alert = (level or rule.decision) == "alert"
+            if is_alert and len(cut_short) >= _MAX_CUT_SHORT:
+                continue
             may_look_below = has_folder and rule.through_folders != "never"
             if not may_look_below and budget.left > len(clues) * steps_of_a_clue:
                 budget.left -= len(clues) * steps_of_a_clue
@@ -193,25 +214,32 @@ class RuleSet:
                         found.append(match)
                         spend(10)
             except OverBudgetError:
-                cut_short.add(rule)
-                found.append(Match(rule, sure=False))
+                cut_short[rule] = Match(rule, sure=False)
+                cut_short[rule].is_cut_short = True
+                stops += 0 if is_alert else 1
             yield from found
+            if stops >= _MAX_CUT_SHORT:
+                break  # the call is stopped, and to list the rest would take time too
+        yield from cut_short.values()
 
-    def _entries(self, facts: Facts) -> Iterator[tuple[Entry, str, str | None]]:
-        """Yield each clause that can match a call, with its owner and project. Ours come first."""
-        headings = dict.fromkeys(headings_of_call(facts))
-        for heading in headings if self.pack_names else ():
+    def _entries_of_packs(self, headings: Iterable[str]) -> Iterator[Entry]:
+        for heading in headings:
             for entry in packs.entries(heading):
                 if entry[0].source.removeprefix("pack ") in self.pack_names:
-                    yield entry, _PACKS, None
+                    yield entry
+
+    def _entries_of_files(
+        self, headings: Mapping[str, None], facts: Facts, project: str | None
+    ) -> Iterator[Entry]:
+        """Yield the clauses of a project, or of the user, that can match a call."""
         may_be_any_program = any(command.has_unknown_program for command in facts.commands)
-        for file, project in self.files:
+        for file in (file for file, owner in self.files if owner == project):
             wanted = file.index.keys() & headings.keys()
             if may_be_any_program:
                 wanted |= {each for each in file.index if each.startswith("program ")}
-            for heading in sorted(wanted):
-                for entry in file.index[heading]:
-                    yield entry, project or _USER, project
+            # Those of one program are the cheapest, so they go first.
+            for heading in sorted(wanted, key=lambda each: (not each.startswith("program "), each)):
+                yield from file.index[heading]
 
 
 def _within_limits(paths: list[str]) -> Iterator[LoadedFile]:
