@@ -67,10 +67,15 @@ CASES = {
     'command = "aws ** delete-*"': [(D, "aws --profile a ec2 delete-vpc"), (A, "aws s3 ls")],
     'command = "manage.py flush"': [(D, "uv run python3 ./manage.py flush"), (A, "cat manage.py")],
     'command = "npx prisma migrate reset"': [(D, "npx -y prisma migrate reset")],
+    'command = "shipit\xa0now"': [(D, "shipit now")],
     'command = "sudo rm"': [(D, "sudo -n rm a"), (A, "rm a")],
     'command = "Remove-Item -Recurse"': [(D, "pwsh -c 'ri a -rec'"), (A, "pwsh -c 'ri a'")],
     'command = "head"; flags = "-n"': [(D, "head -n 0 a"), (A, "head a")],
-    'command = "shipit"; flags = "force"': [(D, "shipit --force"), (A, "shipit --force=false")],
+    'command = "shipit"; flags = "force"': [
+        (D, "shipit --force"),
+        (D, "shipit -force"),
+        (A, "shipit --force=false"),
+    ],
     'command = "kubectl"; options = { namespace = "prod*" }': [
         (D, "kubectl -nprod get pods"),
         (Q, "kubectl -n $NS get pods"),

@@ -178,10 +178,19 @@ class Command:
             if kind == VALUED and not strict:  # `--replicas 0` is given, and is no switch
                 return YES
             return NO if values and values[-1].lower() in _SWITCHED_OFF else YES
+        if not kind and not strict and self._has_one_dash_option(name):
+            return YES
         is_cluster = not kind and re.fullmatch(r"-[A-Za-z]{2,}", spelling)
         if is_cluster and self.invocation.grammar.style in ("posix", "gnu", "tar"):
             return min(self.has_flag(f"-{letter}", strict=strict) for letter in spelling[1:])
         return MAYBE if not strict and self._may_hide_options else NO
+
+    def _has_one_dash_option(self, name: str) -> bool:
+        """Return whether a program that we do not know gets `-name`, which we read as letters."""
+        if self.invocation.grammar.is_known or len(name) < 2:
+            return False
+        spend(len(self.invocation.args) // 5)
+        return any(word.lower() == f"-{name.lower()}" for word in self.invocation.args)
 
     def _has_flag_like(self, pattern: str, *, strict: bool) -> int:
         """Return whether an option is given whose name fits a pattern, such as `--force*`."""

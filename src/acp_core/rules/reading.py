@@ -191,7 +191,7 @@ def _command(text: str) -> list[list[str]]:
 
     spend(10 + len(text))
     try:
-        program, *words = shlex.split(text)
+        program, *words = shlex.split(re.sub(r"\s", " ", text))  # also a pasted no-break space
     except ValueError as error:
         raise PatternError(f"{text!r} cannot be split into words: {error}") from None
     if not {"|", "&&", "||", ";", ">", ">>", "<"}.isdisjoint(words):
