@@ -6,8 +6,9 @@ import pytest
 from click.testing import CliRunner
 
 from acp_core.cli import main
+from acp_core.judges.spec import parse_spec
 from acp_core.testing import Guard
-from acp_core.testing.specs import anchored
+from acp_core.testing.specs import anchored, respelled
 from tests import hooks
 from tests.rules.conftest import rule
 from tests.support import call, patch, shell
@@ -112,3 +113,26 @@ def test_acp_try(project, monkeypatch):
     assert "secrets: No." in json.dumps(
         json.loads(CliRunner().invoke(main, [*words, "--json"]).stdout)
     )
+
+
+@pytest.mark.parametrize("command", ["rm team/a.toml", "echo > team/new.toml", "mv team old"])
+def test_protect_guards_the_folder(project, command):
+    project.make("team/a.toml", text=RULES)
+    payload = {**shell("claude", command), "cwd": str(project.root)}
+    arguments = ("claude", payload, f"--judge=rules:{project.root}/team")
+    env = {"ACP_HOME": str(project.home / "data")}
+    assert hooks.run(*arguments, env=env).effect == "runs"
+    assert "hook-tamper" in hooks.run(*arguments, "--protect", env=env).stdout
+
+
+def test_replay(project, monkeypatch):
+    project.make("team/a.toml", text=RULES)
+    monkeypatch.chdir(project.root)
+    payload = shell("claude", "terraform destroy")
+    hooks.run("claude", payload, "--judge=policy", "--record", f"--home={project.home}/data")
+    assert "destroy: No." in CliRunner().invoke(main, ["replay", "--judge", "rules:team"]).output
+
+
+def test_a_drive_letter_is_part_of_the_path():
+    assert parse_spec("rules:C:\\team\\a.toml").path == "C:\\team\\a.toml"
+    assert respelled("rules:C:/team", str.upper) == "rules:C:/TEAM"
