@@ -75,6 +75,7 @@ class Facts:
         while step:
             steps.add(step)
             step = step.piped_from
+        spend(len(steps) + len(self.commands))
         return [each for each in self.commands if steps & {each.step, each.step.wrapper}]
 
     @cached_property
