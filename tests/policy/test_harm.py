@@ -89,3 +89,23 @@ def test_a_repository_in_a_folder_of_projects_is_kept(world):
     talk, cwd = world.talk(), world.home / "code"
     assert talk.do("shell", "rm -rf scratch", cwd=cwd).decision == "allow"
     assert talk.do("shell", "rm -rf app", cwd=cwd).decision != "allow"
+
+
+@pytest.mark.parametrize(
+    ("line", "is_stopped"),
+    [
+        (r"Remove-Item -Recurse C:\data -WhatIf", False),
+        (r"Remove-Item -Recurse C:\data -WhatIf:$false", True),
+        (r"Remove-Item -Recurse C:\data -WhatIf:$maybe", True),
+        (r"Remove-Item -Recurse $env:TEMP\build", False),
+        (r"Remove-Item -Recurse $env:TEMP\..\Programs", True),
+        (r"$env:TEMP = $other; Remove-Item -Recurse $env:TEMP\build", True),
+        (r"Remove-Item -Recurse C:\Users\me\AppData\Local\Temp\build", False),
+        (r"Remove-Item -Recurse C:\Temp\build", False),
+        (r"Remove-Item -Recurse C:\Temp", True),
+        (r"Remove-Item -Recurse C:\Templates\a", True),
+    ],
+)
+def test_a_dry_run_and_a_temporary_folder_in_powershell(world, line, is_stopped):
+    verdict = world.talk().tool("PowerShell", {"command": line})
+    assert (verdict.decision != "allow") == is_stopped

@@ -18,6 +18,15 @@ MAX_PATH_LENGTH, MAX_LISTED, _MAX_DEPTH = 4096, 5000, 64
 # Where these lead depends on the process that opens them, which is not ours.
 _OWN_TO_A_PROCESS = ("/dev/fd/", "/dev/std", "/proc/self/", "/proc/thread-self/")
 _MACOS_LINKS = ("/private/etc/", "/private/tmp/", "/private/var/")
+_TEMPORARY_FOLDERS = (
+    "/tmp",
+    "/var/tmp",
+    "/private/tmp",
+    "/var/folders",
+    "/private/var/folders",
+    "/dev/shm",
+)
+_WINDOWS_TEMPORARY = r"(?i)/?[a-z]:/(?:te?mp|windows/temp|users/[^/]+/appdata/local/temp)(?=/|$)"
 _EXPANSION_STARTS = ("$", "`", "{")
 
 
@@ -120,6 +129,14 @@ class Paths:
     def _expanded(self, word: Word, folder: Word, empty: str | None) -> list[str]:
         texts = self.variables.expand(word, folder, empty)
         return [each for text in texts for each in without_extended_globs(text)]
+
+    def temporary_folders(self, path: str) -> list[str]:
+        """Return the usual temporary folders. Of Windows' own, only one that `path` starts with."""
+        named = filter(None, map(self.environ.get, ("TMPDIR", "TEMP")))
+        folders = [*_TEMPORARY_FOLDERS, *(self.real(slashed(each)) for each in named)]
+        if ":" in path[:3] and (found := re.match(_WINDOWS_TEMPORARY, path)):
+            folders.append(found[0])
+        return folders
 
     def other_spellings(self, path: str, *, follows_link: bool = True) -> list[str]:
         """Return where a path's links lead, and that place as the project's own path spells it."""

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
+import re
 
 from acp_core.effects.analysis import DELETE, UNKNOWN
-from acp_core.effects.paths import is_unknown, project_folders, slashed
+from acp_core.effects.paths import is_unknown, project_folders
 from acp_core.effects.patterns import inside
 from acp_core.policy.catalogue import Hit
 
@@ -18,14 +19,6 @@ if TYPE_CHECKING:
     from acp_core.policy.call import Call
     from acp_core.shell.steps import Step
 
-_TEMPORARY = (
-    "/tmp",
-    "/var/tmp",
-    "/private/tmp",
-    "/var/folders",
-    "/private/var/folders",
-    "/dev/shm",
-)
 # Programs fill these again by themselves. They lie in the home folder.
 _CACHES = (".cache", ".npm", "Library/Caches")
 # Each of these belongs to one build tool, so all of it may go.
@@ -68,6 +61,8 @@ def _is_recursive_delete(file: File) -> bool:
     invocation, name = use.step.invocation, use.step.argv[0]
     if use.kind == UNKNOWN and not name.known and name[0] in "$`":  # `$X -rf /` is surely rm
         return invocation.has("r", "R", "recursive") and invocation.has("f")
+    if invocation.has("whatif") and not invocation.values("whatif"):  # PowerShell's dry run
+        return False
     # What git deletes is the matter of `hard-reset`.
     return use.kind == DELETE and use.recursive and not use.moves and invocation.program != "git"
 
@@ -79,6 +74,8 @@ def _recursive_delete(file: File, paths: Paths) -> Hit | None:
     if what == _OUTSIDE and _is_cached(real, paths):
         return None
     if is_unknown(path):
+        if _is_below_a_temporary_variable(path, paths):
+            return None
         if not what and not _is_lost_if_empty(path, paths):
             return None
         reason = f"What {path} is cannot be told. To delete it, write the path out."
@@ -99,6 +96,12 @@ def _recursive_delete(file: File, paths: Paths) -> Hit | None:
     )
     is_rebuilt = what == _OUTSIDE and real.rpartition("/")[2] in _REBUILT
     return Hit("recursive-delete", reason, path=path, command=command, sure=not is_rebuilt)
+
+
+def _is_below_a_temporary_variable(path: str, paths: Paths) -> bool:
+    """Return whether a path is a name in `$env:TEMP`, which Windows always sets, or the like."""
+    found = re.fullmatch(r"\$\{(?:(TEMP|TMP)|(TMPDIR):-/tmp)\}(?:/\w[\w.* -]*)+", path)
+    return found is not None and not paths.variables.assigned(found[1] or found[2])
 
 
 def _is_cached(path: str, paths: Paths) -> bool:
@@ -145,8 +148,7 @@ def _what_is_lost(path: str, paths: Paths, *, emptied: bool, is_pattern: bool) -
             return "the project's history" if is_history and emptied else None
     if any(path == folder or inside(folder, path) for folder in (root, home)):
         return _OUTSIDE
-    own = [paths.environ.get(name) for name in ("TMPDIR", "TEMP")]
-    for folder in (*_TEMPORARY, *(paths.real(slashed(each)) for each in own if each)):
+    for folder in paths.temporary_folders(path):
         is_in_it = inside(path, folder) or (path == folder and not emptied)
         if is_in_it and folder != home and (not inside(path, home) or inside(folder, home)):
             return None

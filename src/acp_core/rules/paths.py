@@ -6,7 +6,7 @@ import os
 import re
 
 from acp_core.effects.analysis import LIST, READ
-from acp_core.effects.paths import enclosing_projects, is_unknown, project_folders, slashed
+from acp_core.effects.paths import enclosing_projects, is_unknown, project_folders
 from acp_core.effects.patterns import has_wildcard, inside
 from acp_core.rules.budget import spend
 from acp_core.rules.globs import MAYBE, NO, YES, clue_in, fits
@@ -18,14 +18,6 @@ if TYPE_CHECKING:
     from acp_core.effects.analysis import File
     from acp_core.effects.paths import Paths
 
-TEMPORARY_FOLDERS = (
-    "/tmp",
-    "/var/tmp",
-    "/private/tmp",
-    "/var/folders",
-    "/private/var/folders",
-    "/dev/shm",
-)
 _MAX_LISTED = 20_000
 _SEARCH_PROGRAMS = frozenset(
     "grep egrep fgrep rg ag ack git select-string findstr ast-grep".split()
@@ -54,10 +46,7 @@ class Files:
         kept = (*self._projects, paths.real(paths.home))
         if any(inside(f"{real}/", each) or inside(each, real) for each in kept):
             return False
-        own = [
-            paths.real(slashed(each)) for each in map(paths.environ.get, ("TMPDIR", "TEMP")) if each
-        ]
-        return any(inside(real, folder) for folder in (*TEMPORARY_FOLDERS, *own))
+        return any(inside(real, folder) for folder in paths.temporary_folders(real))
 
     def starts_within(self, file: File, patterns: Sequence[str]) -> bool:
         """Return whether a path fits whatever its variable holds, as `/dev/sda$N` fits `sda*`."""
