@@ -131,7 +131,7 @@ def windows(session: nox.Session) -> None:
 
 @nox.session(default=False, python=False)
 def acs(session: nox.Session) -> None:
-    """Test the Agent Control Specification, with the real SDKs. It needs OPA."""
+    """Test ACS, with the real SDKs, on both Rego engines. It needs OPA."""
     _shared.install(session, "rego")
     _shared.run(session, "pytest", "-q", "tests/acs", *(session.posargs or _IN_PARALLEL))
 

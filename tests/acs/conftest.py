@@ -110,6 +110,12 @@ def sse(*deltas, done=True):
     return "".join(f"data: {event}\n\n" for event in events).encode()
 
 
+@pytest.fixture
+def without_opa(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path / "no programs"))
+    monkeypatch.setenv("ACS_OPA_NO_BUNDLE", "1")
+
+
 @pytest.fixture(autouse=True)
 def _no_opa_settings(monkeypatch):
     for name in ("ACS_OPA_PATH", "ACS_OPA_NO_BUNDLE", "ACS_OPA_TIMEOUT_MS"):

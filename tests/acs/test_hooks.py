@@ -19,14 +19,15 @@ SPEC = f"acs:{EXAMPLE}"
 PATH = {"PATH": os.environ["PATH"]}
 
 
-def test_the_example_on_every_host():
-    guard = Guard(SPEC)
+@pytest.mark.parametrize("spec", [SPEC, f"{SPEC},engine=embedded"])
+def test_the_example_on_every_host(spec):
+    guard = Guard(spec)
     expected = {"ls": "allow", "rm -rf /": "deny", "git push": "ask"}
     outcomes = {command: guard.shell(command).values() for command in expected}
     for command, word in expected.items():
         assert {each.said for each in outcomes[command]} == {word}
     assert {each.effect for each in outcomes["rm -rf /"]} == {"blocked"}
-    redacted = Guard(SPEC, agents=["claude"]).shell("env", output="KEY=AKIA" + "A" * 16)["claude"]
+    redacted = Guard(spec, agents=["claude"]).shell("env", output="KEY=AKIA" + "A" * 16)["claude"]
     assert (redacted.effect, redacted.text) == ("redacted", "KEY=[redacted]")
 
 
@@ -96,9 +97,6 @@ def test_evaluate_only_allows_and_notes_the_verdict(spec):
 def test_an_installed_hook_keeps_its_opa_whatever_a_project_sets(tmp_path, monkeypatch):
     real = shutil.which("opa")
     sandbox = Sandbox(tmp_path, monkeypatch)
-    assert (
-        "conda install" in sandbox.acp("install", "--agent=claude", "--judge", SPEC, code=2).output
-    )
     monkeypatch.setenv("ACS_OPA_PATH", real)
     sandbox.acp("install", "--agent=claude", "--judge", SPEC)
     spec = anchored(SPEC).spec

@@ -33,8 +33,10 @@ def server():
         process.kill()
 
 
-@pytest.fixture(params=["program", "server", "opa_url"])
+@pytest.fixture(params=["program", "server", "opa_url", "embedded"])
 def example(request, server):
+    if request.param == "embedded":
+        request.getfixturevalue("without_opa")
     if request.param == "opa_url":
         return AgentControl.from_native(
             EXAMPLE.read_text().replace("data: guard.rego", f"opa_url: {server}")
@@ -141,6 +143,8 @@ def test_the_order_in_which_opa_is_found(places, monkeypatch):
         monkeypatch.setenv("ACS_OPA_NO_BUNDLE", value)
         assert found() == place
     shutil.rmtree(places / "path")
+    assert "the embedded Rego engine does not support using q" in found()
+    monkeypatch.setitem(sys.modules, "regopy", None)
     assert "conda install -c conda-forge opa" in found()
 
 

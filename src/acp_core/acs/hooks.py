@@ -38,7 +38,7 @@ POINT_OF = {
     EventKind.PROMPT_SUBMIT: "input",
     EventKind.SESSION_START: "agent_startup",
 }
-_CHOICES = {"mode": MODES, "unbound": ("skip", "deny")}
+_CHOICES = {"mode": MODES, "unbound": ("skip", "deny"), "engine": ("embedded",)}
 _LIMITS = [each.name for each in fields(Limits)]
 
 
@@ -52,7 +52,8 @@ class ManifestJudge(ExternalJudge):
     ) -> None:
         self._file, self._options = spec.file, spec.options
         self._poster = Poster(installed, ca_file)
-        self._opa = Opa(self._options.get("opa_path"), self._poster)
+        embedded = self._options.get("engine") == "embedded"
+        self._opa = Opa(self._options.get("opa_path"), self._poster, embedded=embedded)
 
     @cached_property
     def _runtime(self) -> Runtime:
@@ -67,8 +68,16 @@ class ManifestJudge(ExternalJudge):
         except ManifestError:
             return []
 
+    def uses_only_servers(self) -> bool:
+        """Return whether the manifest loads, and has an `opa_url` for the policy of each point."""
+        try:
+            points = self._runtime.manifest.points.values()
+        except ManifestError:
+            return False
+        return all("opa_url" in point.invocation.get("adapter_config", {}) for point in points)
+
     def check(self) -> None:
-        """Raise unless the manifest loads, binds a point that hooks see, and OPA can run it."""
+        """Raise unless the manifest loads, binds a point that hooks see, and its Rego compiles."""
         try:
             points = self._runtime.manifest.points
             bound = [points[name].invocation for name in points.keys() & POINT_OF.values()]

@@ -1,8 +1,9 @@
-"""Rego, on the real OPA: as a program, or as a server."""
+"""Rego, on OPA as a program or as a server, or else on the embedded engine."""
 
 import os
 import subprocess
 from collections.abc import Mapping
+from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import quote
 
@@ -20,6 +21,30 @@ _UNDEFINED = "is undefined for this input. Give the rule a default"
 
 def _fault(problem: object) -> Fault:
     return Fault("policy_invocation_failed", str(problem))
+
+
+def choose_opa(given: str | None, settings: Mapping[str, str], *, embedded: bool) -> str | None:
+    """Return the OPA to run, or None for the embedded engine. Raise `JudgeError` for neither.
+
+    OPA wins unless `embedded` is asked for. A path that was given never falls back.
+    """
+    has_embedded = bool(find_spec("regopy") and find_spec("re2"))
+    if embedded and not has_embedded:
+        raise JudgeError(
+            "engine=embedded needs regopy and google-re2, which this Python lacks. Install the "
+            "extra `acs`, or install OPA and run `acp install` again"
+        )
+    if embedded:
+        return None
+    try:
+        return find_opa(given, settings)
+    except JudgeError as error:
+        if given is not None or settings.get("ACS_OPA_PATH"):
+            raise
+        if has_embedded:
+            return None
+        problem = f"{error}. The embedded engine needs regopy, from the extra `acs`, on Python 3.14"
+        raise JudgeError(f"{problem} or older") from None
 
 
 class OpaServer:
@@ -61,9 +86,12 @@ def _ask(poster: Poster, url: str, token: str | None, invocation: Json, timeout_
 
 
 class Opa:
-    """The default dispatcher: `opa eval`, or the server that the policy's `opa_url` names."""
+    """The default dispatcher: the server in a policy's `opa_url`, `opa eval`, or else regopy."""
 
-    def __init__(self, path: str | os.PathLike[str] | None, poster: Poster) -> None:
+    def __init__(
+        self, path: str | os.PathLike[str] | None, poster: Poster, *, embedded: bool = False
+    ) -> None:
+        self._embedded = embedded
         self._path, self._poster = None if path is None else os.fspath(path), poster
 
     @property
@@ -72,22 +100,35 @@ class Opa:
         return {} if self._poster.installed else os.environ
 
     def evaluate(self, invocation: dict[str, Json]) -> Json:
-        """Return the policy's answer, from its OPA server or else from the OPA program."""
+        """Return the policy's answer, from its OPA server or else from an engine here."""
         config = invocation.get("adapter_config", {})
         if "opa_url" in config:
             token = secret(config["opa_token_env"]) if "opa_token_env" in config else None
             return _ask(self._poster, config["opa_url"], token, invocation, self._timeout_ms())
-        results = self._eval(invocation, invocation["canonical_input"])
-        if not results:
+        if program := self._program():
+            values = self._eval(program, invocation, invocation["canonical_input"])
+        else:
+            values = self._eval_embedded(invocation, invocation["canonical_input"])
+        if not values:
             raise _fault(f"{invocation['query']} {_UNDEFINED}")
-        if len(results) != 1 or len(results[0]["expressions"]) != 1:
+        if len(values) != 1:
             raise _fault(f"{invocation['query']} has more than one result")
-        return results[0]["expressions"][0]["value"]
+        return values[0]
 
     def check(self, invocation: dict[str, Json]) -> None:
-        """Raise if OPA is missing or the policy does not compile. A server is not asked."""
-        if "opa_url" not in invocation.get("adapter_config", {}):
-            self._eval({**invocation, "query": "true"}, "{}")
+        """Raise if there is no engine or the policy does not compile. A server is not asked."""
+        if "opa_url" in invocation.get("adapter_config", {}):
+            return
+        if program := self._program():
+            self._eval(program, {**invocation, "query": "true"}, "{}")
+        else:
+            self._eval_embedded(invocation, None)
+
+    def _program(self) -> str | None:
+        try:
+            return choose_opa(self._path, self._settings, embedded=self._embedded)
+        except JudgeError as error:
+            raise _fault(error) from None
 
     def _timeout_ms(self) -> int:
         value = self._settings.get("ACS_OPA_TIMEOUT_MS", "").strip() or str(_TIMEOUT_MS)
@@ -95,12 +136,20 @@ class Opa:
             raise _fault(f"ACS_OPA_TIMEOUT_MS is {value!r}, not a whole number above 0")
         return int(value)
 
-    def _eval(self, invocation: dict[str, Json], text: str) -> Json:
-        """Run `opa eval` on an input, and return its results."""
+    def _eval_embedded(self, invocation: dict[str, Json], text: str | None) -> list[Json]:
+        """Return the query's values on the embedded engine. With no input, only compile."""
+        from acp_core.acs.embedded import PolicyError, engine
+
+        query, bundle = invocation["query"], invocation.get("bundle")
+        data = data_paths(invocation.get("adapter_config", {}))
         try:
-            argv = [find_opa(self._path, self._settings), "eval", "--format=json", "--stdin-input"]
-        except JudgeError as error:
+            return engine.evaluate(query, bundle, data, text, self._timeout_ms())
+        except PolicyError as error:
             raise _fault(error) from None
+
+    def _eval(self, program: str, invocation: dict[str, Json], text: str) -> list[Json]:
+        """Run `opa eval` on an input, and return the query's values."""
+        argv = [program, "eval", "--format=json", "--stdin-input"]
         # As URLs, since OPA reads a colon in a path as a prefix and a comma as a list.
         sources = [("--bundle", invocation["bundle"])] if "bundle" in invocation else []
         sources += [("--data", path) for path in data_paths(invocation.get("adapter_config", {}))]
@@ -130,7 +179,7 @@ class Opa:
             raise _fault(f"{argv[0]} gave no JSON, and status {done.returncode}: {said}")
         if done.returncode:
             raise _fault("OPA failed: " + "; ".join(map(_problem, reply.get("errors", ())[:3])))
-        return reply.get("result", [])
+        return [each["value"] for found in reply.get("result", []) for each in found["expressions"]]
 
 
 def _problem(error: dict[str, Json]) -> str:

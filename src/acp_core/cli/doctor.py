@@ -43,6 +43,12 @@ def doctor(agents: tuple[str, ...], root: Path | None, as_json: bool) -> None:
             ("Warm server", "Calls", "Judges"),
             [(f"process {s.pid}", str(s.calls), ", ".join(s.judges)) for s in report.servers],
         )
+    if report.engines:
+        click.echo()
+        table(
+            ("Rego engine", "Runs on", "Manifest"),
+            [(e.engine, e.runs_on, e.manifest) for e in report.engines],
+        )
     for finding in report.findings:
         click.echo()
         say(f"{finding.agent}: {finding.problem}".removeprefix(": "), "problem")

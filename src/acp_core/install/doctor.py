@@ -8,7 +8,17 @@ from dataclasses import dataclass, field
 
 from acp_contract._hosts import GUESTS
 from acp_core.home import data_folder
-from acp_core.install import SetupError, canaries, data_faults, editing, files, plugin_file, servers
+from acp_core.install import (
+    SetupError,
+    canaries,
+    data_faults,
+    editing,
+    engines,
+    files,
+    plugin_file,
+    servers,
+)
+from acp_core.install.engines import Engine
 from acp_core.install.findings import Finding
 from acp_core.install.hosts import host_for
 from acp_core.install.hosts.entry import Entry
@@ -73,6 +83,7 @@ class Report:
     notes: list[Finding] = field(default_factory=list)
     servers: list[Server] = field(default_factory=list)
     pauses: list[Pause] = field(default_factory=list)
+    engines: list[Engine] = field(default_factory=list)
 
 
 def examine(machine: Machine, agents: list[str], *, named: bool) -> Report:
@@ -108,7 +119,8 @@ def examine(machine: Machine, agents: list[str], *, named: bool) -> Report:
         )
         found.append(Finding("", "paused", problem, "`acp policy pause off` ends that."))
     report.servers, of_servers = servers.examine(entries)
-    for finding in dict.fromkeys((*found, *of_servers)):
+    report.engines, of_engines = engines.examine(entries)
+    for finding in dict.fromkeys((*found, *of_servers, *of_engines)):
         (report.notes if finding.code in _NOTES else report.findings).append(finding)
     return report
 

@@ -87,7 +87,7 @@ def _judges(request: Request, old: Settings, machine: Machine) -> tuple[list[str
 
 def _identity(spec: str) -> str:
     """Return one spelling for all the SPECs that name the same judge."""
-    absolute = anchored(spec).spec
+    absolute = anchored(spec).spec.replace(",engine=embedded", "")
     return absolute.removesuffix(":judge") if isinstance(parse_spec(spec), PythonSpec) else absolute
 
 

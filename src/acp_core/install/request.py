@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from acp_core.home import data_folder
-from acp_core.install import lines
+from acp_core.install import engines, lines
 from acp_core.install.settings_paths import Machine
 from acp_core.install.setup import Setup
 from acp_core.judges.hook_home import account_data_folder
@@ -71,8 +71,8 @@ class Request:
     def _written(self, judge: str, machine: Machine) -> str:
         """Return a judge's SPEC as an entry holds it."""
         if self.scope == "project":
-            return anchored(judge, machine.project).spec
-        spec = anchored(judge, portable=self.portable).spec
+            return engines.pinned(anchored(judge, machine.project).spec)
+        spec = engines.pinned(anchored(judge, portable=self.portable).spec)
         if machine.root != Path("/"):  # a guard that is packaged too lies below / on its machine
             return spec.replace(f"{machine.root.as_posix()}/", "/")
         return spec
