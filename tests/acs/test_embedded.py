@@ -146,7 +146,7 @@ def test_doctor_names_the_engine_and_installing_again_moves_to_opa(tmp_path, mon
     sandbox.acp("install", "--agent=claude", "--judge", SPEC)
     embedded = {"manifest": str(EXAMPLE), "engine": "embedded", "runs_on": "regopy 1.5.2"}
     assert sandbox.doctor()["engines"] == [embedded]
-    assert re.search(r"embedded +regopy 1\.5\.2", sandbox.acp("doctor").output)
+    assert re.search(r"embedded\s+regopy 1\.5\.2", sandbox.acp("doctor").output)
 
     monkeypatch.setenv("ACS_OPA_PATH", real)
     report = sandbox.doctor()

@@ -1,5 +1,6 @@
 """Each function on the embedded engine's allowlist, against the real OPA, on seeded arguments."""
 
+import itertools
 import json
 import os
 import random
@@ -149,3 +150,29 @@ def test_a_function_agrees_with_opa_or_is_refused(name, tmp_path):
     file.write_text(query(name, calls[:10]))
     (whole,) = engine.evaluate("data.t.answers", None, [str(file)], "{}", 120_000)
     assert plain(whole) == plain(theirs[:10])
+
+
+def on_opa(expression, given):
+    argv = [find_opa(None, {}), "eval", "--format=json", "--stdin-input", expression]
+    done = subprocess.run(argv, input=json.dumps(given).encode(), capture_output=True, check=True)
+    return json.loads(done.stdout)["result"][0]["expressions"][0]["value"]
+
+
+@pytest.mark.parametrize("delimiters", [["/"], None])
+def test_every_short_glob_agrees(delimiters):
+    def words(letters, most):
+        return [
+            "".join(each) for n in range(most + 1) for each in itertools.product(letters, repeat=n)
+        ]
+
+    patterns = [each for each in words("*é/", 6) if "***" not in each]
+    given = {"patterns": patterns, "delimiters": delimiters, "texts": words("é/", 3)}
+    row = "[glob.match(pattern, input.delimiters, text) | some text in input.texts]"
+    theirs = on_opa(f"[{row} | some pattern in input.patterns]", given)
+    differing = [
+        (pattern, each)
+        for pattern, answers in zip(patterns, theirs, strict=True)
+        for each, answer in zip(given["texts"], answers, strict=True)
+        if functions.call("glob.match", [pattern, delimiters, each]) != [answer]
+    ]
+    assert differing == []

@@ -144,7 +144,7 @@ class Writer:
         rules = [self.rule() for _ in range(8)]
         calls = [f"{name}(input.rows[_])" for name in self.functions]
         results = ", ".join(f"[y | y := {each}]" for each in (*self.rules, *calls))
-        return "\n".join(["id(x) := object.get({}, 0, x)", *rules, f"p := [{results}]"])
+        return "\n".join(["id(x) := x", *rules, f"p := [{results}]"])
 
 
 @pytest.mark.parametrize("number", range(15))

@@ -109,6 +109,13 @@ def _tokens(text: str, file: str) -> Iterator[_Token]:
         line += match[kind].count("\n")
 
 
+def _starts_with_union(node: Node) -> bool:
+    is_operator = node.kind == "call" and any(node.value in level for level in _OPERATORS)
+    if not (is_operator or node.kind in (":=", "=")):
+        return False
+    return node.value == "|" or _starts_with_union(node.parts[0])
+
+
 class _Parser:
     """A recursive descent over the tokens of one text."""
 
@@ -214,7 +221,12 @@ class _Parser:
             raise UnsupportedError("a body without `if`, which is Rego v0", self._next.place)
         if not self._accept("if"):
             return ()
-        return self._body("}") if self._accept("{") else (self._statement(),)
+        if not self._accept("{"):
+            return (self._statement(),)
+        body = self._body("}")
+        if _starts_with_union(body[0]):  # OPA reads `if { a | b }` as a comprehension
+            raise UnsupportedError("a body that starts with a union", body[0].place)
+        return body
 
     def _body(self, closer: str) -> tuple[Node, ...]:
         statements = [self._statement()]

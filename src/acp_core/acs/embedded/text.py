@@ -170,6 +170,10 @@ def glob_match(pattern: str, delimiters: list[str] | None, text: str) -> bool:
         delimiters = ["."]
     if not all(isinstance(each, str) and len(each) == 1 and each.isascii() for each in delimiters):
         raise UnsupportedError("a glob's delimiter that is not one ASCII character")
+    # For OPA the two ends of such a pattern may overlap, so that `a/**/b` matches `a/b`.
+    ends = re.fullmatch(r"([^*]+)(\*+)([^*]+)", pattern)
+    if ends and (ends[2] == "**" or not delimiters):
+        return text.startswith(ends[1]) and text.endswith(ends[3])
     star = f"[^{_literal(''.join(delimiters))}]*" if delimiters else ".*"
     wildcards = {"*": star, "**": ".*"}
     parts = [wildcards.get(part) or _literal(part) for part in re.split(r"(\*+)", pattern)]

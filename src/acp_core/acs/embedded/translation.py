@@ -249,7 +249,7 @@ class _Body:
             self._match(pattern, self.value(other))
         elif self._is_builtin(node, "walk") and len(node.parts) == 2:
             pairs = self._builtin("<walk>", self.value(node.parts[0]))
-            self._match(node.parts[1], self._members(pairs, in_order=False)[1])
+            self._match(node.parts[1], self._members(pairs, in_order=self._keeps_order)[1])
         elif node.kind == "call" and node.value in ("==", "!="):
             left_value, right_value = map(self.value, node.parts)
             self.lines.append(f"{left_value} {node.value} {right_value}")
