@@ -103,7 +103,8 @@ def test_a_host_is_named_only_in_its_description_and_its_custom_modules(agent):
     if agent == "codex":  # create_codex_adapter is public, and the driver lists the trust scripts
         naming -= {"adapters/acp_adapters/registry.py", "templates/core/__init__.py.j2"}
         naming -= {"src/acp_core/live/driver.py"}
-    assert {path for path in naming if f"/custom/{stem}" not in path} == set()
+    own = (f"/custom/{stem}", f"/acp_adapters/transcripts/{stem}")
+    assert {path for path in naming if not any(each in path for each in own)} == set()
 
 
 def test_qwen_code_has_no_module():
@@ -112,7 +113,11 @@ def test_qwen_code_has_no_module():
 
 def test_the_envelope_of_a_hosts_payload_is_spelt_only_in_its_description():
     keys = re.compile("hook_event_name|hookSpecificOutput|permissionDecision|tool_response")
-    assert [path for path, text in handwritten_sources().items() if keys.search(text)] == []
+    spelt = {
+        (path, key) for path, text in handwritten_sources().items() for key in keys.findall(text)
+    }
+    # A record in that host's transcripts has a key of the same name.
+    assert spelt == {("adapters/acp_adapters/transcripts/claude.py", "permissionDecision")}
 
 
 def test_ci_runs_the_readmes_test_command():

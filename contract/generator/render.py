@@ -9,15 +9,18 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from acp_core.rules import keys
 from contract.generator import (
     claims,
     json_data,
     languages,
     layout,
+    packs,
     programs,
     pydantic_models,
     python,
     replies,
+    rule_schema,
     secrets,
     tools,
     vectors,
@@ -51,6 +54,7 @@ def render(root: Path) -> dict[str, bytes]:
     contract = load(root / "contract")
     jinja = _environment(root, contract)
     texts = {programs.OUTPUT: programs.program_lines(root / "contract/programs")}
+    texts[packs.OUTPUT] = packs.pack_lines(root / "contract/packs")
     for template in jinja.list_templates(extensions=["j2"]):
         if template not in (_SCHEMA_TEMPLATE, _README_TEMPLATE):
             folder, _, name = template.removesuffix(".j2").partition("/")
@@ -86,6 +90,10 @@ def _environment(root: Path, contract: Contract) -> Environment:
     jinja.globals.update(columns=claims.columns(contract))
     jinja.globals.update(default_section=partial(tools.default_section, root / "contract"))
     jinja.globals.update(known_secrets=partial(secrets.load, root / "contract"))
+    jinja.globals.update(rule_keys=keys, rule_schema=rule_schema.rule_schema)
+    jinja.globals.update(rule_packs=partial(packs.load, root / "contract/packs"))
+    jinja.filters["example_cell"] = packs.example_cell
+    jinja.filters["prose_cell"] = packs.prose_cell
     jinja.filters["tool_effect"] = tools.in_words
     # Jinja's own tojson is meant for HTML: it sorts keys and escapes apostrophes.
     jinja.filters["tojson"] = json.dumps

@@ -1,10 +1,11 @@
-"""The SPEC of a judge, as in `--judge SPEC`. `parse_spec` turns the text into one of five values.
+"""The SPEC of a judge, as in `--judge SPEC`. `parse_spec` turns the text into one of six values.
 
 | Text                                    | Value          |
 |-----------------------------------------|----------------|
 | `exec:COMMAND`                          | `ProgramSpec`  |
 | `https://...` or `http://...`           | `ServiceSpec`  |
 | `policy` or `policy:FILE.toml`          | `PolicySpec`   |
+| `rules:PATH`                            | `RulesSpec`    |
 | `acs:FILE[,name=value...]`              | `ManifestSpec` |
 | `guard.py[:name]` or `a.module[:name]`  | `PythonSpec`   |
 
@@ -88,6 +89,14 @@ class PolicySpec(_Spec):
         self.only_tampering = text == _PROTECT
 
 
+class RulesSpec(_Spec):
+    """A file or a folder of rules."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self.path = text.removeprefix("rules:")
+
+
 class ManifestSpec(_Spec):
     """A manifest of the Agent Control Specification."""
 
@@ -133,7 +142,7 @@ class PythonSpec(_Spec):
         return source + self.text.removeprefix(self.source)
 
 
-Spec = ProgramSpec | ServiceSpec | PolicySpec | ManifestSpec | PythonSpec
+Spec = ProgramSpec | ServiceSpec | PolicySpec | RulesSpec | ManifestSpec | PythonSpec
 
 PROTECT = PolicySpec(_PROTECT)
 """The judge that `--protect` puts first."""
@@ -147,6 +156,9 @@ def parse_spec(text: str) -> Spec:
         return ServiceSpec(text)
     if text in ("policy", _PROTECT) or (text.startswith("policy:") and text.endswith(".toml")):
         return PolicySpec(text)
+    # `rules:check` was released as the function of a module, so a bare name needs `./` in front.
+    if text.startswith("rules:") and not text.removeprefix("rules:").isidentifier():
+        return RulesSpec(text)
     if text.startswith("acs:"):
         return ManifestSpec(text)
     return PythonSpec(text)

@@ -31,8 +31,9 @@ def explained(
     add_line(analysis, line)
     with closing(Store(None)) as store:
         conversation = Conversation(store, "", None, root)
-        for flag in ("private", "untrusted") if flagged else ():
-            conversation.flag(flag, "--flagged")
+        if flagged:
+            conversation.flag("private", "--flagged")
+            conversation.flag("untrusted", "--flagged")
         hits = policy.hits(Call(analysis, config, conversation), config, conversation)
     distinct = dict.fromkeys((hit.rule, hit.level, hit.reason) for hit in hits)
     return {
@@ -40,9 +41,9 @@ def explained(
         "hits": [{"rule": rule, "level": level, "reason": why} for rule, level, why in distinct],
         "runs": [_shown(step) for step in analysis.steps],
         "unresolved": [f"{each.text} ({each.kind})" for each in analysis.gaps],
-        "settings": config.files,
-        "note": config.ignored,
-        "problems": [*config.problems, *catalogue.problems],
+        "settings": [*config.files, *(file.path for file, _ in config.rules.files)],
+        "note": config.notes(),
+        "problems": [*config.problems, *config.rules.mistakes, *catalogue.problems],
     }
 
 

@@ -14,10 +14,10 @@ from acp_core.effects.paths import Paths, project_root, slashed
 from acp_core.effects.tools import add_tool
 from acp_core.home import data_folder
 from acp_core.judges import ExternalJudge, JudgeError
-from acp_core.policy import approvals, destructive, learning, rules, state
+from acp_core.policy import approvals, destructive, exfiltration, learning, state, tampering
 from acp_core.policy.call import Call
 from acp_core.policy.catalogue import ARMING, LEVELS
-from acp_core.policy.config import NAME, Config
+from acp_core.policy.config import NAME, RULES_FOLDER, Config
 from acp_core.policy.conversation import Conversation, try_a_conversation
 from acp_core.policy.protected import Protected
 from acp_core.policy.state import Store
@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from acp_core.policy.stops import Stop
 
 _CALLS = (EventKind.PRE_TOOL, EventKind.UNKNOWN)  # a payload that names no event may be a call
+_MAX_MISTAKES = 5
 
 _Problems = dict[str, str]
 """The cause of each failure, with its remedy."""
@@ -72,8 +73,9 @@ class Policy(ExternalJudge):
             slashed(os.path.expanduser(spec.file)) if spec.file else f"{self._folder}/{NAME}"
         )
         self.environ = {**os.environ, "ACP_HOME": self._folder}
+        rules_folder = f"{os.path.dirname(self._file)}/{RULES_FOLDER}"
         self._protected = Protected(
-            (self._folder, self._file), options.beside, manifest_files, self.environ
+            (self._folder, self._file, rules_folder), options.beside, manifest_files, self.environ
         )
 
     @contextmanager
@@ -88,7 +90,9 @@ class Policy(ExternalJudge):
 
     def check(self) -> None:
         """Raise if the settings have a mistake, or if a data folder that was named is unusable."""
-        problems = dict.fromkeys(self.config(None).problems, remedies.MEND_POLICY_FILE)
+        config = self.config(None)
+        problems = dict.fromkeys(config.problems, remedies.MEND_POLICY_FILE)
+        problems |= dict.fromkeys(config.rules.mistakes[:_MAX_MISTAKES], remedies.MEND_RULE_FILE)
         if self._is_folder_named and not self._only_tampering:
             try:
                 try_a_conversation(self._memory)
@@ -101,12 +105,14 @@ class Policy(ExternalJudge):
 
     def answers(self, event: ToolCallEvent) -> Iterator[Verdict]:
         if event.event is EventKind.UNKNOWN and event.tool is None:
-            return (yield Verdict.allow())
+            yield Verdict.allow()
+            return
         origin = origin_of(event, self.environ)
         if self._assumes_yes:  # a replay counts the rule's own verdict, whatever the host can do
             origin.can_ask = True
         if self._only_tampering:
-            return (yield from self._protect(event, origin))
+            yield from self._protect(event, origin)
+            return
         problems: _Problems = {}
         has_answered = False
         try:
@@ -135,7 +141,8 @@ class Policy(ExternalJudge):
     def _protect(self, event: ToolCallEvent, origin: Origin) -> Iterator[Verdict]:
         """Apply only the tampering rules, for `--protect`. They use the disk only to say why."""
         if event.event not in _CALLS:
-            return (yield Verdict.allow())
+            yield Verdict.allow()
+            return
         with self._store_in(None) as store:
             conversation, config = self.conversation(event, origin, store), self.config(None)
             hits = self.hits(self.call(event, conversation, config), config, conversation)
@@ -149,20 +156,27 @@ class Policy(ExternalJudge):
     def _judge(
         self, event: ToolCallEvent, origin: Origin, store: Store, problems: _Problems
     ) -> Iterator[Verdict]:
-        """The verdict comes before anything is written, so that a full disk cannot undo it."""
+        """Yield the verdict on one event, then record it and learn from it.
+
+        The verdict comes before anything is written, so that a full disk cannot undo it.
+        """
         is_call = event.event in _CALLS
         conversation = self.conversation(event, origin, store)
         config = self.config(conversation.root)
         problems |= dict.fromkeys(config.problems, remedies.MEND_POLICY_FILE)
         if event.tool is None:
             starts = event.event is EventKind.SESSION_START
-            yield Verdict.allow(user_message="\n".join(config.ignored if starts else ()) or None)
+            yield Verdict.allow(user_message="\n".join(config.notes() if starts else ()) or None)
             if event.event is EventKind.PROMPT_SUBMIT:
                 learning.from_prompt(conversation, str(event.input.get("prompt", "")), origin)
             return
         call = self.call(event, conversation, config)
         problems |= dict.fromkeys(call.analysis.catalogue.problems, remedies.MEND_PROGRAM_FILE)
         hits = self.hits(call, config, conversation) if is_call else []
+        if is_call:
+            problems |= dict.fromkeys(
+                config.rules.mistakes[:_MAX_MISTAKES], remedies.MEND_RULE_FILE
+            )
         stop = self._stop(event, origin, store, conversation) if hits else None
         if stop:
             stop.lift(hits, config)
@@ -233,25 +247,30 @@ class Policy(ExternalJudge):
 
     def hits(self, call: Call, config: Config, conversation: Conversation) -> list[Hit]:
         """Return the rules that fire on this call, the strictest first."""
-        commands = rules.commands_on_the_guardrail(call)
+        commands = tampering.commands_on_the_guardrail(call)
         groups: list[Iterable[Hit]]
         if self._only_tampering:
             groups = [
                 (hit for hit in commands if hit.rule == "hook-tamper"),
-                rules.tampering(call, self._protected),
-                rules.code_for_a_host(call),
-                destructive.too_large(call),  # what cannot be read in full could hide anything
+                tampering.protected_files(call, self._protected),
+                tampering.code_for_a_host(call),
+                destructive.too_large(
+                    call.analysis
+                ),  # what cannot be read in full could hide anything
             ]
         else:
+            from acp_core.policy import written_rules
+
             groups = [
                 commands,
-                rules.tampering(call, self._protected),
-                rules.code_for_a_host(call),
-                rules.self_protection(call, self._folder),
-                destructive.hits(call),
-                rules.sensitive_reads(call),
-                rules.memory_writes(call, conversation),
-                rules.going_out(call, config, conversation),
+                tampering.protected_files(call, self._protected, config.rules.mistakes_of_projects),
+                tampering.code_for_a_host(call),
+                tampering.self_protection(call, self._folder),
+                written_rules.hits(call, config),
+                destructive.hits(call),  # after those, which may find the call too large
+                exfiltration.sensitive_reads(call),
+                tampering.memory_writes(call, conversation),
+                exfiltration.going_out(call, config, conversation),
             ]
         found = {}
         for hit in (hit for group in groups for hit in group):
@@ -310,7 +329,8 @@ class _PolicyForOneCall(Policy):
 
     def config(self, root: str | None) -> Config:
         if root not in self._configs:
-            self._configs[root] = super().config(root)
+            config = self._configs[root] = super().config(root)
+            self._stack.enter_context(config.rules.for_many_targets())
         return self._configs[root]
 
     def conversation(self, event: ToolCallEvent, origin: Origin, store: Store) -> Conversation:

@@ -154,10 +154,10 @@ def _read_start(path: Path, damage: Unread) -> tuple[Reader | None, float]:
             if number > _LINES_TO_TELL_A_FORMAT:
                 break
             continue
-        with suppress(RecordError):  # it is counted when the file is replayed
-            for step in reader.steps(record):
-                started = started or step.time
-        started = started or reader.time
+        for part in reader.split(record):
+            with suppress(RecordError):  # it is counted when the file is replayed
+                list(reader.steps(part))
+            started = started or reader.time
         if reader.id and reader.cwd and started:
             break
     return reader, started
@@ -165,7 +165,9 @@ def _read_start(path: Path, damage: Unread) -> tuple[Reader | None, float]:
 
 def _noted_project(transcript: Path, name: str) -> str:
     """Return the path in the nearest file of this name above a transcript, or ""."""
-    for folder in transcript.parents[:3] if name else ():
+    if not name:
+        return ""
+    for folder in transcript.parents[:3]:
         with suppress(OSError, ValueError):
             if (folder / name).is_file():
                 return (folder / name).read_text("utf-8-sig").strip()

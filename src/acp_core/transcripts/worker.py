@@ -9,6 +9,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable
+from hashlib import sha256
 from typing import Any
 
 import acp_core.judges
@@ -41,6 +42,7 @@ class Worker:
             hook_pid=os.getppid(),
             assumes_yes=True,
         )
+        self._memory: str = setup["memory"]
         self._own_environment = dict(os.environ)
         self._variables: dict[str, str] = {}
         self._loaded: dict[Spec, Policy] = {}
@@ -66,10 +68,20 @@ class Worker:
             os.environ.clear()
             os.environ.update(self._own_environment | self._variables)
             self._loaded.clear()  # the policy has copied the environment
+            # Each home folder is another person's, with a memory of its own.
+            home = sha256(os.fsencode(self._variables.get("HOME", ""))).hexdigest()[:16]
+            self._options.memory = (
+                os.path.join(self._memory, home) if "HOME" in self._variables else self._memory
+            )
         adapter = adapter_of(request["agent"])
         event = adapter.parse(request["payload"])
         options = self._options
-        run_judges(adapter, self._specs, event, self._report, self._load, options, self._analyse)
+        try:
+            run_judges(
+                adapter, self._specs, event, self._report, self._load, options, self._analyse
+            )
+        except Exception as error:  # such as an input that is nested too deeply to be copied
+            self._send({"failure": f"{type(error).__name__}: {error}"})
 
     def _load(self, spec: Spec, options: LoadOptions) -> Judge | ExternalJudge:
         """Return a judge. Any but the policy is loaded anew each time, as in a hook."""

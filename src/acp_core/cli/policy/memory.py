@@ -13,7 +13,7 @@ from acp_core.cli.output import UserError
 if TYPE_CHECKING:
     from acp_core.install.policies import InstalledPolicy
     from acp_core.policy.state import Store
-    from acp_core.policy.waiting import Record
+    from acp_core.policy.stop_history import Record
 
 home_option = click.option(
     "--home",
@@ -43,7 +43,7 @@ def records(home: str | None, root: Path | None) -> list["Record"]:
     """Return the decisions in all the data folders, the newest first."""
     import heapq
 
-    from acp_core.policy.waiting import records_in
+    from acp_core.policy.stop_history import records_in
 
     lists = []
     for folder in folders(home, root):
@@ -84,3 +84,13 @@ def refuse_an_agent(command: str) -> None:
             f"{variable} is set, so an agent is running this. Only a person may run `{command}`, "
             "in a terminal outside the agent and its editor. Nothing was changed."
         )
+
+
+def whole_policies(root: Path | None, agents: tuple[str, ...] = ()) -> list["InstalledPolicy"]:
+    """Return the installed policies other than `--protect`, or else the default one."""
+    from acp_core.home import data_folder
+    from acp_core.install.policies import InstalledPolicy
+    from acp_core.judges.spec import PolicySpec
+
+    found = [policy for policy in installed(root, agents) if not policy.spec.only_tampering]
+    return found or [InstalledPolicy(None, PolicySpec("policy"), data_folder())]
