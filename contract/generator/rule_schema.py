@@ -57,7 +57,9 @@ def _object(properties: Schema) -> Schema:
 
 
 def _table(table: Mapping[str, Key]) -> Schema:
-    return _object({name: {"description": k.meaning, **_value(name, k)} for name, k in table.items()})
+    return _object(
+        {name: {"description": k.meaning, **_value(name, k)} for name, k in table.items()}
+    )
 
 
 def _value(name: str, key: Key) -> Schema:
@@ -86,7 +88,9 @@ def _one_or_more(item: Schema) -> Schema:
 
 def _each_alternative(schema: Schema) -> Schema:
     """Return that each table of `any` fits a schema, whether there is a list or a single one."""
-    return {"properties": {"any": {"if": {"type": "array"}, "then": {"items": schema}, "else": schema}}}
+    return {
+        "properties": {"any": {"if": {"type": "array"}, "then": {"items": schema}, "else": schema}}
+    }
 
 
 def _has_a_condition() -> Schema:

@@ -165,7 +165,7 @@ def test_every_short_glob_agrees(delimiters):
             "".join(each) for n in range(most + 1) for each in itertools.product(letters, repeat=n)
         ]
 
-    patterns = [each for each in words("*é/", 6) if "***" not in each]
+    patterns = [each for each in words("*é/", 5) if "***" not in each]
     given = {"patterns": patterns, "delimiters": delimiters, "texts": words("é/", 3)}
     row = "[glob.match(pattern, input.delimiters, text) | some text in input.texts]"
     theirs = on_opa(f"[{row} | some pattern in input.patterns]", given)

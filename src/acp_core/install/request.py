@@ -13,7 +13,15 @@ from acp_core.install import engines, lines
 from acp_core.install.settings_paths import Machine
 from acp_core.install.setup import Setup
 from acp_core.judges.hook_home import account_data_folder
-from acp_core.judges.spec import ManifestSpec, PolicySpec, PythonSpec, RulesSpec, ServiceSpec, Spec, parse_spec
+from acp_core.judges.spec import (
+    ManifestSpec,
+    PolicySpec,
+    PythonSpec,
+    RulesSpec,
+    ServiceSpec,
+    Spec,
+    parse_spec,
+)
 from acp_core.runtime.settings import DEFAULT_TIMEOUT_MS
 from acp_core.testing.specs import anchored, from_home
 
