@@ -105,9 +105,7 @@ def _not_meant_as_python(spec: PythonSpec) -> str | None:
     if spec.is_misspelt_policy:
         return "the policy's settings must be a TOML file, named as policy:FILE.toml"
     if spec.source == "rules" and spec.text != spec.source and _has_no_code("rules"):
-        return (
-            f"there is no such Python function. Name a folder of rules as rules:./{spec.function}"
-        )
+        return f"there is no such Python function. Name a folder of rules as rules:./{spec.function}"
     return _OTHER_FORMS.get(os.path.splitext(spec.source)[1].lower())
 
 

@@ -9,14 +9,7 @@ from pathlib import Path
 
 from acp_core.judges import JudgeError
 from acp_core.judges.manifest import find_opa
-from acp_core.judges.spec import (
-    ManifestSpec,
-    PolicySpec,
-    ProgramSpec,
-    PythonSpec,
-    RulesSpec,
-    parse_spec,
-)
+from acp_core.judges.spec import ManifestSpec, PolicySpec, ProgramSpec, PythonSpec, RulesSpec, parse_spec
 
 
 @dataclass(frozen=True)

@@ -59,9 +59,7 @@ class Rehearsal:
         self._load_judge, self._analyse = wiring.load_judge, wiring.analyse
         self._with_effects = settings.effects
         self._options = LoadOptions(home=settings.home)
-        self._built_in = [
-            spec for spec in settings.specs() if isinstance(spec, PolicySpec | RulesSpec)
-        ]
+        self._built_in = [spec for spec in settings.specs() if isinstance(spec, PolicySpec | RulesSpec)]
         self._record: PracticeRecorder | None = None
 
     def run_in_server(self, make_recorder: Callable[[], PracticeRecorder]) -> None:
