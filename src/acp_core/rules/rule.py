@@ -49,7 +49,7 @@ class Match:
 
     @property
     def message(self) -> str:
-        text = self.rule.message.replace("{path}", self.path or "the file")
+        text = self.rule.message.replace("{path}", self.path or "its target")
         if self.is_cut_short:
             return f"{text} (This call is too large to check against that rule.)"
         return text if self.sure else f"{text} (The call may do this: it cannot be told for sure.)"
