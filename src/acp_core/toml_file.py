@@ -31,10 +31,17 @@ def read_bytes(file: str) -> bytes:
 
 def read_toml(file: str) -> dict[str, Any]:
     """Return the content of a TOML file of at most 1 MiB."""
+    return parse_toml(read_bytes(file))
+
+
+def parse_toml(content: bytes) -> dict[str, Any]:
+    """Return the tables that the bytes of a TOML file hold."""
     import tomllib
 
+    if len(content) > _MAX_BYTES:
+        raise TomlError("it is larger than 1 MiB")
     try:
-        return tomllib.loads(read_bytes(file).decode("utf-8-sig"))
+        return tomllib.loads(content.decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise TomlError("it is not UTF-8") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:

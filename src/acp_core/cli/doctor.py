@@ -21,10 +21,12 @@ def doctor(agents: tuple[str, ...], root: Path | None, as_json: bool) -> None:
     """
     from acp_adapters.registry import AGENT_IDS
     from acp_core.install.doctor import examine
+    from acp_core.install.policies import notes_on_rules
     from acp_core.install.settings_paths import Machine
 
     machine = Machine((root or Path("/")).absolute())
     report = examine(machine, list(dict.fromkeys(agents or AGENT_IDS)), named=bool(agents))
+    report.notes += notes_on_rules(machine, agents)
     if as_json:
         print_json(asdict(report))
         raise SystemExit(int(bool(report.findings)))

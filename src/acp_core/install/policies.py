@@ -1,17 +1,21 @@
 """The built-in policy as the installed entries run it: with which settings, and in which folder."""
 
 import os
-from contextlib import chdir
+from contextlib import chdir, suppress
 from dataclasses import dataclass
 
 from acp_adapters.registry import AGENT_IDS
+from acp_core.effects.paths import project_root, slashed
 from acp_core.home import data_folder
 from acp_core.hook import load_judge
-from acp_core.install import installer
+from acp_core.install import SetupError, installer
+from acp_core.install.findings import Finding
 from acp_core.install.settings_paths import Machine, Place
-from acp_core.judges import LoadOptions
+from acp_core.judges import JudgeError, LoadOptions
 from acp_core.judges.spec import PolicySpec, Spec
 from acp_core.policy.judge import Policy
+
+_MAX_NOTES = 5
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,18 @@ def installed_policies(machine: Machine, agents: tuple[str, ...] = ()) -> list[I
             policies = (spec for spec in specs if isinstance(spec, PolicySpec))
             found += [InstalledPolicy(entry.place, spec, folder, specs) for spec in policies]
     return list(dict.fromkeys(found))
+
+
+def notes_on_rules(machine: Machine, agents: tuple[str, ...]) -> list[Finding]:
+    """Return a note on each rule or setting that has no effect here, and yet fails no hook."""
+    root, texts = project_root(slashed(str(machine.cwd))), list[str]()
+    with suppress(SetupError, JudgeError):  # the doctor has a finding for an unreadable entry
+        for policy in installed_policies(machine, agents):
+            texts += policy.load().config(root).notes()[:_MAX_NOTES]
+    return [
+        Finding("", "note", text, "(`acp policy check` lists all.)")
+        for text in dict.fromkeys(texts)
+    ]
 
 
 def memory_folders(policies: list[InstalledPolicy]) -> list[str]:

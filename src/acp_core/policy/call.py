@@ -166,6 +166,8 @@ class Call:
             return (RUNS,) if self._is_copied_under_a_guarded_name(file) else (SHOWS,)
         if use.kind in (READ, LIST) or program == "mkdir":
             return (LOOKS,)
+        if use.kind == UNKNOWN and use.step and use.step.words[:3] == ("acp", "policy", "check"):
+            return (SHOWS,)
         if use.kind in (RUN, UNKNOWN):
             return (RUNS,) if use.kind == RUN else (NAMES,)
         # To change some files of the project is not to replace whatever it holds.

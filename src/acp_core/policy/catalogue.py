@@ -87,5 +87,9 @@ class Hit:
         """Other hits that the same yes covers."""
         self.incidental = False
         """It fires only because a folder above its subject is removed."""
+        self.repeats: list[Hit] = []
+        """Hits of `recursive-delete` on the same deletion. What lifts those lifts this one."""
+        self.is_bounded = True
+        """An exception for its subject would lift only calls like this one."""
         self.family = RULES[rule].family if rule in RULES else DESTRUCTIVE
         self.level = RULES[rule].level if rule in RULES else level

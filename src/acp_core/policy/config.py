@@ -47,7 +47,7 @@ class Config:
         self.levels: dict[str, str] = {}
         """The level of each rule that the settings change."""
         self.set_by: dict[str, str] = {}
-        """The file that gave each of those."""
+        """The file that gave each of those levels."""
         self.lists: dict[str, list[Any]] = {key: [] for key in (*TIGHTENING, *LOOSENING)}
         self.files: list[str] = []
         self.problems: list[str] = []
@@ -66,18 +66,23 @@ class Config:
             self._take(f"{project}/{PROJECT_FILE}", project, tightens=True, required=False)
 
     @cached_property
-    def _rule_files(self) -> RuleSet:
-        from acp_core.rules.ruleset import RuleSet
-
+    def rule_folders(self) -> dict[str, str | None]:
+        """Each `rules.d` that exists, with the project that it belongs to, if any."""
         folders: dict[str, str | None] = {}
         if self._user_file:
             folders[f"{os.path.dirname(self._user_file)}/{RULES_FOLDER}"] = None
         for project in self._projects:
             folders.setdefault(f"{project}/{PROJECT_RULES}", project)
-        present = [folder for folder in folders if os.path.lexists(folder)]
-        rules = RuleSet(reserved_ids=built_in_ids() if present else ())
-        for folder in present:
-            rules.add(folder, folders[folder])
+        return {folder: project for folder, project in folders.items() if os.path.lexists(folder)}
+
+    @cached_property
+    def _rule_files(self) -> RuleSet:
+        """The rules of those folders, before any pack is switched on."""
+        from acp_core.rules.ruleset import RuleSet
+
+        rules = RuleSet(reserved_ids=built_in_ids() if self.rule_folders else ())
+        for folder, project in self.rule_folders.items():
+            rules.add(folder, project)
         return rules
 
     @cached_property
@@ -134,7 +139,10 @@ class Config:
         return {rule.id: rule.decision for rule in rules}
 
     def _check_id(self, file: str, name: str, where: str) -> None:
-        """Raise if an id is misspelt. Any other may be that of a rule in another project."""
+        """Raise if an unknown id is close to a known one, and so is misspelt.
+
+        Any other unknown id gets only a note, since it may name a rule in another project.
+        """
         if self._level_of(name) is not None:
             return
         from difflib import get_close_matches
@@ -147,6 +155,7 @@ class Config:
         self.ignored.append(f"{file}: no rule here has the id {name[:100]}.")
 
     def _is_projects(self, name: str) -> bool:
+        """Return whether a project's file has a rule with this id."""
         return any(project and name in file.ids for file, project in self._rule_files.files)
 
     def _take(self, file: str, project: str | None, *, tightens: bool, required: bool) -> None:
@@ -230,12 +239,17 @@ class Config:
         return self.is_sensitive(f"{folder}/*")
 
     def level(self, hit: Hit) -> str:
+        """Return the level of a hit under these settings: `off` if an exception covers it."""
         if any(self._excepts(each, hit) for each in self.lists["exceptions"]):
             return "off"
         level = self.levels.get(hit.rule, hit.level)
+        if hit.repeats and hit.rule not in self.levels:
+            of_those = max(map(self.level, hit.repeats), key=LEVELS.index)
+            level = min(level, of_those, key=LEVELS.index)
         return level if hit.sure else min(level, "ask", key=LEVELS.index)
 
     def _excepts(self, exception: dict[str, str], hit: Hit) -> bool:
+        """Return whether every key of an exception fits a hit."""
         words = exception.get("command", "").split()
         holds = {
             "rule": exception["rule"] in (hit.rule, STRICTER.get(hit.rule)),
@@ -261,5 +275,6 @@ def _absolute(pattern: str, project: str | None) -> str:
 
 
 def under(host: str | None, domains: Collection[str]) -> bool:
+    """Return whether a host is one of some domains, or a subdomain of one."""
     names = (domain.lower().removeprefix("*.") for domain in domains)
     return host is not None and any(host == name or host.endswith(f".{name}") for name in names)

@@ -62,7 +62,7 @@ def _exception_for(hit: StoredHit) -> Table:
     if command is None and not is_bounded:
         raise NoExceptionError(
             f"an exception to {hit.rule} must name the command here, and this one has a secret, a "
-            "variable or a space within a word"
+            "variable or a space within a word, or does not hold all that the rule fired on"
         )
     return {"rule": hit.rule, **subject, **({"command": command} if command else {})}
 

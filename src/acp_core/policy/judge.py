@@ -252,18 +252,18 @@ class Policy(ExternalJudge):
         if self._only_tampering:
             groups = [
                 (hit for hit in commands if hit.rule == "hook-tamper"),
-                tampering.protected_files(call, self._protected),
+                tampering.protected_files(call, self._protected, {}),
                 tampering.code_for_a_host(call),
-                destructive.too_large(
-                    call.analysis
-                ),  # what cannot be read in full could hide anything
+                destructive.too_large(call.analysis),  # the unread part could hide anything
             ]
         else:
             from acp_core.policy import written_rules
 
             groups = [
                 commands,
-                tampering.protected_files(call, self._protected, config.rules.mistakes_of_projects),
+                tampering.protected_files(
+                    call, self._protected, config.rules.broken_files_of_projects
+                ),
                 tampering.code_for_a_host(call),
                 tampering.self_protection(call, self._folder),
                 written_rules.hits(call, config),

@@ -74,6 +74,8 @@ class Protected:
         self._environ = environ
         self._entries: dict[str, list[tuple[list[str], str]]] = {}
         """For each project, the names in each protected path, and what is there."""
+        self._present: dict[str, dict[str, str]] = {}
+        """For each project, the protected files that exist, and what each is."""
 
     def what(self, path: str, paths: Paths, *, tree: bool = False) -> str | None:
         """Describe what is at `path`, if it is protected. With `tree`, what is below counts too."""
@@ -87,6 +89,19 @@ class Protected:
                 (entry, what) for entry, what in entries if (entry[0] or entry[1]) in present
             ]
         return next((what for entry, what in entries if meets(names, entry, tree=tree)), None)
+
+    def matched_by(self, pattern: str, paths: Paths) -> Iterator[tuple[str, str]]:
+        """Yield each protected file that exists and fits a pattern with `**`, and what it is."""
+        if paths.root not in self._present:
+            self._present[paths.root] = {
+                file: what
+                for name, what in self._find(paths).items()
+                for folder in (paths.root, paths.home)
+                for file in _files_at(slashed(os.path.join(folder, name)))
+            }
+        for file, what in self._present[paths.root].items():
+            if matches(file, pattern):
+                yield file, what
 
     def _find(self, paths: Paths) -> dict[str, str]:
         entries = {PROJECT_FILE: "the project's policy", PROJECT_RULES: "the project's rules"}
@@ -174,6 +189,16 @@ def _guard_files(spec: Spec, manifest_files: ManifestFiles) -> Iterator[str]:
     elif isinstance(spec, PythonSpec):
         source = spec.source
         yield from _with_neighbours(os.path.expanduser(source)) if spec.is_file else _module(source)
+
+
+def _files_at(path: str) -> list[str]:
+    """Return the path if it is a file, or the entries of a folder of rules."""
+    if not path.endswith(RULES_FOLDER):
+        return [path] if os.path.isfile(path) else []
+    try:
+        return [f"{path}/{name}" for name in sorted(os.listdir(path))]
+    except OSError:
+        return []
 
 
 def _linked_rule_files(folder: str) -> list[str]:

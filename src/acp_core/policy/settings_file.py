@@ -78,12 +78,14 @@ def _check_text(value: object, where: str, *, is_host: bool) -> None:
 
 
 def _known(table: dict[str, Any], where: str, keys: Collection[str]) -> None:
+    """Raise if a table has a key that is not among `keys`."""
     for key in table:
         if key not in keys:
             raise JudgeError(f"unknown key {where}{key}; the keys here are {', '.join(keys)}")
 
 
 def _typed(value: Any, where: str, kind: type) -> Any:
+    """Return a value, or raise if it is not of this type."""
     names: dict[type, str] = {dict: "a table", list: "a list", str: "text", bool: "true or false"}
     if not isinstance(value, kind):
         raise JudgeError(f"{where} must be {names[kind]}")

@@ -36,7 +36,7 @@ class StoredHit:
     level: str
     reason: str
     subject: dict[str, Any]
-    """Its path, host, destination and command. None stands for one that could not be kept."""
+    """Its path, host, destination and command. None stands for one that no exception may name."""
 
 
 @dataclass

@@ -189,11 +189,11 @@ class Stop:
         return masked if len(text) <= _MAX_FIELD else f"{masked[:_MAX_FIELD]} [cut]"
 
     def _row_of(self, hit: Hit) -> tuple[str, ...]:
-        """Return a hit as it is stored. In its subject, None stands for what cannot be kept."""
+        """Return a hit as it is stored. In its subject, None is what no exception may name."""
         subject: dict[str, object] = {}
         for key, value in _subject_of(hit).items():
             text = value if isinstance(value, str) else " ".join(value)
-            subject[key] = value if self._masked(text) == text else None
+            subject[key] = value if hit.is_bounded and self._masked(text) == text else None
         level = self._lifted[hit][0] if hit in self._lifted else hit.level
         return self._hit_digest(hit), hit.rule, level, self._masked(hit.reason), json.dumps(subject)
 

@@ -12,11 +12,12 @@ from acp_core.policy.protected import RECONFIGURING_CODE, loosens, meets, reconf
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Iterator, Mapping, Sequence
 
     from acp_core.policy.call import Call
     from acp_core.policy.conversation import Conversation
     from acp_core.policy.protected import Protected
+    from acp_core.rules.rule import Rule
 
 _MAX_SOURCES = 20
 
@@ -36,23 +37,30 @@ def commands_on_the_guardrail(call: Call) -> Iterator[Hit]:
 
 
 def protected_files(
-    call: Call, protected: Protected, mistakes: Sequence[str] = ()
+    call: Call, protected: Protected, broken: Mapping[str, Sequence[Rule]]
 ) -> Iterator[Hit]:
     """Yield a hit for each protected path that a call may change.
 
-    A project's rule file that one of the `mistakes` names is left open, so that it can be mended.
+    `broken` has a project's rule files with a mistake, and the rules in them that still apply.
+    Such a file is open to a call that keeps those rules, so that it can be mended.
     """
     verbs = {CHANGES: "changes", REPLACES: "changes or removes", NAMES: "may change"}
     for meaning, verb in verbs.items():
         for path in call.paths_that_it(meaning):
-            if path.endswith(".toml") and any(each.startswith(f"{path}: ") for each in mistakes):
-                continue
+            if path in broken:
+                from acp_core.policy.mending import keeps_rules
+
+                if keeps_rules(call, path, broken[path]):
+                    continue
             if what := protected.what(path, call.paths):
                 yield Hit("hook-tamper", f"the call {verb} {path} ({what})", path=path)
             elif meaning == REPLACES and (what := protected.what(path, call.paths, tree=True)):
                 hit = Hit("hook-tamper", f"the call {verb} {path}, which holds {what}", path=path)
                 hit.incidental = not path.rpartition("/")[2].startswith(".")
                 yield hit
+            elif meaning != NAMES and "/**/" in path:  # as in `find . -name '*.toml' -delete`
+                for file, what in protected.matched_by(path, call.paths):
+                    yield Hit("hook-tamper", f"the call {verb} {file} ({what})", path=file)
 
 
 def self_protection(call: Call, folder: str) -> Iterator[Hit]:

@@ -16,6 +16,7 @@ from acp_core.rules.budget import spend
 from acp_core.rules.commands import words_fit
 from acp_core.rules.globs import MAYBE, NO, YES, could_become, fits, fits_any
 from acp_core.rules.rule import Match
+from acp_core.shell.context import LOCAL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,6 +31,8 @@ if TYPE_CHECKING:
     from acp_core.shell.steps import Step
 
 _USUAL_USES = (READ, WRITE, DELETE)
+# The conditions that look at more than the words of one command.
+_ON_OTHER_TEXT = frozenset(("code", "content", "piped_from", "text"))
 
 
 def matches_of(
@@ -44,7 +47,7 @@ def matches_of(
             continue
         if looks and "look" in clause and not candidate.would_lose(clause["look"]):
             continue
-        yield candidate.match(sure=result == YES)
+        yield candidate.match(clause, sure=result == YES)
 
 
 def _candidates(
@@ -197,14 +200,21 @@ class _Candidate:
             return True
         return self._facts.would_lose(look, self._command.step)
 
-    def match(self, *, sure: bool) -> Match:
+    def match(self, clause: Clause, *, sure: bool) -> Match:
+        """Return this candidate as a match of a clause."""
         file, statement = self._file, self._statement
         is_guess = self._facts.is_guess or (statement is not None and statement.is_guess)
         match = Match(self._rule, sure=sure and not is_guess and not (file and file.after_failure))
         match.command = self._command.step.words if self._command else ()
         match.connection = self._connection
         if file:
-            match.path, match.destroys = file.path, file.use.kind == DELETE
+            match.path, match.use = file.path, file.use.kind
+        is_elsewhere = self._command is not None and self._command.step.context.place != LOCAL
+        line = " ".join(match.command).lower()
+        is_given_apart = statement is not None and statement.text.lower() not in line
+        match.command_says_all = not (
+            is_guess or is_elsewhere or is_given_apart or clause.keys() & _ON_OTHER_TEXT
+        )
         return match
 
 

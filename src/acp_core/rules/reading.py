@@ -11,7 +11,7 @@ from acp_core.rules.budget import Budget, OverBudgetError, spend
 from acp_core.rules.gitignore import path_patterns
 from acp_core.rules.globs import PatternError, alternatives
 from acp_core.rules.rule import Rule
-from acp_core.toml_file import read_bytes, read_toml
+from acp_core.toml_file import parse_toml, read_bytes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,7 +34,8 @@ class MistakeError(ValueError):
 class RuleFile:
     """The rules of one file. One with a mistake is left out, and undoes none of the others."""
 
-    def __init__(self, path: str, *, is_pack: bool = False) -> None:
+    def __init__(self, path: str, *, is_pack: bool = False, content: bytes | None = None) -> None:
+        """If `content` is given, it stands for what the file holds."""
         self.path = path
         self.rules: list[Rule] = []
         self.mistakes: list[str] = []
@@ -43,10 +44,11 @@ class RuleFile:
         self.steps = 0
         """The work that it took to read the rules."""
         try:
-            content = read_bytes(path)
+            if content is None:
+                content = read_bytes(path)
             if re.search(_DEEP_KEY, content):
                 raise MistakeError("a key has too many dots")
-            data = read_toml(path)
+            data = parse_toml(content)
         except ValueError as error:  # also that of a number with thousands of digits
             self._note(str(error))
             return

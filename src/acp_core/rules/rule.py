@@ -37,8 +37,13 @@ class Match:
         self.rule, self.sure = rule, sure
         self.command: tuple[str, ...] = ()
         self.path: str | None = None
-        self.destroys = False
-        """The file is deleted or replaced."""
+        self.use: str | None = None
+        """How the file is used: `read`, `write`, `delete` and so on."""
+        self.command_says_all = False
+        """The words of `command`, or else the tool's name, hold all that the rule fires on.
+
+        They do not hold a statement that is piped in, or the machine that `ssh` runs them on.
+        """
         self.connection: Connection | None = None
         self.is_cut_short = False
         """The rule was too costly to try on this call."""

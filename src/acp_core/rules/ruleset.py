@@ -53,7 +53,7 @@ def load(path: str) -> LoadedFile:
     except TomlError as error:
         return LoadedFile(path, [], [mistake(path, str(error))])
     if path not in _read_before or _read_before[path][0] != content:
-        file = RuleFile(path)
+        file = RuleFile(path, content=content)
         _read_before[path] = content, LoadedFile(path, file.rules, file.mistakes, file.steps)
     return _read_before[path][1]
 
@@ -70,6 +70,8 @@ class RuleSet:
         """Each file, with the project that it belongs to, if any."""
         self.mistakes: list[str] = []
         self.mistakes_of_projects: list[str] = []
+        self.broken_files_of_projects: dict[str, list[Rule]] = {}
+        """For each such file, by its path, the rules of it that are in force all the same."""
         self._reserved = reserved_ids
         self._refused: set[Rule] = set()
         self._shared_budgets: dict[str, Budget] | None = None
@@ -93,9 +95,14 @@ class RuleSet:
         # A project that is the data folder's parent has the user's own files, under their names.
         added = {file.path for file, _ in self.files}
         paths = [each for each in paths[:_MAX_FILES] if each not in added]
-        for file in _within_limits(paths) if project else map(load, paths):
-            mistakes += [*file.mistakes, *self._reused_ids(file, project)]
+        loaded = _within_limits(paths) if project else map(load, paths)
+        for file in sorted(loaded, key=lambda file: file.path):
+            found = [*file.mistakes, *self._reused_ids(file, project)]
+            mistakes += found
             self.files.append((file, project))
+            if project and found:
+                in_force = [rule for rule in file.rules if rule not in self._refused]
+                self.broken_files_of_projects[file.path] = in_force
 
     def _reused_ids(self, file: LoadedFile, project: str | None) -> Iterator[str]:
         """Yield a mistake for each id that is taken.
@@ -124,6 +131,7 @@ class RuleSet:
         return [rule for file, _ in self.files for rule in file.rules if rule not in self._refused]
 
     def has_own_rule(self, name: str) -> bool:
+        """Return whether one of the files has a rule with this id."""
         return any(name in file.ids for file, _ in self.files)
 
     def guesses(self, analysis: Analysis) -> Analysis | None:
@@ -243,18 +251,23 @@ class RuleSet:
 
 
 def _within_limits(paths: list[str]) -> Iterator[LoadedFile]:
-    """Read a project's files. One for which there is no room left has only that as its mistake."""
+    """Read a project's files. One for which there is no room left has only that as its mistake.
+
+    The oldest go first: an agent may rewrite a broken file, and must not crowd out the others.
+    """
     from acp_core.rules.reading import mistake
 
     bytes_left, steps_left = _MAX_BYTES_OF_A_PROJECT, _MAX_STEPS_OF_A_PROJECT
-    for path in paths:
+    for path in sorted(paths, key=_last_change):
         size = os.path.getsize(path) if os.path.isfile(path) else 0
         if size > bytes_left:
             cause = f"a project's rule files may have {_MAX_BYTES_OF_A_PROJECT // 1024} KiB in all"
             yield LoadedFile(path, [], [mistake(path, f"it is left out: {cause}")])
         elif steps_left <= 0:
             cause = "the project has too many files or patterns"
-            yield LoadedFile(path, [], [mistake(path, f"it and the rest are left out: {cause}")])
+            yield LoadedFile(
+                path, [], [mistake(path, f"it and all newer files are left out: {cause}")]
+            )
             return
         else:
             file = load(path)
@@ -263,9 +276,20 @@ def _within_limits(paths: list[str]) -> Iterator[LoadedFile]:
             yield file
 
 
+def _last_change(path: str) -> float:
+    """Return when a file, or the link to it, was last changed. `touch` cannot set this back."""
+    try:
+        times = os.stat(path), os.lstat(path)
+    except OSError:
+        return 0.0
+    return max(max(each.st_mtime, each.st_ctime) for each in times)
+
+
 def _files_in(folder: str) -> list[str]:
-    """Return the rule files of a folder. One that starts with a dot is an editor's."""
-    names = sorted(os.listdir(folder))
-    return [
-        f"{folder}/{name}" for name in names if name.lower().endswith(".toml") and name[0] != "."
-    ]
+    """Return the rule files of a folder."""
+    return [f"{folder}/{name}" for name in sorted(os.listdir(folder)) if is_rule_file_name(name)]
+
+
+def is_rule_file_name(name: str) -> bool:
+    """Return whether a folder's entry is loaded. One that starts with a dot is an editor's."""
+    return name.lower().endswith(".toml") and not name.startswith(".")

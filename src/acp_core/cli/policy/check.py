@@ -17,8 +17,8 @@ from acp_core.cli.policy import memory
 def check(paths: tuple[str, ...], root: Path | None, as_json: bool) -> None:
     """Validate rule files, and judge their examples. Exits 1 on a failure. Nothing is run.
 
-    A PATH is a rule file, a policy.toml, or a folder of rules or with a rules.d in it. By default
-    it checks the settings and the rules that the policy would load in this directory.
+    A PATH is a rule file, a settings file, a folder of either, or a project. A project's .acp is
+    always checked as a whole. With no PATH, it checks all that the policy would load here.
     """
     from acp_core.effects.paths import project_root, slashed
     from acp_core.policy.checking import Report
