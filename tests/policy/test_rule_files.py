@@ -371,3 +371,20 @@ def test_doctor_notes_a_projects_broken_file(world):
     broken = world.write(PROJECT, "[[rule")
     notes = as_json(acp("doctor", "--agent", "claude", "--json"))["notes"]
     assert any(note["problem"].startswith(f"{broken}: ") for note in notes)
+
+
+@pytest.mark.parametrize(
+    ("line", "decision"),
+    [
+        ("find . -name '*.key' -delete", "ask"),
+        ("find . -name a.key -exec cat {} +", "ask"),
+        ("find . -name '*.pyc' -delete", "allow"),
+        ("find . -name '*.key'", "allow"),
+    ],
+)
+def test_a_filter_that_picks_a_covered_file_is_an_ask(world, line, decision):
+    world.write(USER, rule(rest='files = "notes/"'))
+    world.write("project/notes/a.key", "")
+    world.write("project/src/a.pyc", "")
+    world.write(SETTINGS, 'rules.sensitive-read = "off"')
+    assert decision_on(world, line) == decision

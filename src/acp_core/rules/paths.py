@@ -7,7 +7,7 @@ import re
 
 from acp_core.effects.analysis import LIST, READ
 from acp_core.effects.paths import enclosing_projects, is_unknown, project_folders
-from acp_core.effects.patterns import has_wildcard, inside
+from acp_core.effects.patterns import has_wildcard, inside, matches
 from acp_core.rules.budget import spend
 from acp_core.rules.globs import MAYBE, NO, YES, clue_in, fits
 
@@ -34,9 +34,11 @@ class Files:
         """Where patterns start. A `cd` into a submodule does not leave its superproject."""
         self._known_readings: dict[str, list[tuple[str, list[str]]]] = {}
         self._listings: dict[str, tuple[list[str], str, bool]] = {}
+        self._found: dict[str, list[str]] = {}
         self._names_left = _MAX_LISTED
 
     def is_in_project(self, path: str) -> bool:
+        """Return whether a path lies below the project or a worktree. `~` is no project."""
         return any(inside(path, each) for each in self._projects if each != self._paths.home)
 
     def is_temporary(self, path: str) -> bool:
@@ -66,7 +68,22 @@ class Files:
         if file.use.recursive and file.path.known and self._counts(file, through_folders):
             found = self._fit_below(file.path, patterns)
             return min(found, MAYBE) if file.use.partial else found
+        is_filter = "/**/" in file.path and not _only_searches(file)
+        if is_filter and through_folders != "never":
+            return (
+                MAYBE if any(self._covers(patterns, p) for p in self._found_by(file.path)) else NO
+            )
         return NO
+
+    def _found_by(self, pattern: str) -> list[str]:
+        """Return the files that a filter picks, such as `app/**/*.key` for find's `-name`."""
+        if pattern not in self._found:
+            names_left = self._names_left
+            listed = self._listing(pattern.partition("/**/")[0])[0]
+            self._names_left = names_left  # a filter must not use up what a folder's search needs
+            spend(5 * len(listed))
+            self._found[pattern] = [path for path in listed if matches(path, pattern)]
+        return self._found[pattern]
 
     def _guesses_at(self, path: str) -> list[str]:
         """Return what a path such as `$DIR/config/prod.yml` may be, going by the names in it."""
@@ -84,9 +101,7 @@ class Files:
             return through_folders == "always"
         if not any(inside(f"{each}/", folder.path) for each in self._projects):
             return True
-        use = folder.use
-        is_search = use.step is None or use.step.invocation.program in _SEARCH_PROGRAMS
-        return not (use.partial or use.kind == LIST or (use.kind == READ and is_search))
+        return not (folder.use.partial or _only_searches(folder))
 
     def _fit_below(self, folder: str, patterns: Sequence[str]) -> int:
         """Return whether a folder holds something that fits. Wildcards need a look at the disk."""
@@ -186,6 +201,13 @@ class Files:
             parts = ["**", *parts]
         starts = [*self._starts, ""] if pattern.startswith("/") else self._starts
         return [(start, parts) for start in starts]
+
+
+def _only_searches(file: File) -> bool:
+    """Return whether a file is only listed, or read by a search tool or a program such as grep."""
+    use = file.use
+    is_search = use.step is None or use.step.invocation.program in _SEARCH_PROGRAMS
+    return use.kind == LIST or (use.kind == READ and is_search)
 
 
 def _names_below(path: str, start: str) -> list[str] | None:

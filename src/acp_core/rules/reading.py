@@ -25,6 +25,8 @@ _STEPS_OF_A_FILE, _STEPS_OF_A_MISTAKE = 200_000, 1000
 # The time that tomllib takes grows with the square of the dots in one key.
 _DEEP_KEY = rb"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){32}"""
 _HOST = r"[\w.*?\[\]!-]+|[\da-f]*:[\da-f]*:[\da-f:]*"
+_OFTEN_TAKEN_FOR_A_REGEX = ("command", "statement", "files", "url", "text", "content", "code")
+_REGEX_SIGNS = re.compile(r"^\^\w|^\(\?i\)|\\[sdw]\+|\\s\*")
 
 
 class MistakeError(ValueError):
@@ -61,6 +63,7 @@ class RuleFile:
         self.steps = _STEPS_OF_A_FILE + len(content) - self._budget.left
 
     def _read(self, data: dict[str, Any]) -> None:
+        """Add each rule of a parsed file, or its mistake. Raise if the rest cannot be read."""
         unknown = [key for key in data if key not in ("rule", "defaults", "$schema")]
         for key in unknown[:10]:
             self._budget.left -= _STEPS_OF_A_MISTAKE
@@ -96,6 +99,7 @@ def mistake(path: str, text: str) -> str:
 
 
 def _rule(own: dict[str, Any], defaults: dict[str, Any], path: str) -> Rule:
+    """Return the rule of one `[[rule]]` table, whose types have been checked."""
     table = {**defaults, **own}
     for key in ("id", "decision", "message"):
         if key not in table:
@@ -139,6 +143,7 @@ def _clause(
 
 
 def _exemptions(tables: list[object], where: str) -> list[Clause]:
+    """Return the clause of each table of an `unless`."""
     found: list[Clause] = []
     for index, table in enumerate(tables):
         spend(10)
@@ -162,6 +167,12 @@ def _prepared(conditions: dict[str, Any], where: str) -> dict[str, Any]:
 
 
 def _prepared_value(key: str, value: Any) -> object:
+    """Return one condition's value as the engine takes it. Refuse what could never match."""
+    if key in _OFTEN_TAKEN_FOR_A_REGEX:
+        for text in filter(_REGEX_SIGNS.search, value):
+            raise PatternError(
+                f"{text[:80]!r} reads like a regular expression. Use *, ? and {{a,b}}"
+            )
     if key in ("command", "piped_from"):
         return [_command(text) for text in value]
     if key == "statement":
@@ -178,6 +189,9 @@ def _prepared_value(key: str, value: Any) -> object:
         patterns += [escaped(each) for each in patterns if "[" in each]
         return [f"*{each}*" for each in patterns]
     if key == "mcp":
+        for text in value:
+            if text.startswith("mcp__"):
+                raise PatternError(f"{text[:80]!r} is one host's name for it. Write SERVER/TOOL")
         return [each if "/" in each else f"{each}/*" for each in _patterns(value)]
     if key == "host":
         for text in _patterns(value):
