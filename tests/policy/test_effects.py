@@ -89,7 +89,7 @@ def test_a_project_that_is_opened_through_a_link_is_the_same_project(world):
 
 
 def test_a_users_entry_shows_the_policy_what_a_wrapper_runs(world):
-    assert world.talk().do("shell", "with-role rm -rf /usr").decision == "allow"
+    assert world.talk().do("shell", "with-role rm -rf /usr").decision == "ask"
     world.write("data/programs.d/with-role.toml", '[with-role]\nlike = "nohup"')
     assert world.talk().do("shell", "with-role rm -rf /usr").decision == "deny"
 
