@@ -26,8 +26,29 @@ TARGETS = {
     "guard with effects, warm": 1.6,
     "policy, cold": 6.5,
     "policy, warm": 1.6,
+    "policy, 500 rules, warm": 1.6,
     "policy, recorded, warm": 2,
 }
+
+
+def settings_with_rules(bench: Bench) -> str:
+    """Return an empty policy.toml that has 500 rules beside it, 100 of each kind."""
+    kinds = (
+        'command = "git verb{n} --force"',
+        'command = "tool{n} destroy"',
+        'files = ["folder{n}/", "*.ext{n}"]',
+        'host = "host{n}.example"',
+        'mcp = "server{n}/*"',
+    )
+    folder = bench.top / "settings"
+    (folder / "rules.d").mkdir(parents=True)
+    rules = [
+        f'[[rule]]\nid = "rule-{n}"\ndecision = "deny"\nmessage = "No."\n{kinds[n % 5].format(n=n)}\n'
+        for n in range(500)
+    ]
+    (folder / "rules.d/rules.toml").write_text("\n".join(rules))
+    (folder / "policy.toml").write_text("")
+    return str(folder / "policy.toml")
 
 
 def small_calls(bench: Bench) -> Iterator[Process]:
@@ -47,6 +68,7 @@ def small_calls(bench: Bench) -> Iterator[Process]:
         "pydantic guard": [f"--judge={HOOKS / 'pydantic_guard.py'}"],
         "Go guard": [f"--judge=exec:{go}"],
         "policy": [],
+        "policy, 500 rules": [f"--judge=policy:{settings_with_rules(bench)}"],
         "policy, recorded": ["--record"],
         "Rego manifest": [f"--judge=acs:{EXAMPLES / 'acs/manifest.yaml'}"],
     }.items():

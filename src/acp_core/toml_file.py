@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import os
+import re
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
 _MAX_BYTES = 2**20
+# The time that tomllib takes grows with the square of the dots in one key.
+_DEEP_KEY = rb"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){32}"""
 
 
 class TomlError(ValueError):
@@ -40,9 +43,11 @@ def parse_toml(content: bytes) -> dict[str, Any]:
 
     if len(content) > _MAX_BYTES:
         raise TomlError("it is larger than 1 MiB")
+    if re.search(_DEEP_KEY, content):
+        raise TomlError("a key has too many dots")
     try:
         return tomllib.loads(content.decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise TomlError("it is not UTF-8") from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:  # also for a number of thousands of digits
         raise TomlError(str(error)) from None

@@ -90,8 +90,10 @@ def test_a_project_can_tighten_and_never_loosen(world):
         ("\n[rules", "line 2"),
         ("# é".encode("utf-16"), "not UTF-8"),
         ("#" * 2**21, "larger than 1 MiB"),
+        ("a = " + "1" * 5000, "digits"),
+        ("a" + ".a" * 100_000 + " = 1", "too many dots"),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_a_mistake_is_named_and_switches_no_rule_off(world, file, text, message):
     path = world.write(file, text + ("\n" if isinstance(text, str) else b""))

@@ -11,7 +11,7 @@ from acp_core.rules.budget import Budget, OverBudgetError, spend
 from acp_core.rules.gitignore import path_patterns
 from acp_core.rules.globs import PatternError, alternatives
 from acp_core.rules.rule import Rule
-from acp_core.toml_file import parse_toml, read_bytes
+from acp_core.toml_file import TomlError, parse_toml, read_bytes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,8 +22,6 @@ if TYPE_CHECKING:
     from acp_core.rules.rule import Clause
 
 _STEPS_OF_A_FILE, _STEPS_OF_A_MISTAKE = 200_000, 1000
-# The time that tomllib takes grows with the square of the dots in one key.
-_DEEP_KEY = rb"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){32}"""
 _HOST = r"[\w.*?\[\]!-]+|[\da-f]*:[\da-f]*:[\da-f:]*"
 _OFTEN_TAKEN_FOR_A_REGEX = ("command", "statement", "files", "url", "text", "content", "code")
 _REGEX_SIGNS = re.compile(r"^\^\w|^\(\?i\)|\\[sdw]\+|\\s\*")
@@ -48,10 +46,8 @@ class RuleFile:
         try:
             if content is None:
                 content = read_bytes(path)
-            if re.search(_DEEP_KEY, content):
-                raise MistakeError("a key has too many dots")
             data = parse_toml(content)
-        except ValueError as error:  # also that of a number with thousands of digits
+        except TomlError as error:
             self._note(str(error))
             return
         self._budget = Budget(_STEPS_OF_A_FILE + len(content))
