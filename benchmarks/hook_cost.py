@@ -42,10 +42,8 @@ def settings_with_rules(bench: Bench) -> str:
     )
     folder = bench.top / "settings"
     (folder / "rules.d").mkdir(parents=True)
-    rules = [
-        f'[[rule]]\nid = "rule-{n}"\ndecision = "deny"\nmessage = "No."\n{kinds[n % 5].format(n=n)}\n'
-        for n in range(500)
-    ]
+    head = '[[rule]]\nid = "rule-{n}"\ndecision = "deny"\nmessage = "No."\n'
+    rules = [(head + kinds[n % len(kinds)]).format(n=n) for n in range(500)]
     (folder / "rules.d/rules.toml").write_text("\n".join(rules))
     (folder / "policy.toml").write_text("")
     return str(folder / "policy.toml")
