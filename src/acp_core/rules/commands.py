@@ -171,6 +171,8 @@ class Command:
         name, kind = self._option(spelling)
         if not self.invocation.has(name) and self.invocation.has(name.lower()) and name[1:]:
             name = name.lower()
+        if strict and len(name) == 1 and self._is_letter_of_a_word(name):
+            return NO
         if self.invocation.has(name):
             values = self.invocation.options.get(name, [])
             if values and strict and not values[-1].known:
@@ -184,6 +186,16 @@ class Command:
         if is_cluster and self.invocation.grammar.style in ("posix", "gnu", "tar"):
             return min(self.has_flag(f"-{letter}", strict=strict) for letter in spelling[1:])
         return MAYBE if not strict and self._may_hide_options else NO
+
+    def _is_letter_of_a_word(self, letter: str) -> bool:
+        """Return whether an option that the grammar lacks may be only the `h` of `-schema`."""
+        invocation, spelling = self.invocation, f"-{letter}"
+        if spelling in invocation.grammar.spellings or invocation.grammar.style == "windows":
+            return False
+        spend(len(invocation.args) // 5)
+        words = [word for word in invocation.args if re.match("-[^-]", word) and letter in word]
+        # Up to three letters are taken for a cluster, as in `-nv`.
+        return bool(words) and all(len(word) > 4 for word in words)
 
     def _has_one_dash_option(self, name: str) -> bool:
         """Return whether a program that we do not know gets `-name`, which we read as letters."""
