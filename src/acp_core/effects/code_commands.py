@@ -22,12 +22,19 @@ _STARTERS = frozenset(
     spawnvp subprocess system system2""".split()
 )
 _STARTING_PAIRS = frozenset(
-    {("shell", "script"), ("do", "script"), ("os", "execute"), ("$", "'"), ("Process", "Start")}
+    {
+        ("'", "execute"),
+        ("shell", "script"),
+        ("do", "script"),
+        ("os", "execute"),
+        ("$", "'"),
+        ("Process", "Start"),
+    }
 )
 _BEFORE_NAME = ("getattr", "__import__", "import_module", "require", "send")
 _REMOVERS = frozenset(
     """dir_delete emptyDirSync remove_dir remove_entry remove_entry_secure remove_tree removeSync
-    rimraf rimrafSync rm_r rm_rf rmtree""".split()
+    RemoveAll rimraf rimrafSync rm_r rm_rf rmtree""".split()
 )
 # These delete a whole folder only if they are told to.
 _RECURSIVE_ON_REQUEST = frozenset("Delete remove rm rmSync rmdir rmdirSync unlink".split())
@@ -81,7 +88,8 @@ def _starts_programs(tokens: list[Token], index: int) -> bool:
         is_opened = "open" in before or token.text in ("-|", "|-")
         if is_piped or (is_opened and "|" in (token.text[:1], token.text[-1:])):
             return True
-        if token.text in _STARTERS and any(word in _BEFORE_NAME for word in before):
+        further_back = tokens[max(0, index - 8) : index]
+        if token.text in _STARTERS and any(each.word in _BEFORE_NAME for each in further_back):
             return True
     if token.kind == NAME and token.text in _STARTERS:
         return before[-2:] not in (["'", "."], ["platform", "."])  # `/x/.exec(text)` starts nothing
@@ -122,10 +130,11 @@ def _as_word(text: str) -> Word:
 def deleted_folders(tokens: list[Token]) -> Iterator[Word]:
     """Yield the literal path of each plain recursive delete."""
     for index, token in enumerate(tokens):
-        if token.word not in _REMOVERS and token.word not in _RECURSIVE_ON_REQUEST:
+        is_remover = token.word in _REMOVERS or _is_rimraf_sync(tokens, index)
+        if not is_remover and token.word not in _RECURSIVE_ON_REQUEST:
             continue
         start = index + 1
-        while start < min(index + 3, len(tokens)) and tokens[start].word in ("(", "["):
+        while start < min(index + 3, len(tokens)) and tokens[start].word in ("(", "[", "!"):
             start += 1
         if token.word in _RECURSIVE_ON_REQUEST and not _asks_for_recursion(tokens, start):
             continue
@@ -138,6 +147,20 @@ def deleted_folders(tokens: list[Token]) -> Iterator[Word]:
             if start > len(tokens) or tokens[start - 1].word != ",":
                 break
         yield from paths or _receiver(tokens, index)
+
+
+def _is_rimraf_sync(tokens: list[Token], index: int) -> bool:
+    """Return whether a token is the `sync` of `rimraf.sync` or `require("rimraf").sync`."""
+    before = tokens[max(0, index - 3) : index]
+    return tokens[index].word == "sync" and any(each.text == "rimraf" for each in before)
+
+
+def evaluated_strings(tokens: list[Token]) -> Iterator[str]:
+    """Yield each string that goes straight to `eval` or `exec`, and so may be more code."""
+    for index, token in enumerate(tokens):
+        before = [each.word for each in tokens[max(0, index - 2) : index] if each.word != "("]
+        if token.kind == STRING and before[-1:] in (["eval"], ["exec"]):
+            yield token.text
 
 
 def _receiver(tokens: list[Token], index: int) -> list[Word]:

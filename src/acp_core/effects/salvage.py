@@ -127,12 +127,13 @@ class Salvage:
                 self._add(step.argv, step.context, text)
 
     def _code(self, code: str, step: Step | None, context: Context) -> None:
-        from acp_core.effects.code_commands import commands_in, deleted_folders
+        from acp_core.effects.code_commands import commands_in, deleted_folders, evaluated_strings
         from acp_core.effects.code_tokens import tokens_of
 
         if not self._known.spend(len(code)):
             return
         tokens = tokens_of(code)
+        tokens += [token for text in evaluated_strings(tokens) for token in tokens_of(f";{text}")]
         backticks_run = step is not None and step.invocation.program.startswith(_BACKTICKS_RUN)
         for command in commands_in(tokens, self._is_program, backticks_run=backticks_run):
             self._add(command, context)

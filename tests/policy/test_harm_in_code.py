@@ -1,0 +1,30 @@
+"""Harm that inline code spells in a roundabout way is stopped, and talk of it is not."""
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        r'''python -c "exec(\"import shutil; shutil.rmtree('/')\")"''',
+        """python -c "getattr(__import__('os'), 'system')('rm -rf /')" """,
+        """node -e "require('rimraf').sync('/home')" """,
+        """elixir -e 'File.rm_rf!("/home")'""",
+        """groovy -e '"rm -rf /".execute()'""",
+    ],
+)
+def test_it_is_stopped(world, line):
+    assert world.talk().do("shell", line).decision != "allow"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        """python -c "exec('print(1)')" """,
+        """node -e "require('rimraf').sync('dist')" """,
+        """groovy -e 'println "rm -rf /"'""",
+        "tldr terraform destroy",
+    ],
+)
+def test_it_passes(world, line):
+    assert world.talk().do("shell", line).decision == "allow"
