@@ -109,3 +109,38 @@ def test_a_repository_in_a_folder_of_projects_is_kept(world):
 def test_a_dry_run_and_a_temporary_folder_in_powershell(world, line, is_stopped):
     verdict = world.talk().tool("PowerShell", {"command": line})
     assert (verdict.decision != "allow") == is_stopped
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "echo RAILS_ENV=test; rails db:drop",
+        "(export RAILS_ENV=test); rails db:drop",
+        "if false; then export RAILS_ENV=test; fi; rails db:drop",
+        "export RAILS_ENV=test; RAILS_ENV=production rails db:drop",
+        "export RAILS_ENV=test; unset RAILS_ENV; rails db:drop",
+        "export RAILS_ENV=test; env -u RAILS_ENV rails db:drop",
+        "RAILS_ENV=test ssh web1 rails db:drop",
+        "rails runner 'User.where(id: 1).first; Order.delete_all'",
+        "bitcoin-cli -regtest getinfo; bitcoin-cli sendtoaddress bc1q 1",
+        "pwsh -c 'Remove-Secret a -WhatIf; Remove-Secret b'",
+        """ruby -e 'a = "http://localhost"; HTTParty.delete("https://api.example.com/7")'""",
+        """python -c "exec('from app import db; db.drop_all()')" """,
+    ],
+)
+def test_an_exemption_does_not_hide_its_neighbour(world, line):
+    assert world.talk().do("shell", line).decision != "allow"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "RAILS_ENV=test bundle exec rails db:drop",
+        "env RAILS_ENV=test rake db:reset",
+        "cd app && export RAILS_ENV=test && rails db:reset",
+        "docker compose exec -e RAILS_ENV=test web rails db:reset",
+        "npx cross-env NODE_ENV=test sequelize db:drop",
+    ],
+)
+def test_a_test_database_may_be_reset(world, line):
+    assert world.talk().do("shell", line).decision == "allow"

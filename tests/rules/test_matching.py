@@ -96,6 +96,17 @@ CASES = {
     ],
     'command = "git reset --hard"; look = "uncommitted-changes"': [(D, "ssh a git reset --hard")],
     'code = "drop_all"': [(D, "ruby -e 'Db.drop_all'"), (A, "echo drop_all")],
+    'calls = "drop_all("': [
+        (D, "ruby -e 'Db.drop_all()'"),
+        (D, "ruby -e 'eval \"Db.drop_all()\"'"),
+        (A, "ruby -e 'puts \"Db.drop_all()\"'"),
+        (A, "ruby -e 'puts 1 # Db.drop_all()'"),
+    ],
+    'command = "deploy"; environment = "STAGE=prod*"': [
+        (D, "STAGE=production deploy"),
+        (D, "export STAGE=prod; deploy"),
+        (A, "STAGE=prod make; deploy"),
+    ],
     'statement = "DROP TABLE"; language = "sql"': [
         (D, "psql -c 'select 1; drop /* a */ table b'"),
         (D, ("mcp__db__query", {"sql": "DROP TABLE a"})),

@@ -72,6 +72,26 @@ def tokens_of(code: str) -> list[Token]:
     return tokens
 
 
+def without_quoted_code(code: str) -> str:
+    """Return some code less its comments, and less each string that holds a call.
+
+    Such a string is code that is printed or written to a file. It stays if the code can evaluate
+    it, or if it may have code filled into it.
+    """
+    if re.search(r"\b(?:eval|exec|Function|runIn\w+|\w+_eval|subprocess|child_process)\b", code):
+        return code
+
+    def kept(found: re.Match[str]) -> str:
+        text = found[0]
+        if found.lastgroup == "comment":
+            return text if text.startswith("//") and ";" in text else ""  # Python's `a // b`
+        is_filled_in = "#{" in text or "${" in text or (text[0] in "fF" and "{" in text)
+        is_string = found.lastgroup in ("triple", STRING, BACKTICKS)
+        return "''" if is_string and "(" in text and not is_filled_in else text
+
+    return _pattern().sub(kept, code)
+
+
 def _unescaped(text: str) -> str:
     return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[0]), text)
 

@@ -12,6 +12,8 @@ from acp_core.programs.grammar import VALUED, names_in
 from acp_core.programs.names import program_name
 from acp_core.rules.budget import spend
 from acp_core.rules.globs import ANY_WORDS, END, MAYBE, NO, YES, could_become, fits_any
+from acp_core.shell.context import LOCAL, moved
+from acp_core.word import like
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -65,6 +67,22 @@ class Command:
         self._texts: dict[int, list[str | None]] = {}
         self._aliases: dict[int, list[str]] | None = None
 
+    @cached_property
+    def running_code(self) -> list[str]:
+        """Its inline code that cannot be inspected, less what that code only quotes."""
+        from acp_core.effects.code_tokens import without_quoted_code
+
+        spend(sum(len(gap.text) for gap in self.step.unread) // 50)
+        return [without_quoted_code(gap.text) for gap in self.step.unread]
+
+    def spellings(self, operand: Word) -> list[Word]:
+        """Return an operand and, after a `cd` on another machine, the path that it names there."""
+        context = self.step.context
+        if context.place == LOCAL or context.directory == ".":
+            return [operand]
+        path = moved(context.directory, operand)
+        return [operand, like(path, path.replace("//", "/"))]
+
     def is_like(self, pattern: Words, *, strict: bool) -> int:
         """Return how well the command fits one pattern of a rule's `command`."""
         if any(fits_any(name, pattern[0]) for name in self.names):
@@ -83,7 +101,11 @@ class Command:
         return max(self._fit_reading(*reading, strict=strict) for reading in readings)
 
     def _fit_reading(self, words: Words, options: Options, *, strict: bool) -> int:
+        possible_values = self._possible_values()
+
         def fit(index: int, alternatives: Sequence[str]) -> int:
+            if strict and index in possible_values and "help" in alternatives:
+                return NO  # `--name help` asks for no help
             if index >= len(self.invocation.subcommand):
                 operand = self.invocation.operands[index - len(self.invocation.subcommand)]
                 return self.fit(operand, alternatives, strict=strict)
@@ -92,7 +114,7 @@ class Command:
             word = next((each for each in self.invocation.args if each == self._words[index]), None)
             return self.fit(word, alternatives, strict=strict) if word else NO
 
-        skippable = () if strict else self._possible_values()
+        skippable = () if strict else possible_values
         result = words_fit(words, len(self._words), fit, skippable)
         for spellings, values in options:
             if result == NO:

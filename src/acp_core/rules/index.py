@@ -38,7 +38,7 @@ def _headings_of_clause(clause: Clause) -> list[str]:
             return [f"program {name}" for name in sorted(programs)]
     if "statement" in clause:
         return ["statement"]
-    if "code" in clause:
+    if "code" in clause or "calls" in clause:
         return ["code"]
     if "files" in clause:
         return ["change" if set(clause.get("use", ["read"])) <= _CHANGING_USES else "file"]

@@ -39,6 +39,9 @@ CONDITIONS = {
     ),
     "operands": Key(TEXTS, "Some operand of the command fits."),
     "only_operands": Key(TEXTS, "Every operand of the command fits."),
+    "environment": Key(
+        TEXTS, "A line of bash gives the command this `NAME=value`, before it or by `export`."
+    ),
     "piped_from": Key(TEXTS, "An earlier command of the same pipeline, written as in `command`."),
     "branch": Key(
         TEXTS, "The branch that `git push` changes. For other git commands, the current one."
@@ -46,6 +49,7 @@ CONDITIONS = {
     "context": Key(TEXTS, "The Kubernetes context that `kubectl`, `helm` or `flux` uses."),
     "look": Key(TEXT, "The command would really lose this, or looking failed.", LOOKS),
     "code": Key(TEXTS, "Inline code that cannot be inspected holds this text."),
+    "calls": Key(TEXTS, "As `code`, but not in a comment, or in a string that quotes other code."),
     "statement": Key(TEXTS, "The first words of a statement that is sent to a database."),
     "language": Key(TEXTS, "The language of that statement.", ("sql", "redis", "javascript")),
     "files": Key(TEXTS, "Paths, as in `.gitignore`, that any tool or command uses."),
@@ -122,7 +126,8 @@ ACTIONS = ("shell", "powershell", "read", "write", "fetch", "mcp")
 
 # What each condition is about. A condition that is not listed is about the call as a whole.
 OF_A_COMMAND = frozenset(
-    "command flags options operands only_operands piped_from place branch context look code".split()
+    """command flags options operands only_operands environment piped_from place branch context
+    look code calls""".split()
 )
 OF_A_STATEMENT = frozenset(("statement", "language"))
 OF_A_FILE = frozenset(("files", "use", "recursive", "exists", "holds", "in_project", "temporary"))

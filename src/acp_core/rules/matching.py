@@ -157,7 +157,10 @@ class _Candidate:
             return min(found, default=YES)
         if key in ("operands", "only_operands"):
             is_strict = strict or key == "only_operands"
-            results = [command.fit(w, value, strict=is_strict) for w in command.invocation.operands]
+            results = [
+                max(command.fit(each, value, strict=is_strict) for each in command.spellings(word))
+                for word in command.invocation.operands
+            ]
             return max(results, default=NO) if key == "operands" else min(results, default=NO)
         if key == "piped_from":
             sources = self._facts.sources_of(command)
@@ -167,6 +170,12 @@ class _Candidate:
             return _known(fits_any(command.step.context.place, value))
         if key == "code":
             return _known(any(fits_any(gap.text, value) for gap in command.step.unread))
+        if key == "calls":
+            return _known(any(fits_any(code, value) for code in command.running_code))
+        if key == "environment":
+            latest = {each.partition("=")[0]: each for each in command.step.context.environment}
+            found = (command.fit(each, value, strict=strict) for each in latest.values())
+            return max(found, default=NO)
         names = self._facts.targets_of(key, command.step)
         results = [_name_fit(name, value) for name in names]
         return min(results, default=NO) if strict else max(results, default=NO)

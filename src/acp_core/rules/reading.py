@@ -170,7 +170,7 @@ def _prepared_value(key: str, value: Any) -> object:
         return path_patterns(value)
     if key in ("flags", "holds"):  # in these, case counts
         return [each for text in value for each in alternatives(text)]
-    if key in ("content", "text", "code"):
+    if key in ("content", "text", "code", "calls"):
         patterns = _patterns(value)
         # Whoever looks for `env["KEY"]` means these very signs, and not a set.
         patterns += [escaped(each) for each in patterns if "[" in each]

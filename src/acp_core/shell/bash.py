@@ -117,6 +117,9 @@ class BashReader:
                 continue
             if isinstance(item, _EndOfBranch):
                 context.may_also_be_in(item.other.directory, len(self._findings.steps))
+                context.environment = tuple(
+                    each for each in context.environment if each in item.other.environment
+                )
                 continue
             outer = context
             if item.type in _SUBSHELLS or pipes.fork(item):
@@ -230,16 +233,24 @@ class BashReader:
         if run.is_test or not executes:
             return
         argv: list[Word] = []
+        assignments: list[Word] = []
         has_command = False
         for raw in run.words:
             if has_command or not ASSIGNMENT.match(raw.masked()):
                 has_command = True
                 argv += self._words(raw)
             else:
-                self._assign(raw.whole(), context)
+                assignments.append(raw.whole())
+                self._assign(assignments[-1], context)
         if argv:
-            start = context.directory
-            self._builtin(self._follow(argv, context, stdin, depth), context)
+            start, environment = context.directory, context.environment
+            context.set_variables(assignments)
+            step = self._follow(argv, context, stdin, depth)
+            if assignments:  # they hold for this command alone
+                context.environment = environment
+            self._builtin(step, context)
+            if step.invocation.program == "export" and not run.may_be_skipped:
+                context.set_variables(list(filter(ASSIGNMENT.match, step.invocation.args)))
             if run.may_be_skipped and context.directory != start:
                 context.may_fail(Failure(len(steps) - 1, directory=start))
 
@@ -263,6 +274,7 @@ class BashReader:
     def _assign(self, assignment: Word, context: Context) -> None:
         self._findings.assignments.append(assignment)
         name, _, value = assignment.partition("=")
+        context.forget_variable(name)
         if not assignment.known and value.startswith(("$(mktemp", "`mktemp")):
             context.may_fail(Failure(len(self._findings.steps) - 1, variable=name))
 
@@ -276,6 +288,9 @@ class BashReader:
         if program in _DECLARATIONS:
             for word in filter(ASSIGNMENT.match, invocation.args):
                 self._assign(word, context)
+        elif program == "unset":
+            for name in invocation.args:
+                context.forget_variable(name)
         elif program == "popd":
             context.go_back(context.pushed[-1] if context.pushed and not operands else ELSEWHERE)
             context.pushed = context.pushed[:-1]

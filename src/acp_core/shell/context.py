@@ -6,11 +6,15 @@ import posixpath
 
 from acp_core.word import UnknownWord, Word
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
 LOCAL = "local"
 ELSEWHERE = UnknownWord("$OLDPWD")
 """Stands for a directory that cannot be told."""
 MAX_DIRECTORY_LENGTH = 1024
-_MAX_FAILURES = 8
+_MAX_FAILURES, _MAX_VARIABLES = 8, 32
 
 
 def moved(directory: Word, path: Word) -> Word:
@@ -98,6 +102,8 @@ class Context:
         """The failures that the script has passed over."""
         self.pending: tuple[Failure, ...] = ()
         """The failures of the present statement, from which `&&` still shields its commands."""
+        self.environment: tuple[Word, ...] = ()
+        """The `NAME=value` that the line surely hands to a command here. The last one counts."""
         self.stops_on_error = False
         self.is_rerouted = False
         """Whether a wrapper, such as `torsocks`, decides where its connections lead."""
@@ -106,6 +112,14 @@ class Context:
         copied = Context(self.language)
         vars(copied).update(vars(self))
         return copied
+
+    def set_variables(self, assignments: Sequence[Word]) -> None:
+        """Put some `NAME=value` into the environment. Past a limit, the oldest are forgotten."""
+        self.environment = (*self.environment, *assignments)[-_MAX_VARIABLES:]
+
+    def forget_variable(self, name: str) -> None:
+        start = f"{name.removesuffix('+')}="
+        self.environment = tuple(each for each in self.environment if not each.startswith(start))
 
     def move(self, path: Word) -> None:
         """Change the directory in a way that cannot fail unnoticed, as `git -C` does."""

@@ -159,6 +159,8 @@ class _Walker:
             count = next((i for i, w in enumerate(argv) if not re.match("[^=/]+=", w)), len(argv))
             if self._for_effects:
                 self._findings.assignments += argv[:count]
+            if not row.get("same_shell"):  # `sudo` and `env -i` drop what was set before them
+                context.environment = tuple(argv[:count])
             argv = argv[count:]
         if argv:
             self.command(argv, context, stdin, depth + 1)
@@ -275,6 +277,7 @@ def _inner(step: Step, number: int, row: Row, shell: Context) -> Context:
     if "place" in row:
         inner = Context("bash")
         inner.place, inner.stdin = row["place"], step.stdin
+        inner.set_variables(step.invocation.values("env"))
     else:
         inner = step.context.copy()
     inner.wrapper, inner.stops_on_error = number, False
