@@ -6,6 +6,7 @@ contract/tools.schema.json explains the rows.
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from acp_adapters.payload import MCP_PREFIX
 from acp_adapters.values import same, strings_in
@@ -199,7 +200,7 @@ def _add_files(analysis: Analysis, event: ToolCallEvent, row: Table, arguments: 
         from acp_adapters.patch_changes import patch_changes
 
         changes = patch_changes(event)
-    added = _added_by_patch(event, analysis.paths.cwd) if changes else set()
+    added = _added_by(_patches_of(event), analysis.paths.cwd) if changes else frozenset()
     for text in texts:
         uses = [each for change in changes.get(text, ()) for each in _PATCH_USES[change]]
         for each in uses or [use]:
@@ -207,12 +208,19 @@ def _add_files(analysis: Analysis, event: ToolCallEvent, row: Table, arguments: 
             analysis.add(each.but(replaces=True) if is_added else each, tool_paths([text]))
 
 
-def _added_by_patch(event: ToolCallEvent, cwd: str) -> set[str]:
-    """Return the paths that a patch adds. One that is there already is overwritten."""
+def _patches_of(event: ToolCallEvent) -> tuple[str, ...]:
+    """Return the texts of an input that may be a patch. A target's own text is none."""
+    own_keys = ("file_path", "content", "old_string", "new_string")
+    return tuple(v for key, v in event.input.items() if isinstance(v, str) and key not in own_keys)
+
+
+@lru_cache(maxsize=1)  # each target of a patch asks in turn
+def _added_by(patches: tuple[str, ...], cwd: str) -> frozenset[str]:
+    """Return the paths that some patches add. One that is there already is overwritten."""
     from acp_adapters.paths import resolve
     from acp_core.effects.patches import added_files
 
-    return {resolve(name, cwd) for text in strings_in(event.input) for name in added_files(text)}
+    return frozenset(resolve(name, cwd) for text in patches for name in added_files(text))
 
 
 def _default_paths(row: Table, arguments: Table) -> list[str]:
