@@ -14,7 +14,9 @@ from tests.wheels import Environment, build_wheel
 
 EVENT = CASES["claude", "PreToolUse-Bash"]["event"]
 # Rule files are no part of the contract, so their schema ships with acp_core alone.
-SCHEMAS = sorted(f for f in ROOT.glob("schema/control-plane/v1/*.schema.json") if f.name != "rules.schema.json")
+SCHEMAS = sorted(
+    f for f in ROOT.glob("schema/control-plane/v1/*.schema.json") if f.name != "rules.schema.json"
+)
 USE = f"""
 import importlib.metadata, importlib.resources, json, typing
 import acp_contract
