@@ -83,6 +83,13 @@ class Command:
         path = moved(context.directory, operand)
         return [operand, like(path, path.replace("//", "/"))]
 
+    def every_word(self) -> list[str] | None:
+        """Return each text that a pattern is compared with, or None if the shell fills one in."""
+        if not all(word.known for word in self.step.argv):
+            return None
+        subcommands = map(self._spellings_of_subcommand, range(len(self.invocation.subcommand)))
+        return [*self.names, *self.step.argv, *(each for names in subcommands for each in names)]
+
     def is_like(self, pattern: Words, *, strict: bool) -> int:
         """Return how well the command fits one pattern of a rule's `command`."""
         if any(fits_any(name, pattern[0]) for name in self.names):

@@ -79,6 +79,17 @@ class Facts:
         return [each for each in self.commands if steps & {each.step, each.step.wrapper}]
 
     @cached_property
+    def words(self) -> str | None:
+        """All the words of all its commands, in lower case. None if one cannot be told."""
+        found = []
+        for command in self.commands:
+            words = command.every_word()
+            if words is None:
+                return None
+            found += words
+        return "\n".join(dict.fromkeys(found)).lower()
+
+    @cached_property
     def statements(self) -> list[Statement]:
         from acp_core.effects.statements import statements_of
 

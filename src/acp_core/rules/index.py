@@ -5,7 +5,7 @@ from __future__ import annotations
 from acp_core.effects.analysis import DELETE, WRITE
 from acp_core.effects.patterns import has_wildcard
 from acp_core.rules import keys
-from acp_core.rules.globs import clue_in
+from acp_core.rules.globs import END, clue_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     Entry = tuple[Rule, Clause, list[str]]
     """A clause of a rule, and texts of which a path must hold one for the clause to match."""
 
+WORD_CLUES = "word clues"
+"""The key under which an indexed clause has texts of which its command must hold one."""
 _CHANGING_USES = {"write", "replace", "delete"}
 
 
@@ -26,8 +28,9 @@ def indexed(rules: Iterable[Rule]) -> dict[str, list[Entry]]:
     for rule in rules:
         for clause in rule.clauses:
             clues = _clues(clause)
+            stored = {**clause, WORD_CLUES: _word_clues(clause)}
             for heading in _headings_of_clause(clause):
-                index.setdefault(heading, []).append((rule, clause, clues))
+                index.setdefault(heading, []).append((rule, stored, clues))
     return index
 
 
@@ -53,6 +56,17 @@ def _clues(clause: Clause) -> list[str]:
     patterns = (each for each in clause.get("files", ()) if not each.startswith("!"))
     texts = {clue_in(each) for each in patterns}
     return sorted(texts) or [""]
+
+
+def _word_clues(clause: Clause) -> list[str]:
+    """Return the words that follow the program in a clause's commands, such as `push` for git."""
+    clues = set()
+    for programs, *words in clause.get("command", ()):
+        if words and not words[0][0].startswith("-") and words[0][0] != END:
+            clues |= {clue_in(each) for each in words[0]}
+        else:
+            clues |= {clue_in(each) for each in programs}
+    return [""] if "" in clues or not clues else sorted(clues)
 
 
 def headings_of_call(facts: Facts) -> Iterator[str]:

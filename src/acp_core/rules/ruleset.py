@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from acp_core.rules import packs
 from acp_core.rules.budget import Budget, OverBudgetError, spend
 from acp_core.rules.facts import Facts
-from acp_core.rules.index import headings_of_call, indexed
+from acp_core.rules.index import WORD_CLUES, headings_of_call, indexed
 from acp_core.rules.rule import Match
 
 TYPE_CHECKING = False
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from acp_core.rules.rule import Rule
 
 _MAX_FILES = 1000
+_MAX_SEARCHED_WORDS = 2000  # in characters. The search for clues in them is not budgeted
 # A project's files come with a clone, so reading them must leave the hook time for all the rest.
 _MAX_BYTES_OF_A_PROJECT, _MAX_STEPS_OF_A_PROJECT, _STEPS_TO_OPEN = 256 * 1024, 400_000, 1000
 # What each owner's rules may spend on a call, and on each further target of it.
@@ -201,7 +202,11 @@ class RuleSet:
         steps_of_a_clue = 1 + len(paths) // 1000
         cut_short: dict[Rule, Match] = {}
         stops = 0
+        words = facts.words
+        is_short = words is not None and len(words) <= _MAX_SEARCHED_WORDS
         for rule, clause, clues in entries:
+            if words and is_short and not any(clue in words for clue in clause[WORD_CLUES]):
+                continue
             level = levels.get(rule.id)
             if level == "off" or rule in self._refused or rule in cut_short:
                 continue
