@@ -24,7 +24,9 @@ _MAX_SOURCES = 20
 
 def commands_on_the_guardrail(call: Call) -> Iterator[Hit]:
     """Yield a hit for each command that acts on us or on a host, or that shows our reasons."""
-    for step in call.steps:
+    # What `ssh localhost` runs, runs here.
+    comes_back = any(each.is_loopback for each in call.analysis.connections)
+    for step in call.analysis.steps if comes_back else call.steps:
         if found := reconfigures(step.invocation):
             rule, what = found
             yield Hit(rule, f"{' '.join(step.words[:3])} {what}", command=step.words)
