@@ -88,6 +88,24 @@ types:
         type: string
         optional: true
         description: The file in which the host keeps the conversation.
+      moment:
+        type: string
+        optional: true
+        description: >-
+          The point in the agent's life that an `unknown` event marks: `turn_end`,
+          `subagent_start`, `subagent_end`, `compaction` or `session_end`. A later release may add
+          words. It is sent only if the hook runs with `--lifecycle`.
+      last_message:
+        type: string
+        optional: true
+        description: >-
+          What the model said last, at a `turn_end` or a `subagent_end`, where the host tells.
+      continuations:
+        type: integer
+        optional: true
+        description: >-
+          At a `turn_end` or a `subagent_end`: how many times in a row a hook has sent the agent
+          back to work. It is 0 when the agent first wants to stop.
 
   CommandEffect:
     description: One program that a call runs, with its arguments read by that program's grammar.
@@ -313,6 +331,20 @@ types:
         optional: true
         description: >-
           Text for the person alone, never the model. Dropped where the host has no such channel.
+      keep_working:
+        type: string
+        optional: true
+        only_with: allow
+        description: >-
+          Sends the agent back to work with this text, at a `turn_end` or a `subagent_end`. It
+          counts only beside an allow.
+      approve:
+        type: boolean
+        optional: true
+        only_with: allow
+        description: >-
+          True skips the host's own prompt for this one call, on `pre_tool`. It counts only beside
+          an allow, and only if the hook runs with `--may-approve`.
 
   NativeResponse:
     description: A verdict in one host's protocol.
@@ -373,6 +405,14 @@ tools:
     description: Finds files whose names match `pattern`, below `path` if the call gives one.
   WebSearch:
     description: Searches the web for `query`.
+
+# The values of `meta.moment`. A host's description says which of its events each one is.
+moments:
+  turn_end: {description: The agent has answered and is about to stop., continues: true}
+  subagent_start: {description: A subagent starts.}
+  subagent_end: {description: A subagent has answered and is about to stop., continues: true}
+  compaction: {description: The host is about to shorten the conversation.}
+  session_end: {description: The session ends.}
 
 # The rows of the host table, and the cases of `nox -s live`. A host has an ability if its
 # declarations meet `needs`, unless it lists the ability under `lacks` or `unused`.

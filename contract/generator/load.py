@@ -31,6 +31,7 @@ def load(folder: Path) -> Contract:
         vocabularies=vocabularies,
         records={},
         tools=data["tools"],
+        moments=data["moments"],
         abilities=data["abilities"],
         hosts={},
     )
@@ -64,6 +65,10 @@ def _record(contract: Contract, name: str, entry: dict[str, Any]) -> Record:
             raise InvalidContractError(
                 f"{where}.constructors: there must be other fields, and all of them optional"
             )
+        choice = contract.vocabularies[fields[entry["constructors"]].type]
+        for key, field in fields.items():
+            if field.only_with:
+                check_one_of(f"{where}.fields.{key}.only_with", field.only_with, choice.values)
     return Record(
         name=name,
         description=entry["description"],

@@ -32,6 +32,7 @@ class Field:
     many: bool = False
     assumed_empty: bool = False
     content: bool = False
+    only_with: str | None = None
     vocabulary: Vocabulary | None = None
     record: "Record | None" = None
 
@@ -76,6 +77,11 @@ class Record:
         """The field that constructors take by position: the first optional one."""
         return next(field for field in self.fields if field.optional)
 
+    def arguments_of(self, constructor: str) -> list[Field]:
+        """Return the fields that one Python constructor takes."""
+        optional = [field for field in self.fields if field.optional]
+        return [field for field in optional if field.only_with in (None, constructor)]
+
 
 @dataclass(frozen=True)
 class Accessor:
@@ -95,6 +101,7 @@ class Contract:
     vocabularies: dict[str, Vocabulary]
     records: dict[str, Record]
     tools: dict[str, dict[str, str]]
+    moments: dict[str, dict[str, Any]]
     abilities: dict[str, dict[str, Any]]
     hosts: dict[str, dict[str, Any]]
     """Each host's entry, with every default filled in."""
@@ -106,6 +113,11 @@ class Contract:
     @property
     def content_fields(self) -> list[str]:
         return [f.name for record in self.records.values() for f in record.fields if f.content]
+
+    @property
+    def continuing_moments(self) -> list[str]:
+        """The moments at which an agent can be sent back to work."""
+        return [name for name, moment in self.moments.items() if moment.get("continues")]
 
     @property
     def tool_input_keys(self) -> dict[str, str]:

@@ -14,6 +14,8 @@ events:
   prompt_submit: {names: [agent.start], vetoable: false}
   session_start: {names: [session.start]}
 
+moments: {agent.end: turn_end}
+
 payload:
   event: [event]
   session: [thread.id]

@@ -14,6 +14,13 @@ events:
   prompt_submit: {names: [UserPromptSubmit], vetoable: true}
   session_start: {names: [SessionStart]}
 
+moments:
+  Stop: turn_end
+  SubagentStart: subagent_start
+  SubagentStop: subagent_end
+  PreCompact: compaction
+  SessionEnd: session_end
+
 aliases:
   Bash: {tool: Bash}
   PowerShell: {tool: Bash}

@@ -21,6 +21,13 @@ events:
   prompt_submit: {names: [userPromptSubmitted, UserPromptSubmit], vetoable: true, deny_exit_code: 0}
   session_start: {names: [sessionStart, SessionStart]}
 
+moments:
+  agentStop: turn_end
+  subagentStart: subagent_start
+  subagentStop: subagent_end
+  preCompact: compaction
+  sessionEnd: session_end
+
 aliases:
   bash: {tool: Bash}
   Bash: {tool: Bash}

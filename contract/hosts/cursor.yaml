@@ -22,6 +22,13 @@ events:
   prompt_submit: {names: [beforeSubmitPrompt], vetoable: true}
   session_start: {names: [sessionStart]}
 
+# subagentStart is left out: it is a permission check, which an unexpected reply would fail.
+moments:
+  stop: turn_end
+  subagentStop: subagent_end
+  preCompact: compaction
+  sessionEnd: session_end
+
 aliases:
   Shell: {tool: Bash, directory: [cwd, working_directory]}
   Read: {tool: Read, keys: {file_path: [file_path, path]}}

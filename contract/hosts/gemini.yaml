@@ -15,6 +15,9 @@ events:
   prompt_submit: {names: [BeforeAgent], vetoable: true}
   session_start: {names: [SessionStart]}
 
+# PreCompress is no compaction: it fires before every request to the model.
+moments: {AfterAgent: turn_end, SessionEnd: session_end}
+
 aliases:
   run_shell_command: {tool: Bash, directory: [dir_path, directory]}
   read_file: {tool: Read, keys: {file_path: [file_path, absolute_path]}}

@@ -23,6 +23,8 @@ events:
   prompt_submit: {names: [prompt, chat.message], vetoable: true}
   session_start: {names: [session.start]}
 
+moments: {session.idle: turn_end}
+
 aliases:
   bash: {tool: Bash, directory: [workdir]}
   shell: {tool: Bash, directory: [workdir]}

@@ -258,6 +258,13 @@ def _claude() -> dict[str, Json]:
                 },
             },
         },
+        "moments": {
+            "Stop": "turn_end",
+            "SubagentStart": "subagent_start",
+            "SubagentStop": "subagent_end",
+            "PreCompact": "compaction",
+            "SessionEnd": "session_end",
+        },
         "model_reads_ask_reason": {"if_variables": {"CLAUDE_CODE_SESSION_ATTENDED": "0"}},
     }
 
@@ -473,6 +480,13 @@ def _codex() -> dict[str, Json]:
             },
             "SessionEnd": {"reply": {}},
         },
+        "moments": {
+            "Stop": "turn_end",
+            "SubagentStart": "subagent_start",
+            "SubagentStop": "subagent_end",
+            "PreCompact": "compaction",
+            "SessionEnd": "session_end",
+        },
         "model_reads_ask_reason": {},
     }
 
@@ -626,6 +640,7 @@ def _gemini() -> dict[str, Json]:
         "exit_codes": {"deny": 2, "advisory_deny": 0, "ask": 0},
         "deny_exit_codes": {},
         "special_events": {},
+        "moments": {"AfterAgent": "turn_end", "SessionEnd": "session_end"},
         "model_reads_ask_reason": {},
     }
 
@@ -731,6 +746,7 @@ def _amp() -> dict[str, Json]:
         "exit_codes": {"deny": 2, "advisory_deny": 1, "ask": 1},
         "deny_exit_codes": {},
         "special_events": {},
+        "moments": {},
         "model_reads_ask_reason": {},
     }
 
@@ -932,6 +948,12 @@ def _cursor() -> dict[str, Json]:
                     "input_fields": ["file_path", "edits"],
                 },
             },
+        },
+        "moments": {
+            "stop": "turn_end",
+            "subagentStop": "subagent_end",
+            "preCompact": "compaction",
+            "sessionEnd": "session_end",
         },
         "model_reads_ask_reason": {},
     }
@@ -1185,6 +1207,13 @@ def _copilot() -> dict[str, Json]:
                 "reply": {"allow": {"additionalContext": "$context"}},
             },
         },
+        "moments": {
+            "agentStop": "turn_end",
+            "subagentStart": "subagent_start",
+            "subagentStop": "subagent_end",
+            "preCompact": "compaction",
+            "sessionEnd": "session_end",
+        },
         "model_reads_ask_reason": {"always": True},
     }
 
@@ -1371,6 +1400,13 @@ def _qwen() -> dict[str, Json]:
                 },
             },
         },
+        "moments": {
+            "Stop": "turn_end",
+            "SubagentStart": "subagent_start",
+            "SubagentStop": "subagent_end",
+            "PreCompact": "compaction",
+            "SessionEnd": "session_end",
+        },
         "model_reads_ask_reason": {"unless_variable": "QWEN_CODE_MESSAGING_SOCKET"},
     }
 
@@ -1523,6 +1559,7 @@ def _opencode() -> dict[str, Json]:
             "tool.execute.before": {"can_ask": False},
             "tool.execute.after": {"can_ask": False},
         },
+        "moments": {"session.idle": "turn_end"},
         "model_reads_ask_reason": {},
     }
 
@@ -1655,6 +1692,7 @@ def _amp_plugin() -> dict[str, Json]:
         "exit_codes": {"deny": 2, "advisory_deny": 0, "ask": 0},
         "deny_exit_codes": {},
         "special_events": {},
+        "moments": {"agent.end": "turn_end"},
         "model_reads_ask_reason": {},
     }
 
@@ -1695,6 +1733,9 @@ GUESTS: dict[str, dict[str, Json]] = {
     "qwen": {"host": "claude", "has": ["timestamp", "tool_call_id"]},
 }
 """The hosts that can end up running another's hook command, and the marks of their payloads."""
+
+CONTINUING_MOMENTS = ("turn_end", "subagent_end")
+"""The values of `meta.moment` at which an agent can be sent back to work."""
 
 PLACEHOLDER_FIELDS: dict[str, list[str]] = {
     "event": [],

@@ -71,6 +71,13 @@ SETTINGS: dict[str, dict[str, Json]] = {
             "UserPromptSubmit": "prompt_submit",
             "SessionStart": "session_start",
         },
+        "moments": {
+            "Stop": "turn_end",
+            "SubagentStart": "subagent_start",
+            "SubagentStop": "subagent_end",
+            "PreCompact": "compaction",
+            "SessionEnd": "session_end",
+        },
     },
     "codex": {
         "name": "Codex",
@@ -117,6 +124,13 @@ SETTINGS: dict[str, dict[str, Json]] = {
             "UserPromptSubmit": "prompt_submit",
             "SessionStart": "session_start",
         },
+        "moments": {
+            "Stop": "turn_end",
+            "SubagentStart": "subagent_start",
+            "SubagentStop": "subagent_end",
+            "PreCompact": "compaction",
+            "SessionEnd": "session_end",
+        },
     },
     "gemini": {
         "name": "Gemini CLI",
@@ -158,6 +172,7 @@ SETTINGS: dict[str, dict[str, Json]] = {
             "BeforeAgent": "prompt_submit",
             "SessionStart": "session_start",
         },
+        "moments": {"AfterAgent": "turn_end", "SessionEnd": "session_end"},
     },
     "amp": {
         "name": "Amp (delegate)",
@@ -193,6 +208,7 @@ SETTINGS: dict[str, dict[str, Json]] = {
         "register": {
             "delegate": "pre_tool",
         },
+        "moments": {},
     },
     "cursor": {
         "name": "Cursor",
@@ -223,6 +239,12 @@ SETTINGS: dict[str, dict[str, Json]] = {
             "postToolUseFailure": "post_tool",
             "beforeSubmitPrompt": "prompt_submit",
             "sessionStart": "session_start",
+        },
+        "moments": {
+            "stop": "turn_end",
+            "subagentStop": "subagent_end",
+            "preCompact": "compaction",
+            "sessionEnd": "session_end",
         },
     },
     "copilot": {
@@ -277,6 +299,13 @@ SETTINGS: dict[str, dict[str, Json]] = {
             "userPromptSubmitted": "prompt_submit",
             "sessionStart": "session_start",
         },
+        "moments": {
+            "agentStop": "turn_end",
+            "subagentStart": "subagent_start",
+            "subagentStop": "subagent_end",
+            "preCompact": "compaction",
+            "sessionEnd": "session_end",
+        },
     },
     "qwen": {
         "name": "Qwen Code",
@@ -323,6 +352,13 @@ SETTINGS: dict[str, dict[str, Json]] = {
             "PostToolUseFailure": "post_tool",
             "UserPromptSubmit": "prompt_submit",
             "SessionStart": "session_start",
+        },
+        "moments": {
+            "Stop": "turn_end",
+            "SubagentStart": "subagent_start",
+            "SubagentStop": "subagent_end",
+            "PreCompact": "compaction",
+            "SessionEnd": "session_end",
         },
     },
     "opencode": {
@@ -377,6 +413,7 @@ SETTINGS: dict[str, dict[str, Json]] = {
             "prompt": "prompt_submit",
             "session.start": "session_start",
         },
+        "moments": {"session.idle": "turn_end"},
     },
     "amp-plugin": {
         "name": "Amp (plugin)",
@@ -394,5 +431,6 @@ SETTINGS: dict[str, dict[str, Json]] = {
             "agent.start": "prompt_submit",
             "session.start": "session_start",
         },
+        "moments": {"agent.end": "turn_end"},
     },
 }

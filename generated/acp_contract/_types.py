@@ -73,6 +73,17 @@ class EventMeta(Record):
     """The host's permission mode, verbatim."""
     transcript_path: str | None = None
     """The file in which the host keeps the conversation."""
+    moment: str | None = None
+    """The point in the agent's life that an `unknown` event marks: `turn_end`, `subagent_start`,
+    `subagent_end`, `compaction` or `session_end`. A later release may add words. It is sent only
+    if the hook runs with `--lifecycle`.
+    """
+    last_message: str | None = None
+    """What the model said last, at a `turn_end` or a `subagent_end`, where the host tells."""
+    continuations: int | None = None
+    """At a `turn_end` or a `subagent_end`: how many times in a row a hook has sent the agent back
+    to work. It is 0 when the agent first wants to stop.
+    """
 
     def __post_init__(self) -> None:
         check_type(self, "agent", str)
@@ -85,6 +96,9 @@ class EventMeta(Record):
         check_type(self, "cwd", str, or_none=True)
         check_type(self, "permission_mode", str, or_none=True)
         check_type(self, "transcript_path", str, or_none=True)
+        check_type(self, "moment", str, or_none=True)
+        check_type(self, "last_message", str, or_none=True)
+        check_type(self, "continuations", int, or_none=True)
 
     def to_dict(self) -> dict[str, Json]:
         """The wire form. Nested values are shared with this instance, not copied."""
@@ -105,6 +119,12 @@ class EventMeta(Record):
             data["permission_mode"] = self.permission_mode
         if self.transcript_path is not None:
             data["transcript_path"] = self.transcript_path
+        if self.moment is not None:
+            data["moment"] = self.moment
+        if self.last_message is not None:
+            data["last_message"] = self.last_message
+        if self.continuations is not None:
+            data["continuations"] = self.continuations
         return data
 
     @classmethod
@@ -120,7 +140,16 @@ class EventMeta(Record):
                 "primary_gate_present",
                 "passthrough",
             ),
-            optional=("native_tool", "session_id", "cwd", "permission_mode", "transcript_path"),
+            optional=(
+                "native_tool",
+                "session_id",
+                "cwd",
+                "permission_mode",
+                "transcript_path",
+                "moment",
+                "last_message",
+                "continuations",
+            ),
             any_json=(),
             refuse_unknown=False,
         )
@@ -281,6 +310,14 @@ class Verdict(Record):
     """Text to put before the model."""
     user_message: str | None = None
     """Text for the person alone, never the model. Dropped where the host has no such channel."""
+    keep_working: str | None = None
+    """Sends the agent back to work with this text, at a `turn_end` or a `subagent_end`. It counts
+    only beside an allow.
+    """
+    approve: bool | None = None
+    """True skips the host's own prompt for this one call, on `pre_tool`. It counts only beside an
+    allow, and only if the hook runs with `--may-approve`.
+    """
 
     def __post_init__(self) -> None:
         check_word(self, "decision", Decision)
@@ -288,6 +325,8 @@ class Verdict(Record):
         check_type(self, "mutated_input", dict, or_none=True)
         check_type(self, "additional_context", str, or_none=True)
         check_type(self, "user_message", str, or_none=True)
+        check_type(self, "keep_working", str, or_none=True)
+        check_type(self, "approve", bool, or_none=True)
 
     @classmethod
     def allow(
@@ -298,6 +337,8 @@ class Verdict(Record):
         mutated_output: Json = ABSENT,
         additional_context: str | None = None,
         user_message: str | None = None,
+        keep_working: str | None = None,
+        approve: bool | None = None,
     ) -> Verdict:
         """No objection. The host's own permission prompts still apply."""
         return cls(
@@ -307,6 +348,8 @@ class Verdict(Record):
             mutated_output=mutated_output,
             additional_context=additional_context,
             user_message=user_message,
+            keep_working=keep_working,
+            approve=approve,
         )
 
     @classmethod
@@ -364,6 +407,10 @@ class Verdict(Record):
             data["additional_context"] = self.additional_context
         if self.user_message is not None:
             data["user_message"] = self.user_message
+        if self.keep_working is not None:
+            data["keep_working"] = self.keep_working
+        if self.approve is not None:
+            data["approve"] = self.approve
         return data
 
     @classmethod
@@ -379,6 +426,8 @@ class Verdict(Record):
                 "mutated_output",
                 "additional_context",
                 "user_message",
+                "keep_working",
+                "approve",
             ),
             any_json=("mutated_output",),
             refuse_unknown=True,

@@ -147,6 +147,19 @@ type EventMeta struct {
 
 	// The file in which the host keeps the conversation.
 	TranscriptPath *string `json:"transcript_path,omitzero"`
+
+	// The point in the agent's life that an unknown event marks: turn_end,
+	// subagent_start, subagent_end, compaction or session_end. A later release may
+	// add words. It is sent only if the hook runs with --lifecycle.
+	Moment *string `json:"moment,omitzero"`
+
+	// What the model said last, at a turn_end or a subagent_end, where the host
+	// tells.
+	LastMessage *string `json:"last_message,omitzero"`
+
+	// At a turn_end or a subagent_end: how many times in a row a hook has sent the
+	// agent back to work. It is 0 when the agent first wants to stop.
+	Continuations *int64 `json:"continuations,omitzero"`
 }
 
 // GetNativeTool returns NativeTool, or "" if there is none.
@@ -187,6 +200,22 @@ func (e EventMeta) GetTranscriptPath() string {
 		return ""
 	}
 	return *e.TranscriptPath
+}
+
+// GetMoment returns Moment, or "" if there is none.
+func (e EventMeta) GetMoment() string {
+	if e.Moment == nil {
+		return ""
+	}
+	return *e.Moment
+}
+
+// GetLastMessage returns LastMessage, or "" if there is none.
+func (e EventMeta) GetLastMessage() string {
+	if e.LastMessage == nil {
+		return ""
+	}
+	return *e.LastMessage
 }
 
 // CommandEffect: One program that a call runs, with its arguments read by that
@@ -390,6 +419,14 @@ type Verdict struct {
 	// Text for the person alone, never the model. Dropped where the host has no
 	// such channel.
 	UserMessage *string `json:"user_message,omitzero"`
+
+	// Sends the agent back to work with this text, at a turn_end or a
+	// subagent_end. It counts only beside an allow.
+	KeepWorking *string `json:"keep_working,omitzero"`
+
+	// True skips the host's own prompt for this one call, on pre_tool. It counts
+	// only beside an allow, and only if the hook runs with --may-approve.
+	Approve *bool `json:"approve,omitzero"`
 }
 
 // GetReason returns Reason, or "" if there is none.
@@ -414,6 +451,14 @@ func (v Verdict) GetUserMessage() string {
 		return ""
 	}
 	return *v.UserMessage
+}
+
+// GetKeepWorking returns KeepWorking, or "" if there is none.
+func (v Verdict) GetKeepWorking() string {
+	if v.KeepWorking == nil {
+		return ""
+	}
+	return *v.KeepWorking
 }
 
 // Allow: No objection. The host's own permission prompts still apply.

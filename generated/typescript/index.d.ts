@@ -118,6 +118,22 @@ export interface EventMeta {
   permission_mode?: string;
   /** The file in which the host keeps the conversation. */
   transcript_path?: string;
+  /**
+   * The point in the agent's life that an `unknown` event marks: `turn_end`,
+   * `subagent_start`, `subagent_end`, `compaction` or `session_end`. A later
+   * release may add words. It is sent only if the hook runs with `--lifecycle`.
+   */
+  moment?: string;
+  /**
+   * What the model said last, at a `turn_end` or a `subagent_end`, where the
+   * host tells.
+   */
+  last_message?: string;
+  /**
+   * At a `turn_end` or a `subagent_end`: how many times in a row a hook has
+   * sent the agent back to work. It is 0 when the agent first wants to stop.
+   */
+  continuations?: number;
 }
 
 /**
@@ -279,6 +295,17 @@ export interface Verdict {
    * such channel.
    */
   user_message?: string;
+  /**
+   * Sends the agent back to work with this text, at a `turn_end` or a
+   * `subagent_end`. It counts only beside an allow.
+   */
+  keep_working?: string;
+  /**
+   * True skips the host's own prompt for this one call, on `pre_tool`. It
+   * counts only beside an allow, and only if the hook runs with
+   * `--may-approve`.
+   */
+  approve?: boolean;
 }
 
 /** No objection. The host's own permission prompts still apply. */

@@ -78,6 +78,8 @@ class Verdict(VerdictFields):
         mutated_output: Json = ABSENT,
         additional_context: str | None = None,
         user_message: str | None = None,
+        keep_working: str | None = None,
+        approve: bool | None = None,
     ) -> Self:
         """No objection. The host's own permission prompts still apply."""
         return cls(
@@ -87,6 +89,8 @@ class Verdict(VerdictFields):
             mutated_output=_or_missing(mutated_output, ABSENT),
             additional_context=_or_missing(additional_context, None),
             user_message=_or_missing(user_message, None),
+            keep_working=_or_missing(keep_working, None),
+            approve=_or_missing(approve, None),
         )
 
     @classmethod

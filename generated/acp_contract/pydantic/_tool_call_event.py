@@ -5,7 +5,7 @@ from __future__ import annotations
 from enum import StrEnum
 from typing import Any, Literal
 
-from pydantic import MISSING, BaseModel, ConfigDict, StrictBool
+from pydantic import MISSING, BaseModel, ConfigDict, StrictBool, StrictInt
 
 
 class EventKind(StrEnum):
@@ -52,6 +52,12 @@ class EventMeta(BaseModel):
     """The host's permission mode, verbatim."""
     transcript_path: str | MISSING = MISSING
     """The file in which the host keeps the conversation."""
+    moment: str | MISSING = MISSING
+    """The point in the agent's life that an `unknown` event marks: `turn_end`, `subagent_start`, `subagent_end`, `compaction` or `session_end`. A later release may add words. It is sent only if the hook runs with `--lifecycle`."""
+    last_message: str | MISSING = MISSING
+    """What the model said last, at a `turn_end` or a `subagent_end`, where the host tells."""
+    continuations: StrictInt | MISSING = MISSING
+    """At a `turn_end` or a `subagent_end`: how many times in a row a hook has sent the agent back to work. It is 0 when the agent first wants to stop."""
 
 
 class CommandEffect(BaseModel):

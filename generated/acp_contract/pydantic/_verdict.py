@@ -5,7 +5,7 @@ from __future__ import annotations
 from enum import StrEnum
 from typing import Any
 
-from pydantic import MISSING, BaseModel, ConfigDict
+from pydantic import MISSING, BaseModel, ConfigDict, StrictBool
 
 
 class Decision(StrEnum):
@@ -34,3 +34,7 @@ class Verdict(BaseModel):
     """Text to put before the model."""
     user_message: str | MISSING = MISSING
     """Text for the person alone, never the model. Dropped where the host has no such channel."""
+    keep_working: str | MISSING = MISSING
+    """Sends the agent back to work with this text, at a `turn_end` or a `subagent_end`. It counts only beside an allow."""
+    approve: StrictBool | MISSING = MISSING
+    """True skips the host's own prompt for this one call, on `pre_tool`. It counts only beside an allow, and only if the hook runs with `--may-approve`."""

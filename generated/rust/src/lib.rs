@@ -127,6 +127,21 @@ pub struct EventMeta {
     #[serde(default, deserialize_with = "present")]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub transcript_path: Option<String>,
+    /// The point in the agent's life that an `unknown` event marks: `turn_end`, `subagent_start`,
+    /// `subagent_end`, `compaction` or `session_end`. A later release may add words. It is sent
+    /// only if the hook runs with `--lifecycle`.
+    #[serde(default, deserialize_with = "present")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub moment: Option<String>,
+    /// What the model said last, at a `turn_end` or a `subagent_end`, where the host tells.
+    #[serde(default, deserialize_with = "present")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub last_message: Option<String>,
+    /// At a `turn_end` or a `subagent_end`: how many times in a row a hook has sent the agent back
+    /// to work. It is 0 when the agent first wants to stop.
+    #[serde(default, deserialize_with = "present")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub continuations: Option<i64>,
 }
 
 /// One program that a call runs, with its arguments read by that program's grammar.
@@ -288,6 +303,16 @@ pub struct Verdict {
     #[serde(default, deserialize_with = "present")]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub user_message: Option<String>,
+    /// Sends the agent back to work with this text, at a `turn_end` or a `subagent_end`. It counts
+    /// only beside an allow.
+    #[serde(default, deserialize_with = "present")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub keep_working: Option<String>,
+    /// True skips the host's own prompt for this one call, on `pre_tool`. It counts only beside an
+    /// allow, and only if the hook runs with `--may-approve`.
+    #[serde(default, deserialize_with = "present")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub approve: Option<bool>,
 }
 
 impl Verdict {
@@ -299,6 +324,8 @@ impl Verdict {
             mutated_output: None,
             additional_context: None,
             user_message: None,
+            keep_working: None,
+            approve: None,
         }
     }
 
@@ -352,6 +379,20 @@ impl Verdict {
     #[must_use]
     pub fn with_user_message(mut self, value: impl Into<String>) -> Self {
         self.user_message = Some(value.into());
+        self
+    }
+
+    /// Sets [`Self::keep_working`].
+    #[must_use]
+    pub fn with_keep_working(mut self, value: impl Into<String>) -> Self {
+        self.keep_working = Some(value.into());
+        self
+    }
+
+    /// Sets [`Self::approve`].
+    #[must_use]
+    pub fn with_approve(mut self, value: impl Into<bool>) -> Self {
+        self.approve = Some(value.into());
         self
     }
 }

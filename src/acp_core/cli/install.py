@@ -11,7 +11,11 @@ import click
 
 from acp_core.cli import options
 from acp_core.cli.output import UserError, json_option, print_json, say, table
-from acp_core.runtime.settings import MAX_RETAIN_DAYS
+from acp_core.runtime.settings import (
+    DEFAULT_CONTINUATIONS,
+    DEFAULT_TURN_END_TIMEOUT_MS,
+    MAX_RETAIN_DAYS,
+)
 
 if TYPE_CHECKING:
     from acp_core.install.dropped import Dropped
@@ -38,6 +42,10 @@ _dry_run = click.option("--dry-run", is_flag=True, help="Print the diff, and cha
 @options.judges_or_policy
 @options.protect
 @options.effects
+@options.lifecycle
+@options.turn_end_timeout
+@options.max_continuations
+@options.may_approve
 @click.option("--record", is_flag=True, help="Keep every event in the ledger.")
 @click.option(
     "--retain-days",
@@ -118,6 +126,10 @@ def _check_options(request: "Request") -> None:
         raise click.UsageError("--portable goes with --scope user. A project's entry always is.")
     if request.retain_days and not request.record:
         raise click.UsageError("--retain-days goes with --record.")
+    if request.turn_end_timeout_ms != DEFAULT_TURN_END_TIMEOUT_MS and not request.lifecycle:
+        raise click.UsageError("--turn-end-timeout-ms goes with --lifecycle.")
+    if request.max_continuations != DEFAULT_CONTINUATIONS and not request.lifecycle:
+        raise click.UsageError("--max-continuations goes with --lifecycle.")
 
 
 def _choose_agents(

@@ -6,7 +6,13 @@ from pathlib import Path
 import click
 
 from acp_contract._hosts import DESCRIPTIONS
-from acp_core.runtime.settings import DEFAULT_TIMEOUT_MS, MAX_TIMEOUT_MS
+from acp_core.runtime.settings import (
+    DEFAULT_CONTINUATIONS,
+    DEFAULT_TIMEOUT_MS,
+    DEFAULT_TURN_END_TIMEOUT_MS,
+    MAX_CONTINUATIONS,
+    MAX_TIMEOUT_MS,
+)
 
 _judges = partial(
     click.option,
@@ -25,6 +31,30 @@ protect = click.option(
 )
 effects = click.option(
     "--effects", is_flag=True, help="Give the judges event.effects: what each call does."
+)
+lifecycle = click.option(
+    "--lifecycle",
+    is_flag=True,
+    help="Tell the judges of a turn's end and other moments, and obey their keep_working.",
+)
+turn_end_timeout = click.option(
+    "--turn-end-timeout-ms",
+    type=click.IntRange(1, MAX_TIMEOUT_MS),
+    metavar="N",
+    default=DEFAULT_TURN_END_TIMEOUT_MS,
+    show_default=True,
+    help="The guard's deadline at the end of a turn or a subagent.",
+)
+max_continuations = click.option(
+    "--max-continuations",
+    type=click.IntRange(1, MAX_CONTINUATIONS),
+    metavar="N",
+    default=DEFAULT_CONTINUATIONS,
+    show_default=True,
+    help="How often in a row a guard can send the agent back to work.",
+)
+may_approve = click.option(
+    "--may-approve", is_flag=True, help="Let a judge's approve skip the agent's own prompt."
 )
 agents = click.option(
     "--agent", "agents", type=click.Choice(list(DESCRIPTIONS)), multiple=True, help="Repeatable."

@@ -26,6 +26,7 @@ from acp_core.install.hosts.host import Host
 from acp_core.install.jsonc import Document
 from acp_core.install.servers import Server
 from acp_core.install.settings_paths import Machine, Place
+from acp_core.install.setup import can_continue
 from acp_core.policy import pause, state
 from acp_core.storage import faults as storage_faults
 from acp_core.testing.process import patience_ms
@@ -143,7 +144,8 @@ def _examine_host(
             continue
         yield from file_findings(host, place, data)
         yield from _entry_findings(host, place, entries)
-        tried = [entry for entry in entries if entry.by_hand or entry.event not in host.lifecycle]
+        optional = (*host.lifecycle, *host.moments, *host.approvals)
+        tried = [entry for entry in entries if entry.by_hand or entry.event not in optional]
         faults = [_canary_finding(machine, host, entry) for entry in tried]
         yield from filter(None, faults)
         answered = sum(fault is None or fault.code == "denies-all" for fault in faults)
@@ -176,7 +178,10 @@ def file_findings(host: Host, place: Place, data: bytes) -> Iterator[Finding]:
 
 def _entry_findings(host: Host, place: Place, entries: list[Entry]) -> Iterator[Finding]:
     """Report a missing event, a matcher, and a timeout that is too short."""
-    missing = [event for event in host.events if event not in {entry.event for entry in entries}]
+    wanted = list(host.events)
+    if any(entry.settings.lifecycle for entry in entries):
+        wanted += host.moments
+    missing = [event for event in wanted if event not in {entry.event for entry in entries}]
     if missing:
         code = "note" if all(entry.by_hand for entry in entries) else "incomplete"
         yield host.finding(code, f"{place.file} has no entry for {', '.join(missing)}.", _REINSTALL)
@@ -185,6 +190,8 @@ def _entry_findings(host: Host, place: Place, entries: list[Entry]) -> Iterator[
             problem = f"The {entry.event} entry in {place.file} has a matcher, so it misses calls."
             yield host.finding("incomplete", problem, _REINSTALL)
         theirs, deadline = host.timeout_ms(entry), entry.settings.timeout_ms
+        if entry.settings.lifecycle and can_continue(place, entry.event):
+            deadline = entry.settings.turn_end_timeout_ms
         if theirs < deadline + _START_MS:
             unit = host.description["timeout"]["unit"]
             problem = (

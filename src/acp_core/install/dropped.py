@@ -10,7 +10,12 @@ from acp_core.install.request import Request
 from acp_core.install.settings_paths import Machine
 from acp_core.install.setup import hook_command
 from acp_core.judges.spec import PolicySpec, PythonSpec, parse_spec
-from acp_core.runtime.settings import DEFAULT_TIMEOUT_MS, Settings
+from acp_core.runtime.settings import (
+    DEFAULT_CONTINUATIONS,
+    DEFAULT_TIMEOUT_MS,
+    DEFAULT_TURN_END_TIMEOUT_MS,
+    Settings,
+)
 from acp_core.testing.specs import anchored, respelled
 
 
@@ -33,12 +38,18 @@ def dropped_by(request: Request, entries: list[Entry], machine: Machine) -> Drop
     names, judges = _judges(request, old, machine)
     was_portable = request.scope == "user" and entry.argv[0] == hook_command(entry.place)
     has_timeout = request.timeout_ms != DEFAULT_TIMEOUT_MS
+    has_turn_end_timeout = request.turn_end_timeout_ms != DEFAULT_TURN_END_TIMEOUT_MS
+    has_continuations = request.max_continuations != DEFAULT_CONTINUATIONS
     # --fail-open and --ask-fallback allow are not kept: to leave them out only adds protection.
     keeping = replace(
         request,
         judges=judges,
         protect=request.protect or old.protects,
         effects=request.effects or old.effects,
+        lifecycle=request.lifecycle or old.lifecycle,
+        turn_end_timeout_ms=(request if has_turn_end_timeout else old).turn_end_timeout_ms,
+        max_continuations=(request if has_continuations else old).max_continuations,
+        may_approve=request.may_approve or old.may_approve,
         record=request.record or old.records,
         retain_days=request.retain_days or old.retain_days or None,
         warm=request.warm or old.warm,
@@ -49,6 +60,10 @@ def dropped_by(request: Request, entries: list[Entry], machine: Machine) -> Drop
     options = {
         "protect": "--protect",
         "effects": "--effects",
+        "lifecycle": "--lifecycle",
+        "turn_end_timeout_ms": f"--turn-end-timeout-ms {old.turn_end_timeout_ms}",
+        "max_continuations": f"--max-continuations {old.max_continuations}",
+        "may_approve": "--may-approve",
         "record": "--record",
         "retain_days": f"--retain-days {old.retain_days}",
         "warm": "--warm",

@@ -84,7 +84,7 @@ def check_judges(setup: Setup, judges: list[Anchored], agent: str) -> None:
     if setup.warm and not here.windows and not os.path.isfile(here.launcher):
         raise SetupError(f"--warm needs {here.launcher}, which is missing. Reinstall the package.")
     with tempfile.TemporaryDirectory() as folder:
-        seconds = setup.host_timeout_ms / 1000
+        seconds = setup.host_timeout_ms(place, event) / 1000
         fault = canaries.send(
             agent, event, kind, here.argv(place, event), folder, seconds, load_only=True
         )
@@ -163,6 +163,10 @@ def install(setup: Setup, place: Place, *, dry_run: bool) -> Result:
         events = host.events_for(place, result.notices, is_shared=is_shared)
         if setup.records:
             events += host.lifecycle
+        if setup.lifecycle:
+            events += host.moments
+        if setup.may_approve:
+            events += host.approvals
         wanted = {event: host.fields(pinned, place, event) for event in events}
         after = editing.with_entries(host, place, before or b"", wanted)
         result.notices += host.notices(place, changed=after != before)

@@ -22,7 +22,11 @@ from acp_core.judges.spec import (
     Spec,
     parse_spec,
 )
-from acp_core.runtime.settings import DEFAULT_TIMEOUT_MS
+from acp_core.runtime.settings import (
+    DEFAULT_CONTINUATIONS,
+    DEFAULT_TIMEOUT_MS,
+    DEFAULT_TURN_END_TIMEOUT_MS,
+)
 from acp_core.testing.specs import anchored, from_home
 
 
@@ -33,6 +37,10 @@ class Request:
     judges: tuple[str, ...]
     protect: bool
     effects: bool
+    lifecycle: bool
+    turn_end_timeout_ms: int
+    max_continuations: int
+    may_approve: bool
     record: bool
     retain_days: int | None
     warm: bool
@@ -67,6 +75,10 @@ class Request:
             ca_file=self._ca_file(),
             protects=self.protect,
             effects=self.effects,
+            lifecycle=self.lifecycle,
+            turn_end_timeout_ms=self.turn_end_timeout_ms,
+            max_continuations=self.max_continuations,
+            may_approve=self.may_approve,
             records=self.record,
             retain_days=self.retain_days,
             warm=self.warm,
@@ -99,7 +111,7 @@ class Request:
 
     def _data_folder(self) -> str | None:
         """Return the data folder that the entries name, if they need one."""
-        keeps_files = self.protect or self.record or self.warm or self.has_policy
+        keeps_files = self.protect or self.record or self.warm or self.lifecycle or self.has_policy
         # Any Python guard may call `effects_of`, which otherwise looks in the account's own folder.
         # So do rules.
         may_analyse = any(isinstance(spec, PythonSpec | RulesSpec) for spec in self.specs)
@@ -119,6 +131,8 @@ class Request:
         flags = {
             "--protect": self.protect,
             "--effects": self.effects,
+            "--lifecycle": self.lifecycle,
+            "--may-approve": self.may_approve,
             "--record": self.record,
             "--warm": self.warm,
             "--portable": self.portable,
@@ -128,6 +142,8 @@ class Request:
         valued = (
             ("--retain-days", self.retain_days, None),
             ("--hook-timeout-ms", self.timeout_ms, DEFAULT_TIMEOUT_MS),
+            ("--turn-end-timeout-ms", self.turn_end_timeout_ms, DEFAULT_TURN_END_TIMEOUT_MS),
+            ("--max-continuations", self.max_continuations, DEFAULT_CONTINUATIONS),
             ("--ask-fallback", self.ask_fallback, "deny"),
             ("--scope", self.scope, "user"),
             ("--root", self.root, None),

@@ -6,10 +6,16 @@ import sysconfig
 from dataclasses import dataclass, field
 
 from acp_contract import EventKind
+from acp_contract._hosts import CONTINUING_MOMENTS
 from acp_contract._settings import SETTINGS
 from acp_core.install import lines
 from acp_core.install.settings_paths import Place
-from acp_core.runtime.settings import DEFAULT_TIMEOUT_MS, WARM_LAUNCHER
+from acp_core.runtime.settings import (
+    DEFAULT_CONTINUATIONS,
+    DEFAULT_TIMEOUT_MS,
+    DEFAULT_TURN_END_TIMEOUT_MS,
+    WARM_LAUNCHER,
+)
 from acp_core.testing.process import patience_ms
 from acp_core.testing.specs import from_home
 
@@ -17,6 +23,11 @@ from acp_core.testing.specs import from_home
 def hook_command(place: Place) -> str:
     """Return the name of the command that an entry looks for on PATH."""
     return f"acp-{place.agent}-hook"
+
+
+def can_continue(place: Place, event: str) -> bool:
+    """Return whether a native event ends a turn or a subagent, and so has a deadline of its own."""
+    return SETTINGS[place.agent]["moments"].get(event) in CONTINUING_MOMENTS
 
 
 @dataclass(frozen=True)
@@ -30,6 +41,10 @@ class Setup:
     ca_file: str | None = None
     protects: bool = False
     effects: bool = False
+    lifecycle: bool = False
+    turn_end_timeout_ms: int = DEFAULT_TURN_END_TIMEOUT_MS
+    max_continuations: int = DEFAULT_CONTINUATIONS
+    may_approve: bool = False
     records: bool = False
     retain_days: int | None = None
     warm: bool = False
@@ -41,9 +56,10 @@ class Setup:
     windows: bool = False
     versions: dict[str, str] = field(default_factory=dict)
 
-    @property
-    def host_timeout_ms(self) -> int:
-        """The host must not give up before we do."""
+    def host_timeout_ms(self, place: Place, event: str) -> int:
+        """Return how long the host must wait for an entry, so as not to give up before we do."""
+        if self.lifecycle and can_continue(place, event):
+            return patience_ms(self.turn_end_timeout_ms)
         return patience_ms(self.timeout_ms)
 
     @property
@@ -86,6 +102,11 @@ class Setup:
             argv.append("--protect")
         if self.effects:
             argv.append("--effects")
+        if self.lifecycle:
+            argv += ["--lifecycle", "--turn-end-timeout-ms", str(self.turn_end_timeout_ms)]
+            argv += ["--max-continuations", str(self.max_continuations)]
+        if self.may_approve:
+            argv.append("--may-approve")
         if self.home:
             argv += ["--home", self.home]
         if self.records:

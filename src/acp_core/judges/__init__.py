@@ -51,6 +51,7 @@ class LoadOptions:
         assumes_yes: bool = False,
         entry: Sequence[str] = (),
         allows_unasked: bool = False,
+        may_approve: bool = False,
     ) -> None:
         self.installed = installed
         """Whether the judge must ignore variables, which a project or an agent can set."""
@@ -70,6 +71,8 @@ class LoadOptions:
         """The hook's arguments, which tell it from another entry that judges the same call."""
         self.allows_unasked = allows_unasked
         """Whether the hook lets a call run that nobody can be asked about."""
+        self.may_approve = may_approve
+        """Whether an approval would count. If not, a judge need not work one out."""
 
 
 hook_options = LoadOptions()

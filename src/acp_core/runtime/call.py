@@ -87,6 +87,7 @@ class Tally:
         decision = next((d for d in _STRICTEST_FIRST if d in decisions), Decision.ALLOW)
         inputs = [v.mutated_input for v in verdicts if v.mutated_input is not None]
         outputs = [v.mutated_output for v in verdicts if v.mutated_output is not ABSENT]
+        allows = [v for v in verdicts if v.decision is Decision.ALLOW]
         return Verdict(
             decision,
             reason=joined(v.reason for v in verdicts if v.decision is decision),
@@ -94,7 +95,15 @@ class Tally:
             mutated_output=outputs[-1] if outputs else ABSENT,
             additional_context=joined(v.additional_context for v in verdicts),
             user_message=joined(v.user_message for v in verdicts),
+            keep_working=joined(v.keep_working for v in allows),
+            approve=True if self._is_approved() else None,
         )
+
+    def _is_approved(self) -> bool:
+        """Return whether a verdict approves the call, and nothing objected or failed."""
+        if self.failures or self.count(Decision.ALLOW) < len(self._verdicts):
+            return False
+        return any(verdict.approve for verdict in self._verdicts)
 
 
 def joined(texts: Iterable[str | None]) -> str | None:

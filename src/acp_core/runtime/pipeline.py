@@ -277,6 +277,7 @@ def load_and_run_judges(
         hook_pid=hook_pid,
         entry=call.settings.argv,
         allows_unasked=call.settings.allows_unasked,
+        may_approve=call.settings.may_approve,
     )
     acp_core.judges.hook_options = options
     load_judge = wiring.load_judge

@@ -15,7 +15,9 @@ if TYPE_CHECKING:
     from acp_core.judges.spec import Spec
 
 DEFAULT_TIMEOUT_MS = 10_000
+DEFAULT_TURN_END_TIMEOUT_MS = 300_000
 MAX_TIMEOUT_MS = 3_600_000
+DEFAULT_CONTINUATIONS, MAX_CONTINUATIONS = 3, 100
 MAX_RETAIN_DAYS = 10_000
 DEFAULT_IDLE_MS, MAX_IDLE_MS = 900_000, 86_400_000
 WARM_LAUNCHER = "acp-warm-hook"
@@ -28,6 +30,8 @@ _VALUED_FLAGS = (
     "--event",
     "--ask-fallback",
     "--hook-timeout-ms",
+    "--turn-end-timeout-ms",
+    "--max-continuations",
     "--ca-file",
     "--home",
     "--project",
@@ -48,6 +52,14 @@ Judge one hook event, and answer in the agent's own protocol.
                          [ACP_JUDGE]
   --protect              first apply the policy's tampering rule [ACP_PROTECT=1]
   --effects              give the judges event.effects: what the call does [ACP_EFFECTS=1]
+  --lifecycle            give the judges meta.moment, such as turn_end, and obey their
+                         keep_working [ACP_LIFECYCLE=1]
+  --turn-end-timeout-ms N
+                         with --lifecycle: the deadline at the end of a turn or a subagent,
+                         {DEFAULT_TURN_END_TIMEOUT_MS} by default [ACP_TURN_END_TIMEOUT_MS]
+  --max-continuations N  how often in a row keep_working counts, {DEFAULT_CONTINUATIONS} by default
+                         [ACP_MAX_CONTINUATIONS]
+  --may-approve          let a judge's approve skip the agent's prompt [ACP_MAY_APPROVE=1]
   --record               keep the call in the ledger [ACP_RECORD=1]
   --retain-days N        purge a recorded conversation after N idle days [ACP_RETAIN_DAYS]
   --warm                 hand the call to a process that keeps the judges loaded
@@ -102,11 +114,19 @@ class Settings:
         self.fail_closed = self._choice("--fail-closed", _BOOLEANS, if_bad=True)
         self.protects = self._choice("--protect", _BOOLEANS, if_bad=True)
         self.effects = self._choice("--effects", _BOOLEANS, if_bad=True)
+        self.lifecycle = self._choice("--lifecycle", _BOOLEANS)
+        self.may_approve = self._choice("--may-approve", _BOOLEANS)
         self.allows_unasked = self._choice("--ask-fallback", {"deny": False, "allow": True})
         self.records = self._choice("--record", _BOOLEANS, if_bad=True)
         self.retain_days = self._number("--retain-days", 0, MAX_RETAIN_DAYS)
         self.warm_idle_ms = self._number("--warm-idle-ms", DEFAULT_IDLE_MS, MAX_IDLE_MS)
         self.timeout_ms = self._number("--hook-timeout-ms", DEFAULT_TIMEOUT_MS, MAX_TIMEOUT_MS)
+        self.turn_end_timeout_ms = self._number(
+            "--turn-end-timeout-ms", DEFAULT_TURN_END_TIMEOUT_MS, MAX_TIMEOUT_MS
+        )
+        self.max_continuations = self._number(
+            "--max-continuations", DEFAULT_CONTINUATIONS, MAX_CONTINUATIONS
+        )
 
     def specs(self, *, has_own_judge: bool = False) -> list[Spec]:
         """Return the judges to run, in order. `ACP_JUDGE` counts only if there is no other."""
@@ -123,7 +143,7 @@ class Settings:
                 self.wants_help = True
             elif flag in ("--installed", "--warm") and not equals:
                 self._flags[flag] = []
-            elif flag in ("--protect", "--record", "--effects"):
+            elif flag in ("--protect", "--record", "--effects", "--lifecycle", "--may-approve"):
                 self._flags[flag] = [value if equals else "1"]
             elif flag == "--fail-closed" or (flag == "--fail-open" and not equals):
                 value = value if equals else str(flag == "--fail-closed")

@@ -37,7 +37,11 @@ class Host:
         self.events: dict[str, str] = SETTINGS[agent]["register"]
         """The native events to register, with their kinds."""
         self.lifecycle: list[str] = SETTINGS[agent].get("lifecycle", [])
-        """The native events that only --record registers."""
+        """The native events that --record registers too."""
+        self.moments: list[str] = list(SETTINGS[agent]["moments"])
+        """The native events that --lifecycle registers too."""
+        self.approvals: list[str] = SETTINGS[agent].get("approvals", [])
+        """The native events that --may-approve registers too."""
         self.only_when_named: bool = self.description["only_when_named"]
 
     # Writing entries
@@ -57,7 +61,7 @@ class Host:
             argv=argv,
             program=argv[0],
             arguments=argv[1:],
-            timeout=math.ceil(setup.host_timeout_ms / unit_ms),
+            timeout=math.ceil(setup.host_timeout_ms(place, event) / unit_ms),
             fails_closed=fails_closed,
             private_message=setup.message(place, is_private=True),
         )
