@@ -79,6 +79,17 @@ class Adapter(ABC):
         """Return whether an ask about this call would reach a person."""
         return self.NATIVE_ASK_TIER and event.meta.permission_mode not in self.PROMPTLESS_MODES
 
+    def can_approve(self, event: ToolCallEvent) -> bool:
+        """Return whether approving this call would skip the host's prompt, and do nothing more.
+
+        Only then is a verdict's `approve` rendered, as an allow with `sole_gate`.
+        """
+        return False
+
+    def can_keep_working(self, event: ToolCallEvent) -> bool:
+        """Return whether `render` carries a verdict's `keep_working` for this event."""
+        return False
+
     def fault(self, event: ToolCallEvent) -> str | None:
         """Return why a judge cannot be trusted with this event, or None if it can."""
         return None

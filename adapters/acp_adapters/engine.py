@@ -13,7 +13,7 @@ from acp_adapters.base import Adapter
 from acp_adapters.calls import AliasedCall
 from acp_adapters.paths import cleaned, resolve
 from acp_adapters.payload import ParsedPayload, read_payload
-from acp_adapters.reply import reason_of, render_reply, reply_table
+from acp_adapters.reply import keeps_working, reason_of, render_reply, reply_table
 from acp_contract import (
     ABSENT,
     TOOL_INPUT_KEYS,
@@ -196,6 +196,17 @@ class HostAdapter(Adapter):
         if not self._special(event.meta.native_event).get("can_ask", True):
             return False
         return super().can_ask(event)
+
+    def can_approve(self, event: ToolCallEvent) -> bool:
+        approval = self._host["approval"]
+        if approval is None or event.meta.native_event not in approval["events"]:
+            return False
+        # Without the payload, nothing shows that the exceptions do not apply.
+        whole_payload = ParsedPayload(event.native)
+        return event.native is not None and not whole_payload.fits_any(approval["unless"])
+
+    def can_keep_working(self, event: ToolCallEvent) -> bool:
+        return keeps_working(reply_table(self._host, event), event)
 
     def fault(self, event: ToolCallEvent) -> str | None:
         if event.tool is None:

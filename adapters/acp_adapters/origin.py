@@ -69,11 +69,10 @@ def origin_of(event: ToolCallEvent, environ: Mapping[str, str]) -> Origin:
     table = ORIGINS[event.meta.agent]
     payload.rest = event.meta.passthrough  # an event that came over the wire has this too
     if event.event in (EventKind.PRE_TOOL, EventKind.POST_TOOL):
-        ids = (payload.look_up(path) for path in table["call_id"])
-        origin.call_id = next((each for each in ids if each and isinstance(each, str)), None)
+        origin.call_id = payload.first_text(table["call_id"])
     origin.person_answers = origin.can_ask and _person_answers(event, table, environ)
     origin.has_run = any(
-        event.meta.native_event in row["events"] and _fits(payload, row["when"])
+        event.meta.native_event in row["events"] and payload.fits(row["when"])
         for row in table["has_run"]
     )
     if event.event is EventKind.PROMPT_SUBMIT:
@@ -111,7 +110,7 @@ def _is_set_to(environ: Mapping[str, str], name: str, value: str | bool) -> bool
 def _typed(prompt: str, payload: ParsedPayload, typed: Table, places: Table) -> str:
     """Return the part of a prompt that the person wrote. `places` is the `payload` section."""
     in_subagent = any(payload.look_up(path) is not None for path in places["subagent"])
-    if in_subagent or not _fits(payload, typed["when"]):
+    if in_subagent or not payload.fits(typed["when"]):
         return ""
     text = prompt
     if typed["field"]:
@@ -123,11 +122,6 @@ def _typed(prompt: str, payload: ParsedPayload, typed: Table, places: Table) -> 
     if typed["ends_at"] and (end := re.search("|".join(typed["ends_at"]), text)):
         return text[: end.start()].rstrip()
     return text
-
-
-def _fits(payload: ParsedPayload, when: Table) -> bool:
-    """Return whether the payload has one of the listed values at each path of `when`."""
-    return all(payload.look_up(path) in values for path, values in when.items())
 
 
 def _holds(condition: Table, environ: Mapping[str, str]) -> bool:

@@ -54,6 +54,19 @@ class ParsedPayload:
                 return None
         return value
 
+    def first_text(self, paths: Sequence[str]) -> str | None:
+        """Return the first string that is not empty, and leave it where it is."""
+        values = (self.look_up(path) for path in paths)
+        return next((value for value in values if value and isinstance(value, str)), None)
+
+    def fits(self, when: Table) -> bool:
+        """Return whether the payload has one of the listed values at each path of `when`."""
+        return all(self.look_up(path) in values for path, values in when.items())
+
+    def fits_any(self, conditions: Sequence[Table]) -> bool:
+        """Return whether the payload fits at least one of several conditions."""
+        return any(self.fits(when) for when in conditions)
+
     def take_text(self, paths: Sequence[str]) -> str | None:
         """Take the first string that is not empty. A nested string also stays where it is."""
         for path in paths:

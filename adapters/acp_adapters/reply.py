@@ -8,7 +8,7 @@ context is reported as dropped unless the chosen row has a placeholder for it th
 from __future__ import annotations
 
 from acp_contract import CONTENT_FIELDS, Decision, NativeResponse
-from acp_contract._hosts import PLACEHOLDER_FIELDS
+from acp_contract._hosts import CONTINUING_MOMENTS, PLACEHOLDER_FIELDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,6 +31,7 @@ _ROWS_FOR = {
     "advisory_deny": ("advisory_deny", "deny", "allow"),
     "ask": ("ask", "advisory_deny", "deny", "allow"),
     "approve": ("approve",),
+    "keep_working": ("keep_working",),
     "redact": ("redact",),
     "rewrite": ("rewrite",),
     "allow": ("allow",),
@@ -85,6 +86,11 @@ def reply_table(host: Table, event: ToolCallEvent) -> Table:
     return replies.get(event.event, {})
 
 
+def keeps_working(rows: Table, event: ToolCallEvent) -> bool:
+    """Return whether the rows of an event can send the agent back to work."""
+    return "keep_working" in rows and event.meta.moment in CONTINUING_MOMENTS
+
+
 def render_reply(
     host: Table,
     rows: Table,
@@ -99,7 +105,7 @@ def render_reply(
     `rows` is the event's `reply_table`. `content` has the values for `$input`, `$output` and
     `$withheld` that the adapter could put into the host's shape.
     """
-    case = _case(verdict, event, content, may_approve=sole_gate and "approve" in rows)
+    case = _case(verdict, event, rows, content, sole_gate=sole_gate)
     row: Table = next((rows[name] for name in _ROWS_FOR[case] if name in rows), {})
     values = _placeholder_values(verdict, event_name(host, event), content)
 
@@ -126,14 +132,18 @@ def render_reply(
     )
 
 
-def _case(verdict: Verdict, event: ToolCallEvent, content: Table, *, may_approve: bool) -> str:
+def _case(
+    verdict: Verdict, event: ToolCallEvent, rows: Table, content: Table, *, sole_gate: bool
+) -> str:
     """Return which of the cases in `_ROWS_FOR` a verdict is."""
     if verdict.decision is Decision.DENY:
         return "deny" if event.this_call_vetoable else "advisory_deny"
     if verdict.decision is Decision.ASK:
         return "ask"
+    if (verdict.keep_working or "").strip() and keeps_working(rows, event):
+        return "keep_working"
     # Approving a call whose rewrite is left behind would run the original.
-    if may_approve and (verdict.mutated_input is None or "input" in content):
+    if sole_gate and "approve" in rows and (verdict.mutated_input is None or "input" in content):
         return "approve"
     if "output" in content:
         return "redact"
@@ -151,6 +161,7 @@ def _placeholder_values(verdict: Verdict, name: str, content: Table) -> dict[str
         "reason": reason,
         "message": message,
         "context": context,
+        "keep_working": plain(verdict.keep_working or ""),
         "input": content.get("input"),
         "output": output,
         "withheld": content.get("withheld"),

@@ -99,4 +99,4 @@ def _only_reports(agent: str, name: str) -> bool:
     from acp_contract._settings import SETTINGS
 
     settings = SETTINGS[agent]
-    return name in settings.get("lifecycle", ()) or name in settings.get("reports", ())
+    return any(name in settings.get(key, ()) for key in ("lifecycle", "moments", "reports"))

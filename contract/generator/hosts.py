@@ -14,7 +14,7 @@ from contract.generator.documents import (
 from contract.generator.install import install_section
 from contract.generator.live import live_section
 from contract.generator.model import Contract
-from contract.generator.replies import carried_fields, check_replies
+from contract.generator.replies import carried_fields, check_approval, check_replies
 from contract.generator.sections import completed, placeholders_in
 from contract.generator.tools import mcp_section, tools_section
 
@@ -50,6 +50,7 @@ def load_hosts(contract: Contract, folder: Path, agents: list[str]) -> dict[str,
         _check_origin(where, host)
         _check_custom_module(where, host, folder.parent)
         check_replies(where, host)
+        check_approval(where, host)
         _check_simulation(where, host)
         _add_what_replies_carry(contract, host)
         _turn_keys_into_patterns(host)
@@ -86,12 +87,15 @@ def _extended(where: str, own: Host, earlier: dict[str, Host]) -> Host:
 
 
 def _add_lookup_tables(host: Host) -> None:
-    """Add the tables that follow from `events` and `releases`."""
+    """Add the tables that follow from `events`, `moments` and `releases`."""
     events = host["events"]
     host["measured_on"] = ", ".join(release["version"] for release in host["releases"]) or None
     host["main_events"] = {kind: event["names"][0] for kind, event in events.items()}
     host["event_kinds"] = {name: kind for kind in events for name in events[kind]["names"]}
     host["vetoable_kinds"] = [kind for kind in events if events[kind].get("vetoable")]
+    host["main_moment_events"] = {}
+    for name, moment in host["moments"].items():
+        host["main_moment_events"].setdefault(moment, name)
     host["deny_exit_codes"] = {
         kind: event["deny_exit_code"] for kind, event in events.items() if "deny_exit_code" in event
     }
@@ -145,7 +149,11 @@ def _check_events(contract: Contract, where: str, host: Host) -> None:
                 raise InvalidContractError(
                     f"{where}.events.{kind}.names: {native!r} is already a {kinds[native]} event"
                 )
-    lifecycle = host["settings"].get("lifecycle", [])
+    for native, moment in host["moments"].items():
+        check_one_of(f"{where}.moments.{native}", moment, contract.moments)
+        if native in kinds:
+            raise InvalidContractError(f"{where}.moments: {native!r} is a {kinds[native]} event")
+    lifecycle = [*host["settings"].get("lifecycle", []), *host["moments"]]
     for native in host["special_events"]:
         check_one_of(f"{where}.special_events", native, [*kinds, *lifecycle])
 
@@ -205,7 +213,11 @@ def _check_simulation(where: str, host: Host) -> None:
     """Raise unless `samples` and `effects` can stand in for the host on each of its events."""
     samples = host["samples"]
     for name, payload in samples["payloads"].items():
-        check_one_of(f"{where}.samples.payloads", name, [*host["events"], *host["event_kinds"]])
+        check_one_of(
+            f"{where}.samples.payloads",
+            name,
+            [*host["events"], *host["event_kinds"], *host["main_moment_events"]],
+        )
         is_call = host["event_kinds"].get(name, name) in ("pre_tool", "post_tool")
         misplaced = placeholders_in([payload, samples["environment"]]) & _CALL_PLACEHOLDERS
         if misplaced and not is_call:

@@ -21,12 +21,18 @@ PLACEHOLDER_FIELDS = {
     "input": ["mutated_input"],
     "output": ["mutated_output"],
     "withheld": [],
+    "keep_working": [],
     "reason_and_message": [],
     "reason_and_context": ["additional_context"],
     "output_and_context": ["mutated_output", "additional_context"],
 }
 _REASONS = {"reason", "reason_and_message", "reason_and_context", "withheld"}
-_ONLY_FOR_KIND = {"approve": "pre_tool", "rewrite": "pre_tool", "redact": "post_tool"}
+_ONLY_FOR_KIND = {
+    "keep_working": "unknown",
+    "approve": "pre_tool",
+    "rewrite": "pre_tool",
+    "redact": "post_tool",
+}
 
 
 def carried_fields(host: Host, kind: str) -> set[str]:
@@ -63,6 +69,13 @@ def check_replies(where: str, host: Host) -> None:
             )
 
 
+def check_approval(where: str, host: Host) -> None:
+    """Raise if `approval` names an event that has no reply to approve with."""
+    for name in host["approval"]["events"] if host["approval"] else []:
+        if name not in host["event_kinds"] or "approve" not in _rows_for(host, name):
+            raise InvalidContractError(f"{where}.approval.events: {name} has no approve row")
+
+
 def _check_exit_codes_alone(where: str, host: Host) -> None:
     """Raise if a host that reads only the exit code would take an objection for an allow."""
     if 0 in (*host["exit_codes"].values(), *host["deny_exit_codes"].values()):
@@ -89,6 +102,8 @@ def _check_rows(where: str, kind: str, rows: Rows) -> None:
             raise InvalidContractError(f"{where}.{name}: $withheld needs a redact row beside it")
     if "redact" in rows and "mutated_output" not in _fields_in(rows["redact"]):
         raise InvalidContractError(f"{where}.redact: it has no $output")
+    if "keep_working" in rows and "keep_working" not in placeholders_in(rows["keep_working"]):
+        raise InvalidContractError(f"{where}.keep_working: it has no $keep_working")
     # An approval without the rewrite would run the original call.
     for name in ("rewrite", "approve"):
         if name in rows and ("input" in placeholders_in(rows[name])) != ("rewrite" in rows):

@@ -83,6 +83,8 @@ payload:
   tool: [tool_name]
   input: [tool_input]
   result: [tool_response]
+  last_message: [last_assistant_message]
+  continued: [stop_hook_active]
   mcp: {marked_by: mcp_server, server: mcp_server.name, unless_prefix: mcp__}
 
 results:
@@ -136,6 +138,16 @@ replies:
     allow: *context
   session_start:
     allow: *context
+  unknown:
+    keep_working: {decision: block, reason: $keep_working}
+
+# An approval of PermissionRequest would beat the user's own ask rule, and another hook's ask.
+approval:
+  events: [PreToolUse]
+  unless:
+    - {tool_input.dangerouslyDisableSandbox: [true]}
+    - {permission_mode: [plan]}
+    - {tool_name: [AskUserQuestion, ExitPlanMode]} # the prompt is the tool
 
 special_events:
   PermissionRequest:

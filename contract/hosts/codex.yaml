@@ -118,6 +118,7 @@ replies:
   session_start:
     allow: *context
   unknown:
+    keep_working: {decision: block, reason: $keep_working, systemMessage: $message}
     allow: {systemMessage: $message}
 
 special_events:

@@ -27,6 +27,10 @@ moments:
   subagentStop: subagent_end
   preCompact: compaction
   sessionEnd: session_end
+  Stop: turn_end
+  SubagentStop: subagent_end
+  PreCompact: compaction
+  SessionEnd: session_end
 
 aliases:
   bash: {tool: Bash}
@@ -129,6 +133,8 @@ payload:
   input: [toolArgs, toolInput, tool_input]
   bare_input: {apply_patch: input, Edit: input}
   result: [toolResult, tool_result, error]
+  last_message: [response, last_assistant_message] # only a subagent's
+  continued: [stop_hook_active]
 
 results:
   text_keys: [textResultForLlm, text_result_for_llm]
@@ -159,6 +165,8 @@ replies:
     allow: *context
   session_start:
     allow: *context
+  unknown:
+    keep_working: {decision: block, reason: $keep_working}
 
 special_events:
   permissionRequest: &permission

@@ -58,6 +58,9 @@ payload:
   cwd: [cwd, workspace_roots.0]
   result: []
   mcp: {prefix: "MCP:"}
+  last_message: [summary] # only a subagent's
+  continued: [loop_count]
+  cut_short: [{status: [aborted, error]}]
 
 # `permission: allow` does not skip Cursor's own prompt, so it is how a hook abstains.
 replies:
@@ -71,6 +74,8 @@ replies:
     allow: {continue: true}
   session_start:
     allow: &context {additional_context: $context}
+  unknown:
+    keep_working: {followup_message: $keep_working}
   # It may have been a call, and silence about a call blocks under failClosed.
   unnamed:
     deny: {}

@@ -67,6 +67,7 @@ payload:
     server: mcp_context.server_name
     tool: mcp_context.tool_name
     prefix: mcp_
+  last_message: [prompt_response] # after a continuation, all the answers of the turn
 
 results: {text_keys: [llmContent], media_key: inlineData}
 
@@ -88,6 +89,8 @@ replies:
     allow: *context
   session_start:
     allow: *context
+  unknown:
+    keep_working: {decision: block, reason: $keep_working}
 
 origin:
   incidental_keys: {Bash: [description]}

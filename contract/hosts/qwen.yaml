@@ -111,7 +111,13 @@ replies:
     deny: {decision: block, reason: $reason, continue: false, stopReason: $reason}
     allow: *context
 
-# PermissionRequest is inherited. `acp install` does not register it.
+approval:
+  events: [PermissionRequest]
+  unless:
+    - {permission_mode: [plan]}
+    - {tool_name: [ask_user_question, exit_plan_mode]} # the prompt is the tool
+
+# PermissionRequest is inherited. Only `acp install --may-approve` registers it.
 special_events:
   PreSkillShellCommand: null # Qwen has no such event
   PostToolUseFailure:

@@ -80,6 +80,9 @@ def _claude() -> dict[str, Json]:
             "parent_session": [],
             "prompt": ["prompt"],
             "prompt_parts": [],
+            "last_message": ["last_assistant_message"],
+            "continued": ["stop_hook_active"],
+            "cut_short": [],
             "typed_prompt_mark": None,
             "bare_input": {},
             "implied_tool": None,
@@ -196,6 +199,7 @@ def _claude() -> dict[str, Json]:
                     }
                 }
             },
+            "unknown": {"keep_working": {"decision": "block", "reason": "$keep_working"}},
         },
         "exit_codes": {"deny": 2, "advisory_deny": 0, "ask": 0},
         "deny_exit_codes": {},
@@ -264,6 +268,14 @@ def _claude() -> dict[str, Json]:
             "SubagentStop": "subagent_end",
             "PreCompact": "compaction",
             "SessionEnd": "session_end",
+        },
+        "approval": {
+            "unless": [
+                {"tool_input.dangerouslyDisableSandbox": [True]},
+                {"permission_mode": ["plan"]},
+                {"tool_name": ["AskUserQuestion", "ExitPlanMode"]},
+            ],
+            "events": ["PreToolUse"],
         },
         "model_reads_ask_reason": {"if_variables": {"CLAUDE_CODE_SESSION_ATTENDED": "0"}},
     }
@@ -343,6 +355,9 @@ def _codex() -> dict[str, Json]:
             "parent_session": [],
             "prompt": ["prompt"],
             "prompt_parts": [],
+            "last_message": ["last_assistant_message"],
+            "continued": ["stop_hook_active"],
+            "cut_short": [],
             "typed_prompt_mark": None,
             "bare_input": {"apply_patch": "command"},
             "implied_tool": None,
@@ -448,7 +463,14 @@ def _codex() -> dict[str, Json]:
                     "systemMessage": "$message",
                 }
             },
-            "unknown": {"allow": {"systemMessage": "$message"}},
+            "unknown": {
+                "keep_working": {
+                    "decision": "block",
+                    "reason": "$keep_working",
+                    "systemMessage": "$message",
+                },
+                "allow": {"systemMessage": "$message"},
+            },
         },
         "exit_codes": {"deny": 2, "advisory_deny": 0, "ask": 0},
         "deny_exit_codes": {},
@@ -487,6 +509,7 @@ def _codex() -> dict[str, Json]:
             "PreCompact": "compaction",
             "SessionEnd": "session_end",
         },
+        "approval": None,
         "model_reads_ask_reason": {},
     }
 
@@ -578,6 +601,9 @@ def _gemini() -> dict[str, Json]:
             "parent_session": [],
             "prompt": ["prompt"],
             "prompt_parts": [],
+            "last_message": ["prompt_response"],
+            "continued": ["stop_hook_active"],
+            "cut_short": [],
             "typed_prompt_mark": None,
             "bare_input": {},
             "implied_tool": None,
@@ -636,11 +662,13 @@ def _gemini() -> dict[str, Json]:
                     }
                 }
             },
+            "unknown": {"keep_working": {"decision": "block", "reason": "$keep_working"}},
         },
         "exit_codes": {"deny": 2, "advisory_deny": 0, "ask": 0},
         "deny_exit_codes": {},
         "special_events": {},
         "moments": {"AfterAgent": "turn_end", "SessionEnd": "session_end"},
+        "approval": None,
         "model_reads_ask_reason": {},
     }
 
@@ -724,6 +752,9 @@ def _amp() -> dict[str, Json]:
             "parent_session": [],
             "prompt": [],
             "prompt_parts": [],
+            "last_message": [],
+            "continued": [],
+            "cut_short": [],
             "typed_prompt_mark": None,
             "bare_input": {},
             "implied_tool": None,
@@ -747,6 +778,7 @@ def _amp() -> dict[str, Json]:
         "deny_exit_codes": {},
         "special_events": {},
         "moments": {},
+        "approval": None,
         "model_reads_ask_reason": {},
     }
 
@@ -832,6 +864,9 @@ def _cursor() -> dict[str, Json]:
             "parent_session": [],
             "prompt": ["prompt"],
             "prompt_parts": [],
+            "last_message": ["summary"],
+            "continued": ["loop_count"],
+            "cut_short": [{"status": ["aborted", "error"]}],
             "typed_prompt_mark": None,
             "bare_input": {},
             "implied_tool": None,
@@ -865,6 +900,7 @@ def _cursor() -> dict[str, Json]:
                 "allow": {"continue": True},
             },
             "session_start": {"allow": {"additional_context": "$context"}},
+            "unknown": {"keep_working": {"followup_message": "$keep_working"}},
             "unnamed": {
                 "deny": {},
                 "allow": {"permission": "allow"},
@@ -955,6 +991,7 @@ def _cursor() -> dict[str, Json]:
             "preCompact": "compaction",
             "sessionEnd": "session_end",
         },
+        "approval": None,
         "model_reads_ask_reason": {},
     }
 
@@ -1126,6 +1163,9 @@ def _copilot() -> dict[str, Json]:
             "parent_session": ["parentAgentId", "parent_agent_id"],
             "prompt": ["prompt"],
             "prompt_parts": [],
+            "last_message": ["response", "last_assistant_message"],
+            "continued": ["stop_hook_active"],
+            "cut_short": [],
             "typed_prompt_mark": None,
             "bare_input": {"apply_patch": "input", "Edit": "input"},
             "implied_tool": None,
@@ -1178,6 +1218,7 @@ def _copilot() -> dict[str, Json]:
                 "allow": {"additionalContext": "$context"},
             },
             "session_start": {"allow": {"additionalContext": "$context"}},
+            "unknown": {"keep_working": {"decision": "block", "reason": "$keep_working"}},
         },
         "exit_codes": {"deny": 2, "advisory_deny": 0, "ask": 0},
         "deny_exit_codes": {"post_tool": 0, "prompt_submit": 0},
@@ -1213,7 +1254,12 @@ def _copilot() -> dict[str, Json]:
             "subagentStop": "subagent_end",
             "preCompact": "compaction",
             "sessionEnd": "session_end",
+            "Stop": "turn_end",
+            "SubagentStop": "subagent_end",
+            "PreCompact": "compaction",
+            "SessionEnd": "session_end",
         },
+        "approval": None,
         "model_reads_ask_reason": {"always": True},
     }
 
@@ -1292,6 +1338,9 @@ def _qwen() -> dict[str, Json]:
             "parent_session": [],
             "prompt": ["prompt"],
             "prompt_parts": [],
+            "last_message": ["last_assistant_message"],
+            "continued": ["stop_hook_active"],
+            "cut_short": [],
             "typed_prompt_mark": "submitted_prompt",
             "bare_input": {},
             "implied_tool": None,
@@ -1366,6 +1415,7 @@ def _qwen() -> dict[str, Json]:
                     }
                 }
             },
+            "unknown": {"keep_working": {"decision": "block", "reason": "$keep_working"}},
         },
         "exit_codes": {"deny": 0, "advisory_deny": 0, "ask": 0},
         "deny_exit_codes": {},
@@ -1406,6 +1456,13 @@ def _qwen() -> dict[str, Json]:
             "SubagentStop": "subagent_end",
             "PreCompact": "compaction",
             "SessionEnd": "session_end",
+        },
+        "approval": {
+            "unless": [
+                {"permission_mode": ["plan"]},
+                {"tool_name": ["ask_user_question", "exit_plan_mode"]},
+            ],
+            "events": ["PermissionRequest"],
         },
         "model_reads_ask_reason": {"unless_variable": "QWEN_CODE_MESSAGING_SOCKET"},
     }
@@ -1502,6 +1559,9 @@ def _opencode() -> dict[str, Json]:
             "parent_session": ["parentID"],
             "prompt": [],
             "prompt_parts": ["parts", "prompt"],
+            "last_message": [],
+            "continued": [],
+            "cut_short": [],
             "typed_prompt_mark": None,
             "bare_input": {},
             "implied_tool": None,
@@ -1560,6 +1620,7 @@ def _opencode() -> dict[str, Json]:
             "tool.execute.after": {"can_ask": False},
         },
         "moments": {"session.idle": "turn_end"},
+        "approval": None,
         "model_reads_ask_reason": {},
     }
 
@@ -1653,6 +1714,9 @@ def _amp_plugin() -> dict[str, Json]:
             "parent_session": [],
             "prompt": ["message"],
             "prompt_parts": [],
+            "last_message": [],
+            "continued": [],
+            "cut_short": [],
             "typed_prompt_mark": None,
             "bare_input": {},
             "implied_tool": None,
@@ -1693,6 +1757,7 @@ def _amp_plugin() -> dict[str, Json]:
         "deny_exit_codes": {},
         "special_events": {},
         "moments": {"agent.end": "turn_end"},
+        "approval": None,
         "model_reads_ask_reason": {},
     }
 
@@ -1745,6 +1810,7 @@ PLACEHOLDER_FIELDS: dict[str, list[str]] = {
     "input": ["mutated_input"],
     "output": ["mutated_output"],
     "withheld": [],
+    "keep_working": [],
     "reason_and_message": [],
     "reason_and_context": ["additional_context"],
     "output_and_context": ["mutated_output", "additional_context"],

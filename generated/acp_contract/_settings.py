@@ -78,6 +78,7 @@ SETTINGS: dict[str, dict[str, Json]] = {
             "PreCompact": "compaction",
             "SessionEnd": "session_end",
         },
+        "approvals": [],
     },
     "codex": {
         "name": "Codex",
@@ -131,6 +132,7 @@ SETTINGS: dict[str, dict[str, Json]] = {
             "PreCompact": "compaction",
             "SessionEnd": "session_end",
         },
+        "approvals": [],
     },
     "gemini": {
         "name": "Gemini CLI",
@@ -172,7 +174,11 @@ SETTINGS: dict[str, dict[str, Json]] = {
             "BeforeAgent": "prompt_submit",
             "SessionStart": "session_start",
         },
-        "moments": {"AfterAgent": "turn_end", "SessionEnd": "session_end"},
+        "moments": {
+            "AfterAgent": "turn_end",
+            "SessionEnd": "session_end",
+        },
+        "approvals": [],
     },
     "amp": {
         "name": "Amp (delegate)",
@@ -209,6 +215,7 @@ SETTINGS: dict[str, dict[str, Json]] = {
             "delegate": "pre_tool",
         },
         "moments": {},
+        "approvals": [],
     },
     "cursor": {
         "name": "Cursor",
@@ -246,6 +253,7 @@ SETTINGS: dict[str, dict[str, Json]] = {
             "preCompact": "compaction",
             "sessionEnd": "session_end",
         },
+        "approvals": [],
     },
     "copilot": {
         "name": "Copilot CLI",
@@ -306,6 +314,7 @@ SETTINGS: dict[str, dict[str, Json]] = {
             "preCompact": "compaction",
             "sessionEnd": "session_end",
         },
+        "approvals": [],
     },
     "qwen": {
         "name": "Qwen Code",
@@ -360,6 +369,7 @@ SETTINGS: dict[str, dict[str, Json]] = {
             "PreCompact": "compaction",
             "SessionEnd": "session_end",
         },
+        "approvals": ["PermissionRequest"],
     },
     "opencode": {
         "name": "opencode",
@@ -413,7 +423,10 @@ SETTINGS: dict[str, dict[str, Json]] = {
             "prompt": "prompt_submit",
             "session.start": "session_start",
         },
-        "moments": {"session.idle": "turn_end"},
+        "moments": {
+            "session.idle": "turn_end",
+        },
+        "approvals": [],
     },
     "amp-plugin": {
         "name": "Amp (plugin)",
@@ -431,6 +444,9 @@ SETTINGS: dict[str, dict[str, Json]] = {
             "agent.start": "prompt_submit",
             "session.start": "session_start",
         },
-        "moments": {"agent.end": "turn_end"},
+        "moments": {
+            "agent.end": "turn_end",
+        },
+        "approvals": [],
     },
 }

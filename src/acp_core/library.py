@@ -14,9 +14,9 @@ from acp_contract import Decision
 from acp_core import remedies
 from acp_core.hook import analyse, load_judge
 from acp_core.judges.spec import parse_if_text
-from acp_core.runtime import pipeline
+from acp_core.runtime import pipeline, turn_end
 from acp_core.runtime.call import Tally
-from acp_core.runtime.escalation import escalate, response_to
+from acp_core.runtime.escalation import approves, escalate, response_to
 from acp_core.runtime.judging import run_judges
 from acp_core.runtime.settings import DEFAULT_TIMEOUT_MS, Settings
 from acp_core.runtime.stdio import InputError, Stdio, decode, serialised
@@ -61,10 +61,14 @@ def render_escalated(
 ) -> NativeResponse:
     """Render a verdict, and make it a deny where the host would otherwise ignore it.
 
-    `ACP_ASK_FALLBACK=allow` in the environment lets a call run that nobody can be asked about.
+    `ACP_ASK_FALLBACK=allow` in the environment lets a call run that nobody can be asked about,
+    and `ACP_MAY_APPROVE=1` lets a verdict's `approve` count.
     """
-    allows_unasked = Settings((), os.environ).allows_unasked
-    return escalate(adapter, verdict, event, sole_gate=sole_gate, allows_unasked=allows_unasked)
+    settings = Settings((), os.environ)
+    sole_gate = sole_gate or approves(adapter, verdict, event, settings)
+    return escalate(
+        adapter, verdict, event, sole_gate=sole_gate, allows_unasked=settings.allows_unasked
+    )
 
 
 def render_hook_response(
@@ -93,6 +97,8 @@ def render_hook_response(
     if call.is_readable:
         judges, analyser = [parse_if_text(judge)], analyse if settings.effects else None
         run_judges(call.adapter, judges, call.event, tally.add, load_judge, analyse=analyser)
+    if call.can_continue:
+        turn_end.count(call)
     return response_to(call, sole_gate=sole_gate)
 
 

@@ -10,6 +10,7 @@ HEADING = "What the user can do: "
 
 MEND_JUDGE = "Mend the guard, or name another with --judge, in the hook's command or `acp install`."
 MORE_TIME = "Make the judge faster, or give it more time with --hook-timeout-ms."
+MORE_TIME_AT_TURN_END = "Make the judge faster, or give it more time with --turn-end-timeout-ms."
 MEND_COMMAND = "Correct the hook's flags and variables (see its --help), or run `acp install`."
 SEND_AGAIN = (
     "Have the agent make a smaller or complete call. If every call fails, upgrade "

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from acp_contract import ABSENT, Decision, Verdict
+from acp_contract._hosts import CONTINUING_MOMENTS
 from acp_core import remedies
 
 TYPE_CHECKING = False
@@ -21,7 +24,7 @@ _MAX_CAUSES = 3
 
 
 class HookCall:
-    """One parsed call of a hook. Only its tally changes."""
+    """One parsed call of a hook. Only its tally changes once the judges have started."""
 
     def __init__(
         self,
@@ -35,6 +38,16 @@ class HookCall:
         self.adapter, self.settings, self.event, self.tally = adapter, settings, event, tally
         self.is_readable = is_readable
         """False if the payload could not be read. The event is then only a stand-in."""
+
+    @property
+    def can_continue(self) -> bool:
+        """Whether the event ends a turn or a subagent, where a judge may want more work."""
+        return self.event.meta.moment in CONTINUING_MOMENTS
+
+    @property
+    def timeout_ms(self) -> int:
+        """The deadline. The end of a turn has its own, since a judge may run tests there."""
+        return self.settings.turn_end_timeout_ms if self.can_continue else self.settings.timeout_ms
 
 
 class Failure:
@@ -52,6 +65,8 @@ class Tally:
     def __init__(self) -> None:
         self._verdicts: list[Verdict] = []
         self.failures: list[Failure] = []
+        self.notices: list[str] = []
+        """What the runtime itself has to tell the person."""
 
     def add(self, finding: Verdict | Failure) -> None:
         """Add a verdict or a failure. This method is a `Report`."""
@@ -63,6 +78,10 @@ class Tally:
     def fail(self, cause: str, remedy: str = remedies.MEND_JUDGE) -> None:
         """Add a failure."""
         self.failures.append(Failure(cause, remedy))
+
+    def drop_keep_working(self) -> None:
+        """Take `keep_working` out of every verdict so far."""
+        self._verdicts = [replace(verdict, keep_working=None) for verdict in self._verdicts]
 
     def count(self, decision: Decision) -> int:
         """Return how many verdicts have this decision."""
@@ -95,7 +114,7 @@ class Tally:
             mutated_output=outputs[-1] if outputs else ABSENT,
             additional_context=joined(v.additional_context for v in verdicts),
             user_message=joined(v.user_message for v in verdicts),
-            keep_working=joined(v.keep_working for v in allows),
+            keep_working=joined((v.keep_working or "").strip() for v in allows),
             approve=True if self._is_approved() else None,
         )
 

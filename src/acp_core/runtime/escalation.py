@@ -11,6 +11,7 @@ from dataclasses import replace
 from acp_adapters.reply import plain
 from acp_adapters.values import encoded, same
 from acp_contract import ABSENT, Decision, EventKind, IntegrationMode, Verdict
+from acp_contract._hosts import CONTINUING_MOMENTS
 from acp_core import remedies
 from acp_core.runtime.call import joined
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from acp_adapters.base import Adapter
     from acp_contract import NativeResponse, ToolCallEvent
     from acp_core.runtime.call import HookCall
+    from acp_core.runtime.settings import Settings
 
 FAILED = "The guardrail failed: "
 BLOCKABLE = (EventKind.PRE_TOOL, EventKind.POST_TOOL, EventKind.PROMPT_SUBMIT)
@@ -40,7 +42,14 @@ def can_block(event: ToolCallEvent) -> bool:
 
 def is_plain_allow(verdict: Verdict) -> bool:
     """Return whether a verdict is an allow that changes nothing and adds no context."""
-    return replace(verdict, reason=None, user_message=None) == Verdict.allow()
+    said = replace(verdict, reason=None, user_message=None, keep_working=None, approve=None)
+    return said == Verdict.allow()
+
+
+def approves(adapter: Adapter, verdict: Verdict, event: ToolCallEvent, settings: Settings) -> bool:
+    """Return whether a verdict's `approve` is sent. If it is not, the host simply prompts."""
+    is_wanted = verdict.approve is True and verdict.decision is Decision.ALLOW
+    return is_wanted and settings.may_approve and adapter.can_approve(event)
 
 
 def response_to(call: HookCall, *, sole_gate: bool = False) -> NativeResponse:
@@ -53,8 +62,9 @@ def response_to(call: HookCall, *, sole_gate: bool = False) -> NativeResponse:
             call.adapter,
             verdict,
             call.event,
-            sole_gate=sole_gate,
+            sole_gate=sole_gate or approves(call.adapter, verdict, call.event, call.settings),
             allows_unasked=call.settings.allows_unasked,
+            notices=call.tally.notices,
         )
     except Exception as error:
         call.tally.fail(f"the verdict cannot be rendered: {type(error).__name__}: {error}")
@@ -77,7 +87,7 @@ def _response_to_failure(call: HookCall, verdict: Verdict) -> NativeResponse:
         return replace(response, enforced=response.enforced and event.this_call_vetoable)
     if verdict.decision is Decision.ALLOW and event.event is EventKind.PRE_TOOL:
         verdict = replace(verdict, decision=adapter.ON_FAILURE, reason=cause)
-    return escalate(adapter, verdict, event, notices=[cause])
+    return escalate(adapter, verdict, event, notices=[cause, *call.tally.notices])
 
 
 def _as_if_enforced(event: ToolCallEvent, adapter: Adapter) -> ToolCallEvent:
@@ -107,6 +117,8 @@ def escalate(
     """
     if verdict.mutated_output is not ABSENT and same(verdict.mutated_output, event.response):
         verdict = replace(verdict, mutated_output=ABSENT)
+    if verdict.keep_working and not adapter.can_keep_working(event):
+        notices = [*notices, _why_not_sent_back(verdict.keep_working, event)]
     if event.event not in BLOCKABLE:
         return _render_other_event(adapter, verdict, event, notices)
 
@@ -143,6 +155,15 @@ def _only_observes(event: ToolCallEvent) -> bool:
 def _host_and_event(event: ToolCallEvent) -> str:
     """Return the host and the event, for a message: "claude on PreToolUse"."""
     return f"{event.meta.agent} on {event.meta.native_event or 'this event'}"
+
+
+def _why_not_sent_back(keep_working: str, event: ToolCallEvent) -> str:
+    """Return the notice for a `keep_working` that the event cannot carry."""
+    if event.meta.moment in CONTINUING_MOMENTS:
+        why = f"{event.meta.agent} cannot be sent back to work"
+    else:
+        why = "it counts only with --lifecycle, at the end of a turn or a subagent"
+    return f"A guardrail's keep_working was ignored, because {why}: {keep_working}"
 
 
 def _can_ask(adapter: Adapter, event: ToolCallEvent) -> bool:

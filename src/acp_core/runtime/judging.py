@@ -58,9 +58,11 @@ def run_judges(
     A judge sees how those before it rewrote a tool call or redacted a result, and runs even if they
     failed. A SPEC is loaded, by `load_judge` with `options`, only when its turn has come. With
     `analyse`, each event that a judge sees has the effects of that very input.
+
+    An approval is reported last, and only if one judge gave it for every target of the final input.
     """
     options = options or LoadOptions()
-    rewrite, result = None, event.response
+    rewrite, result, is_approved = None, event.response, False
     for entry in judges:
         try:
             judge = load_judge(entry, options) if isinstance(entry, Spec) else entry
@@ -78,6 +80,11 @@ def run_judges(
         result = run.result
         if run.rewrite is not None:
             rewrite = run.rewrite
+            if not same(rewrite, shown.input):
+                is_approved = False
+        is_approved = is_approved or run.approves_every_target()
+    if is_approved and event.event is EventKind.PRE_TOOL:
+        report(Verdict.allow(approve=True))
 
 
 def cannot_be_loaded(entry: Judge | Spec) -> str:
@@ -109,6 +116,8 @@ class _JudgeRun:
         """The tool's result, with the redactions so far."""
         self.rewrite: dict[str, Any] | None = None
         """The last new input that the judge gave."""
+        self._approved: set[int] = set()
+        """The `id` of each target that the judge approved."""
         # The judge gets a copy. Were it to edit the original, its rewrite would look like none.
         copy = replace(event, input=copied(event.input))
         self._targets = adapter.targets(copy) if adapter else listed_targets(copy)
@@ -123,6 +132,10 @@ class _JudgeRun:
                 self._judge_each_target()
         else:
             self._judge_each_target()
+
+    def approves_every_target(self) -> bool:
+        """Return whether the judge gave its `approve` for each target."""
+        return bool(self._approved) and len(self._approved) == len(self._targets)
 
     def _judge_each_target(self) -> None:
         """Go through the targets in order, or in parallel if they are many and the judge can."""
@@ -168,6 +181,9 @@ class _JudgeRun:
                 return
             if verdict is None:
                 return
+            if verdict.approve:
+                self._approved.add(id(target))
+                verdict = replace(verdict, approve=None)
             if len(self._targets) > 1:
                 verdict = self._without_rewrite(verdict, target)
             report(verdict)

@@ -109,6 +109,12 @@ def run_call(
         if call.is_readable and judges:
             printed = _judge(call, judges, stdio, wiring, started)
 
+        # At the end of a turn, count how often the agent has been sent back to work.
+        if call.can_continue:
+            from acp_core.runtime import turn_end
+
+            turn_end.count(call)
+
         # Escalate what the host would ignore, and render the result in the host's own protocol.
         response = response_to(call, sole_gate=sole_gate)
 
@@ -187,7 +193,12 @@ def parse(
     # An event that we do not know, with a tool and no result, is judged as a tool call.
     if event.event is EventKind.UNKNOWN and event.meta.native_event:
         event = as_tool_call(event, adapter) or event
-    return HookCall(adapter, settings, event, tally, is_readable=payload is not None)
+    call = HookCall(adapter, settings, event, tally, is_readable=payload is not None)
+    if settings.lifecycle and event.event is EventKind.UNKNOWN and call.is_readable:
+        from acp_core.runtime import turn_end
+
+        turn_end.add_moment(call)
+    return call
 
 
 def _for_pinned_version(adapter: Adapter, settings: Settings, tally: Tally) -> Adapter:
@@ -220,7 +231,7 @@ def _judge(
     call: HookCall, judges: Sequence[Judge | Spec], stdio: Stdio, wiring: Wiring, started: float
 ) -> str:
     """Run the judges into the call's tally, under the deadline. Return what they printed."""
-    tally, timeout_ms = call.tally, call.settings.timeout_ms
+    tally, timeout_ms = call.tally, call.timeout_ms
     # A canary is a test call from `acp doctor`. It is always denied, so that nothing runs.
     canary_session = canary.session_of(call.event)
     if canary_session:
@@ -238,7 +249,8 @@ def _judge(
         tally.fail(f"the judges cannot be run: {type(error).__name__}: {error}", remedy)
         return ""
     if not outcome.in_time:
-        tally.fail(f"the judge timed out after {timeout_ms} ms", remedies.MORE_TIME)
+        remedy = remedies.MORE_TIME_AT_TURN_END if call.can_continue else remedies.MORE_TIME
+        tally.fail(f"the judge timed out after {timeout_ms} ms", remedy)
     # One deny is the canary's own, so a second is a judge's.
     if canary_session and tally.count(Decision.DENY) > 1:
         tally.add(Verdict.deny(canary.ALSO_DENIED))

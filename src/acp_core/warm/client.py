@@ -21,13 +21,14 @@ if TYPE_CHECKING:
 
 # A worker sends WORKER and its process id, any number of beats, then COLD, or ANSWER and a frame.
 # A beat is a byte that says that the worker is still alive.
-WORKER, BEAT, COLD, ANSWER = b"@", b".", b"!", b"="
+# LONGER, among the beats, says that this call has a later deadline, as the end of a turn does.
+WORKER, BEAT, LONGER, COLD, ANSWER = b"@", b".", b"+", b"!", b"="
 LENGTH_BYTES, STATUS_BYTES = 8, 1 << 16
 TIMEOUT_MS = 10_000
 # Just over the limit on a payload, so that a cold call sees a larger one and refuses it.
 KEPT_BYTES = 65 * 2**20
 # Raise it when a request or a reply changes: a server of the release before may still be running.
-_PROTOCOL = 2
+_PROTOCOL = 3
 # How often a client looks for the server's progress within its `patience`.
 _LOOKS = 20
 # A worker that beats keeps the deadline itself, and may then need time for the ledger.
@@ -276,7 +277,7 @@ class Call:
                 if watchdog.is_stuck(now):
                     self.stuck_status, self.stuck_worker = watchdog.status, reply.worker
                     return None
-            if watchdog.is_late(now):
+            if watchdog.is_late(now) and not reply.takes_longer:
                 self.stuck_worker = reply.worker
                 return None
             try:
@@ -319,6 +320,7 @@ class _Reply:
         self._data = bytearray()
         self.worker = 0
         """The worker's process id, once it has taken the call."""
+        self.takes_longer = False
 
     def add(self, chunk: bytes) -> bool:
         """Take in a chunk, and return whether the reply has ended."""
@@ -328,7 +330,9 @@ class _Reply:
             if chunk.startswith(WORKER):
                 self.worker = int.from_bytes(chunk[1 : 1 + LENGTH_BYTES])
                 chunk = chunk[1 + LENGTH_BYTES :]
-            chunk = chunk.lstrip(BEAT)
+            if chunk.lstrip(BEAT).startswith(LONGER):
+                self.takes_longer = True
+            chunk = chunk.lstrip(BEAT + LONGER)
         self._data += chunk
         return self._data[:1] not in (b"", ANSWER) or self._is_whole_answer()
 

@@ -18,6 +18,7 @@ from acp_core.runtime import isolation, pipeline
 from acp_core.runtime.call import Tally
 from acp_core.runtime.settings import Settings
 from acp_core.warm import requests
+from acp_core.warm.client import LONGER
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,6 +38,7 @@ class WarmExecutor(isolation.Executor):
         self._preloaded, self._listener = preloaded, listener
         self._worker_pid = os.getpid()
         self._has_sent_payload = False
+        self._client_waits_until = 0.0
         self._channel, child_end = socket.socketpair()
         has_time = not requests.readable([listener], 0)  # no call is waiting
         with child_end:
@@ -44,6 +46,7 @@ class WarmExecutor(isolation.Executor):
 
     def send_request(self, request: requests.Request) -> None:
         """Let the judge process get ready. It calls no judge until it has the payload."""
+        self._client_waits_until = request.started + 2 * request.patience + 1
         with suppress(OSError):
             requests.send(self._channel, request)
 
@@ -59,6 +62,8 @@ class WarmExecutor(isolation.Executor):
 
         That process builds the same work from the payload, in `_child_main`. Keep the two alike.
         """
+        if deadline > self._client_waits_until:
+            isolation.write_all(0, LONGER)
         if self._has_sent_payload:
             return self._child.collect(tally, deadline)
         requests.set_environment(self._preloaded.watch.with_writes(dict(os.environb)))
@@ -90,12 +95,13 @@ class WarmExecutor(isolation.Executor):
         requests.set_environment(preloaded.watch.with_writes(request.environment))
         with channel:
             payload = requests.receive_value(channel)
-        deadline = monotonic() + settings.timeout_ms / 1000
+        received = monotonic()
 
         # What fails in these two steps fails in the worker too, which reports it.
         adapter, cwd = adapter_for(request.agent), pipeline.working_directory()
         call = pipeline.parse(adapter, settings, payload, Tally(), os.environ, cwd)
         pipeline.enter_project(call)
+        deadline = received + call.timeout_ms / 1000
 
         wiring, files = preloaded.wiring(), preloaded.open_files
         work = partial(

@@ -40,7 +40,7 @@ class Host:
         """The native events that --record registers too."""
         self.moments: list[str] = list(SETTINGS[agent]["moments"])
         """The native events that --lifecycle registers too."""
-        self.approvals: list[str] = SETTINGS[agent].get("approvals", [])
+        self.approvals: list[str] = SETTINGS[agent]["approvals"]
         """The native events that --may-approve registers too."""
         self.only_when_named: bool = self.description["only_when_named"]
 
