@@ -1,7 +1,7 @@
 """Counting how often a hook has sent an agent back to work, so that no guard can loop for ever.
 
 Codex and Gemini CLI set no limit, and say only whether the agent was sent back, not how often. So
-each entry keeps its count in a small file in the data folder, until the agent is allowed to stop.
+each entry keeps its count in a small file in the data folder, until the next turn ends.
 """
 
 from __future__ import annotations
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 FOLDER = "continuations"
 """Where the counts are, below the data folder."""
-# A turn that the person interrupts leaves its file behind.
+# The last turn of a conversation can leave its file behind.
 _FORGOTTEN_AFTER_SECONDS = 7 * 24 * 3600
 
 
@@ -47,8 +47,11 @@ def count(call: HookCall) -> None:
         return
     file = _file(call)
     if not call.tally.verdict().keep_working:
-        with suppress(OSError):  # the next turn starts at 0 whatever the file says
-            file.unlink()
+        # Another hook may still send the agent back, so the count stays until the next turn, if
+        # the host tells when that has come.
+        if not with_moment(call.adapter, call.event).meta.continuations:
+            with suppress(OSError):
+                file.unlink()
         return
     try:
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
