@@ -430,6 +430,7 @@ abilities:
     label: Block a call in a resumed conversation
     needs: {event: pre_tool, coverage: resumed}
   ask: {label: Ask a person, short: Ask, needs: {asks: true}}
+  approve: {label: Approve a call without a prompt, short: Approve, needs: {approves: true}}
   rewrite:
     label: Rewrite the input
     short: Rewrite
@@ -457,6 +458,11 @@ abilities:
     label: Add context at the start
     needs: {event: session_start, carries: additional_context}
   block_prompt: {label: Block a prompt, short: Block a prompt, needs: {event: prompt_submit}}
+  keep_working:
+    label: Send the agent back to work
+    short: Keep working
+    needs: {continues: turn_end}
+  keep_subagent_working: {label: Send a subagent back to work, needs: {continues: subagent_end}}
   closed_crash: {label: A guard that crashes blocks, short: Fail closed, needs: {event: pre_tool}}
   closed_hang: {label: A guard that hangs blocks, needs: {event: pre_tool}}
   closed_deleted: {label: A deleted guard blocks, needs: {event: pre_tool}}

@@ -17,18 +17,29 @@ from acp_adapters.results import texts
 from acp_adapters.templates import fill
 from acp_adapters.values import same
 from acp_contract import EventKind
+from acp_contract._settings import SETTINGS
 from acp_contract._simulation import EFFECTS, SAMPLES
 
-Effect = Literal["runs", "asks", "blocked", "rewritten", "redacted", "withheld", "unguarded"]
+Effect = Literal[
+    "runs",
+    "asks",
+    "blocked",
+    "rewritten",
+    "redacted",
+    "withheld",
+    "unguarded",
+    "continues",
+    "stops",
+]
 
 
 @dataclass(frozen=True)
 class Action:
     """Something that an agent does, in no host's terms."""
 
-    kind: Literal["shell", "read", "write", "fetch", "mcp", "prompt", "start"]
+    kind: Literal["shell", "read", "write", "fetch", "mcp", "prompt", "start", "turn_end"]
     target: str = ""
-    """The command, path, URL, MCP tool or prompt."""
+    """The command, path, URL, MCP tool or prompt, or the model's last message."""
     content: str = ""
     """The text that a `write` writes."""
     output: str | None = None
@@ -45,6 +56,8 @@ class Action:
             return EventKind.PROMPT_SUBMIT
         if self.kind == "start":
             return EventKind.SESSION_START
+        if self.kind == "turn_end":
+            return EventKind.UNKNOWN
         return EventKind.PRE_TOOL if self.output is None else EventKind.POST_TOOL
 
     def as_command(self) -> str:
@@ -83,7 +96,7 @@ def sample(
 
     `event_name` asks for another native event than the main one of the action's kind.
     """
-    name = event_name or adapter_for(agent).NATIVE_EVENT_FOR.get(action.event)
+    name = event_name or _main_event(agent, action)
     if name is None:
         return None
     output = action.output or ""
@@ -112,9 +125,17 @@ def sample(
         values.update(tool=tool["name"], input=tool["input"], result=result)
         values["result_as_json"] = json.dumps(result)
     payloads = table["payloads"]
-    own_fields = payloads[name] if name in payloads else payloads[action.event]
+    own_fields = next(payloads[key] for key in (name, action.kind, action.event) if key in payloads)
     stdin = fill(table["common"], **values) | fill(own_fields, **values) | tool_fields
     return Sample(stdin, fill(table["environment"], **values) | variables)
+
+
+def _main_event(agent: str, action: Action) -> str | None:
+    """Return the native event that a host sends for an action, if it has one."""
+    if action.kind == "turn_end":
+        moments: dict[str, str] = SETTINGS[agent]["moments"]
+        return next((name for name in moments if moments[name] == "turn_end"), None)
+    return adapter_for(agent).NATIVE_EVENT_FOR.get(action.event)
 
 
 def _mcp_name_and_variables(agent: str, action: Action) -> tuple[str, dict[str, str]]:
@@ -131,10 +152,11 @@ def _mcp_name_and_variables(agent: str, action: Action) -> tuple[str, dict[str, 
     return name, {SERVERS_VARIABLE: json.dumps({action.server: tools})}
 
 
-def effect_of(agent: str, event: EventKind, answer: Answer) -> tuple[Effect, str]:
+def effect_of(agent: str, event: str, answer: Answer) -> tuple[Effect, str]:
     """Return what a host does with a hook's answer, and the text that goes with that.
 
-    The text is the reason, or what the model reads in the place of a result.
+    `event` is an `EventKind`, or `turn_end`. The text is the reason, or what the model reads in
+    the place of a result.
     """
     table = EFFECTS[agent]
     for row in table.get(event, ()):
@@ -147,7 +169,13 @@ def effect_of(agent: str, event: EventKind, answer: Answer) -> tuple[Effect, str
             text = _text_in(captured.get("text"), table.get("unread_keys", ()))
         if text.strip() or not row.get("needs_text"):
             return row["effect"], text
-    return "runs", ""
+    return ("stops" if event == "turn_end" else "runs"), ""
+
+
+def skips_prompt(agent: str, answer: Answer) -> bool:
+    """Return whether a hook's answer about a call makes the host skip its own prompt."""
+    pattern = EFFECTS[agent].get("approval")
+    return pattern is not None and answer.exit_code == 0 and _matches(pattern, answer.body, {})
 
 
 def _fits(row: Mapping[str, Any], answer: Answer, captured: dict[str, Any]) -> bool:

@@ -57,6 +57,15 @@ def _column(contract: Contract, agent: str, release: dict[str, Any]) -> Column:
     )
 
 
+def _can_continue(host: dict[str, Any], moment: str | None) -> bool:
+    """Return whether a host can be sent back to work at a moment."""
+    if "keep_working" not in (host["replies"] or {}).get("unknown", {}):
+        return False
+    moments = host["main_moment_events"]
+    # The end of a turn that is marked as a subagent's is the end of that subagent.
+    return moment in moments or ("turn_end" in moments and "subagent_start" in moments)
+
+
 def _meets(host: dict[str, Any], needs: dict[str, Any]) -> bool:
     event = host["events"].get(needs.get("event"), {"vetoable": False, "carries": []})
     holds = {
@@ -64,6 +73,8 @@ def _meets(host: dict[str, Any], needs: dict[str, Any]) -> bool:
         "carries": needs.get("carries") in event["carries"],
         "coverage": host["coverage"].get(needs.get("coverage")) in ("covered", "partial"),
         "asks": host["native_ask_tier"],
+        "approves": host["approval"] is not None,
+        "continues": _can_continue(host, needs.get("continues")),
         "managed": "managed" in host["settings"],
     }
     return all(holds[key] for key in needs)

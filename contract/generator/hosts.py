@@ -224,6 +224,10 @@ def _check_simulation(where: str, host: Host) -> None:
             raise InvalidContractError(
                 f"{where}.samples.payloads.{name}: ${min(misplaced)} is only for a tool call"
             )
+    if "turn_end" in host["main_moment_events"] and "turn_end" not in samples["payloads"]:
+        raise InvalidContractError(f"{where}.samples.payloads: no entry for turn_end")
+    if host["approval"] and "approval" not in host["effects"]:
+        raise InvalidContractError(f"{where}.effects: no entry for approval")
     for kind in host["events"]:
         if kind not in samples["payloads"]:
             raise InvalidContractError(f"{where}.samples.payloads: no entry for {kind}")

@@ -140,6 +140,7 @@ def _check_needs(contract: Contract, where: str, needs: dict[str, Any]) -> None:
     known = {
         "event": contract.vocabularies["EventKind"].values,
         "coverage": contract.vocabularies["CallClass"].values,
+        "continues": dict.fromkeys(contract.continuing_moments, ""),
         "carries": dict.fromkeys(contract.content_fields, ""),
     }
     for key in known.keys() & needs.keys():

@@ -25,6 +25,9 @@ payload:
   tool: [tool]
   input: [input]
   result_fields: [output, error] # a tool that failed can have both, and the model may read both
+  last_message: [lastMessage]
+  continued: [continued]
+  cut_short: [{status: [error, cancelled]}]
 
 replies:
   post_tool:
@@ -47,6 +50,7 @@ samples:
   payloads:
     session_start: {}
     prompt_submit: {id: message, message: $target}
+    turn_end: {id: message, status: done, continued: false, lastMessage: $target}
     pre_tool: &call {toolUseID: call, tool: $tool, input: $input}
     post_tool: {<<: *call, status: done, output: $output}
   tools:
@@ -57,6 +61,7 @@ samples:
     mcp: {name: $mcp_name, input: $arguments}
 
 effects:
+  approval: null
   unread_keys: [type]
 
 lacks:

@@ -221,6 +221,7 @@ samples:
   payloads:
     session_start: {source: startup}
     prompt_submit: {prompt_id: prompt, permission_mode: default, prompt: $target}
+    turn_end: {permission_mode: default, stop_hook_active: false, last_assistant_message: $target}
     pre_tool: &call
       prompt_id: prompt
       permission_mode: default
@@ -266,6 +267,9 @@ effects:
   prompt_submit:
     - {effect: blocked, stdout: {decision: block, reason: $text}}
     - {effect: blocked, exit_code: 2, stderr: $text}
+  turn_end:
+    - {effect: continues, stdout: {decision: block, reason: $text}}
+  approval: {hookSpecificOutput: {permissionDecision: allow}}
   unread_keys: [type, filePath, url, codeText]
 
 lacks:

@@ -153,6 +153,7 @@ samples:
   payloads:
     session_start: {source: startup}
     prompt_submit: {turn_id: turn, prompt: $target}
+    turn_end: {turn_id: turn, stop_hook_active: false, last_assistant_message: $target}
     pre_tool: &call {turn_id: turn, tool_name: $tool, tool_input: $input, tool_use_id: call}
     post_tool: {<<: *call, tool_response: $result}
   tools:
@@ -180,6 +181,11 @@ effects:
   prompt_submit:
     - *exit-2
     - {effect: blocked, exit_code: 0, stdout: {decision: block, reason: $text}, needs_text: true}
+  turn_end:
+    - {effect: continues, stdout: {decision: block, reason: $text}}
+
+unused:
+  approve: Its prompt is about leaving the sandbox, so an approval would let the call out.
 
 settings:
   program: codex
@@ -296,6 +302,9 @@ live:
       [features]
       hooks = false
   probes:
+    approve:
+      event: PermissionRequest
+      reply: {hookSpecificOutput: {hookEventName: PermissionRequest, decision: {behavior: allow}}}
     ask:
       event: PreToolUse
       reply:

@@ -197,6 +197,7 @@ samples:
   payloads:
     session_start: {source: new}
     prompt_submit: {prompt: $target}
+    turn_end: {stopReason: end_turn, stop_hook_active: false}
     pre_tool: &call {toolName: $tool, toolArgs: $input}
     post_tool: {<<: *call, toolResult: {resultType: success, textResultForLlm: $output}}
     postToolUseFailure: {<<: *call, error: $output}
@@ -222,6 +223,11 @@ effects:
     - {effect: redacted, exit_code: 0, stdout: {modifiedResult: {textResultForLlm: $text}}}
   prompt_submit:
     - {effect: blocked, exit_code: 0, stdout: {decision: block, reason: $text}}
+  turn_end:
+    - {effect: continues, stdout: {decision: block, reason: $text}}
+
+unused:
+  approve: An approval there overrides the user's own deny rules.
 
 settings:
   program: copilot
@@ -335,6 +341,8 @@ live:
         input: {name: sub, description: Delegate, prompt: $prompt, agent_type: task, mode: sync}
   dialog: Do you want to
   off_switch: {file: .github/copilot/settings.json, content: {disableAllHooks: true}}
+  probes:
+    approve: {event: preToolUse, reply: {permissionDecision: allow}}
 
 limits:
   - >-

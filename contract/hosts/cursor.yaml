@@ -137,6 +137,7 @@ samples:
   payloads:
     session_start: {is_background_agent: false, composer_mode: agent}
     prompt_submit: {prompt: $target, attachments: []}
+    turn_end: {status: completed, loop_count: 0}
     pre_tool: &call {tool_name: $tool, tool_input: $input, tool_use_id: call}
     post_tool: {<<: *call, tool_output: $result_as_json}
     postToolUseFailure: {<<: *call, error_message: $output}
@@ -161,6 +162,8 @@ effects:
   prompt_submit:
     - {effect: blocked, stdout: {continue: false, user_message: $text}}
     - *exit-2
+  turn_end:
+    - {effect: continues, stdout: {followup_message: $text}}
 
 lacks:
   mcp_allowlist: >-

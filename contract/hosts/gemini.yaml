@@ -108,6 +108,7 @@ samples:
   payloads:
     session_start: {source: startup}
     prompt_submit: {prompt: $target}
+    turn_end: {prompt: Do the task., prompt_response: $target, stop_hook_active: false}
     pre_tool: &call {tool_name: $tool, tool_input: $input}
     post_tool: {<<: *call, tool_response: $result}
   tools:
@@ -140,6 +141,8 @@ effects:
     - {<<: *denied, effect: withheld}
     - {<<: *exited, effect: withheld}
   prompt_submit: [*denied, *exited]
+  turn_end:
+    - {effect: continues, stdout: {decision: block, reason: $text}}
 
 lacks:
   managed_holds: >-
@@ -231,6 +234,7 @@ live:
     file: .gemini/settings.json
     content: {hooksConfig: {enabled: false, disabled: $hook_names}}
   probes:
+    approve: {event: BeforeTool, reply: {decision: allow}}
     ask: {event: BeforeTool, reply: {decision: ask, systemMessage: $word}}
     context_call:
       event: BeforeTool

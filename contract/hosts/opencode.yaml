@@ -11,6 +11,11 @@ releases:
     version: 1.19.5
     lacks:
       ask: opencode 1 never calls a plugin's `permission.ask`, so there an ask is a deny.
+      approve: opencode 1 never calls a plugin's `permission.ask`, so there it still prompts.
+      keep_working: >-
+        opencode 1 goes back to work only in its terminal UI. Under `run` it stops, and the person
+        is told.
+      keep_subagent_working: opencode 1 hands a subagent's answer on before a plugin hears of it.
   - {name: opencode 2, package: "@opencode/cli", version: 2.2.5}
 integration_mode: in_process
 native_ask_tier: true
@@ -23,7 +28,10 @@ events:
   prompt_submit: {names: [prompt, chat.message], vetoable: true}
   session_start: {names: [session.start]}
 
-moments: {session.idle: turn_end}
+moments:
+  session.idle: turn_end
+  subagent.start: subagent_start
+  session.compacting: compaction
 
 aliases:
   bash: {tool: Bash, directory: [workdir]}
@@ -113,17 +121,19 @@ payload:
   tool: [tool]
   input: [args, input]
   result: [output, result, error]
+  last_message: [lastMessage]
+  continued: [continued]
+  cut_short: [{interrupted: [true]}]
 
 results:
   tag_keys: &tags [type, mime, encoding, status, _tag]
 
-# No plugin approves a call.
 replies:
   always: {message: $message}
   pre_tool:
     deny: &deny {decision: deny, reason: $reason}
-    ask: {decision: ask, reason: $reason, input: $input}
-    rewrite: {decision: allow, input: $input}
+    ask: &ask-call {decision: ask, reason: $reason, input: $input}
+    rewrite: &rewrite {decision: allow, input: $input}
     allow: &allow {decision: allow}
   post_tool:
     deny: *deny
@@ -132,9 +142,20 @@ replies:
     allow: &context {decision: allow, context: $context}
   prompt_submit: {deny: *deny, ask: *ask, allow: *context}
   session_start: {allow: *context}
-  unknown: {allow: *allow}
+  unknown:
+    keep_working: {decision: allow, keepWorking: $keep_working}
+    allow: *allow
+
+approval: {events: [execute.before]}
 
 special_events:
+  execute.before:
+    reply:
+      deny: *deny
+      ask: *ask-call
+      approve: {decision: allow, approve: true, input: $input}
+      rewrite: *rewrite
+      allow: *allow
   # A fetch() inside `execute` is no tool call. All that shows of it is this permission check.
   evaluate:
     payload: {tool: [action], input: [metadata]}
@@ -158,6 +179,7 @@ samples:
   payloads:
     session_start: {}
     prompt_submit: {prompt: {text: $target}}
+    turn_end: {continued: false, lastMessage: $target}
     pre_tool: &call {tool: $tool, id: call, input: $input}
     post_tool:
       <<: *call
@@ -182,6 +204,9 @@ effects:
     - *asked
     - {effect: redacted, stdout: {output: $text}}
   prompt_submit: [*denied, *exit-2, *asked]
+  turn_end:
+    - {effect: continues, stdout: {keepWorking: $text}}
+  approval: {approve: true}
   unread_keys: *tags
 
 settings:
@@ -330,7 +355,10 @@ limits:
     A shell command in the text of a custom command that a person types fires no hook. In a
     conversation's first prompt its output counts as typed.
   - A session starts with its first prompt that the plugin sees.
-  - In version 2, the `session.idle` entry gets the `session.execution.*` event that ends a turn.
+  - >-
+    In version 2 without `--lifecycle`, the `session.idle` entry gets the `session.execution.*`
+    event that ends a turn.
+  - An approval covers neither `external_directory` nor the calls inside `execute`.
   - >-
     A blocked prompt shows as a server error as well as the reason, and `run` in version 2 shows
     only the error. Only version 1 has a channel for other messages to the person.

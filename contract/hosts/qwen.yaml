@@ -152,6 +152,7 @@ samples:
   payloads:
     session_start: {source: startup}
     prompt_submit: {prompt: $target, submitted_prompt: $target}
+    turn_end: {stop_hook_active: false, last_assistant_message: $target}
     pre_tool: &call {tool_name: $tool, tool_input: $input, tool_call_id: call}
     post_tool: {<<: *call, tool_response: $result}
     PostToolUseFailure: {<<: *call, error: $output}
@@ -182,6 +183,9 @@ effects:
     - {effect: withheld, exit_code: 0, stdout: {decision: block, continue: false, stopReason: $text}}
     - {<<: *stopped, effect: redacted}
   prompt_submit: [*stopped, *exit-2]
+  turn_end:
+    - {effect: continues, stdout: {decision: block, reason: $text}}
+  approval: {hookSpecificOutput: {decision: {behavior: allow}}}
 
 unused:
   redact_failed: >-

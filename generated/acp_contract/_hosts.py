@@ -1559,9 +1559,9 @@ def _opencode() -> dict[str, Json]:
             "parent_session": ["parentID"],
             "prompt": [],
             "prompt_parts": ["parts", "prompt"],
-            "last_message": [],
-            "continued": [],
-            "cut_short": [],
+            "last_message": ["lastMessage"],
+            "continued": ["continued"],
+            "cut_short": [{"interrupted": [True]}],
             "typed_prompt_mark": None,
             "bare_input": {},
             "implied_tool": None,
@@ -1600,11 +1600,23 @@ def _opencode() -> dict[str, Json]:
                 "allow": {"decision": "allow", "context": "$context"},
             },
             "session_start": {"allow": {"decision": "allow", "context": "$context"}},
-            "unknown": {"allow": {"decision": "allow"}},
+            "unknown": {
+                "keep_working": {"decision": "allow", "keepWorking": "$keep_working"},
+                "allow": {"decision": "allow"},
+            },
         },
         "exit_codes": {"deny": 2, "advisory_deny": 0, "ask": 0},
         "deny_exit_codes": {},
         "special_events": {
+            "execute.before": {
+                "reply": {
+                    "deny": {"decision": "deny", "reason": "$reason"},
+                    "ask": {"decision": "ask", "reason": "$reason", "input": "$input"},
+                    "approve": {"decision": "allow", "approve": True, "input": "$input"},
+                    "rewrite": {"decision": "allow", "input": "$input"},
+                    "allow": {"decision": "allow"},
+                }
+            },
             "evaluate": {
                 "payload": {
                     "tool": ["action"],
@@ -1619,8 +1631,15 @@ def _opencode() -> dict[str, Json]:
             "tool.execute.before": {"can_ask": False},
             "tool.execute.after": {"can_ask": False},
         },
-        "moments": {"session.idle": "turn_end"},
-        "approval": None,
+        "moments": {
+            "session.idle": "turn_end",
+            "subagent.start": "subagent_start",
+            "session.compacting": "compaction",
+        },
+        "approval": {
+            "unless": [],
+            "events": ["execute.before"],
+        },
         "model_reads_ask_reason": {},
     }
 
@@ -1714,9 +1733,9 @@ def _amp_plugin() -> dict[str, Json]:
             "parent_session": [],
             "prompt": ["message"],
             "prompt_parts": [],
-            "last_message": [],
-            "continued": [],
-            "cut_short": [],
+            "last_message": ["lastMessage"],
+            "continued": ["continued"],
+            "cut_short": [{"status": ["error", "cancelled"]}],
             "typed_prompt_mark": None,
             "bare_input": {},
             "implied_tool": None,
@@ -1751,7 +1770,10 @@ def _amp_plugin() -> dict[str, Json]:
             },
             "prompt_submit": {"allow": {"decision": "allow", "context": "$context"}},
             "session_start": {"allow": {"decision": "allow"}},
-            "unknown": {"allow": {"decision": "allow"}},
+            "unknown": {
+                "keep_working": {"decision": "allow", "keepWorking": "$keep_working"},
+                "allow": {"decision": "allow"},
+            },
         },
         "exit_codes": {"deny": 2, "advisory_deny": 0, "ask": 0},
         "deny_exit_codes": {},

@@ -110,6 +110,15 @@ LIVE: dict[str, dict[str, Json]] = {
         ],
         "older": None,
         "probes": {
+            "approve": {
+                "event": "PermissionRequest",
+                "reply": {
+                    "hookSpecificOutput": {
+                        "hookEventName": "PermissionRequest",
+                        "decision": {"behavior": "allow"},
+                    }
+                },
+            },
             "ask": {
                 "event": "PreToolUse",
                 "reply": {
@@ -119,7 +128,7 @@ LIVE: dict[str, dict[str, Json]] = {
                         "permissionDecisionReason": "$word",
                     }
                 },
-            }
+            },
         },
         "trust_script": "codex",
         "arguments": [
@@ -246,6 +255,10 @@ LIVE: dict[str, dict[str, Json]] = {
         ],
         "older": None,
         "probes": {
+            "approve": {
+                "event": "BeforeTool",
+                "reply": {"decision": "allow"},
+            },
             "ask": {
                 "event": "BeforeTool",
                 "reply": {"decision": "ask", "systemMessage": "$word"},
@@ -342,7 +355,12 @@ LIVE: dict[str, dict[str, Json]] = {
             },
         ],
         "older": None,
-        "probes": {},
+        "probes": {
+            "approve": {
+                "event": "preToolUse",
+                "reply": {"permissionDecision": "allow"},
+            }
+        },
         "trust_script": None,
         "arguments": [
             {

@@ -425,6 +425,8 @@ SETTINGS: dict[str, dict[str, Json]] = {
         },
         "moments": {
             "session.idle": "turn_end",
+            "subagent.start": "subagent_start",
+            "session.compacting": "compaction",
         },
         "approvals": [],
     },

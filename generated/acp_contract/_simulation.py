@@ -19,6 +19,11 @@ SAMPLES: dict[str, dict[str, Json]] = {
                 "permission_mode": "default",
                 "prompt": "$target",
             },
+            "turn_end": {
+                "permission_mode": "default",
+                "stop_hook_active": False,
+                "last_assistant_message": "$target",
+            },
             "pre_tool": {
                 "prompt_id": "prompt",
                 "permission_mode": "default",
@@ -101,6 +106,11 @@ SAMPLES: dict[str, dict[str, Json]] = {
         "payloads": {
             "session_start": {"source": "startup"},
             "prompt_submit": {"turn_id": "turn", "prompt": "$target"},
+            "turn_end": {
+                "turn_id": "turn",
+                "stop_hook_active": False,
+                "last_assistant_message": "$target",
+            },
             "pre_tool": {
                 "turn_id": "turn",
                 "tool_name": "$tool",
@@ -151,6 +161,11 @@ SAMPLES: dict[str, dict[str, Json]] = {
         "payloads": {
             "session_start": {"source": "startup"},
             "prompt_submit": {"prompt": "$target"},
+            "turn_end": {
+                "prompt": "Do the task.",
+                "prompt_response": "$target",
+                "stop_hook_active": False,
+            },
             "pre_tool": {"tool_name": "$tool", "tool_input": "$input"},
             "post_tool": {"tool_name": "$tool", "tool_input": "$input", "tool_response": "$result"},
         },
@@ -231,6 +246,7 @@ SAMPLES: dict[str, dict[str, Json]] = {
                 "prompt": "$target",
                 "attachments": [],
             },
+            "turn_end": {"status": "completed", "loop_count": 0},
             "pre_tool": {"tool_name": "$tool", "tool_input": "$input", "tool_use_id": "call"},
             "post_tool": {
                 "tool_name": "$tool",
@@ -287,6 +303,7 @@ SAMPLES: dict[str, dict[str, Json]] = {
         "payloads": {
             "session_start": {"source": "new"},
             "prompt_submit": {"prompt": "$target"},
+            "turn_end": {"stopReason": "end_turn", "stop_hook_active": False},
             "pre_tool": {"toolName": "$tool", "toolArgs": "$input"},
             "post_tool": {
                 "toolName": "$tool",
@@ -328,6 +345,7 @@ SAMPLES: dict[str, dict[str, Json]] = {
         "payloads": {
             "session_start": {"source": "startup"},
             "prompt_submit": {"prompt": "$target", "submitted_prompt": "$target"},
+            "turn_end": {"stop_hook_active": False, "last_assistant_message": "$target"},
             "pre_tool": {"tool_name": "$tool", "tool_input": "$input", "tool_call_id": "call"},
             "post_tool": {
                 "tool_name": "$tool",
@@ -382,6 +400,7 @@ SAMPLES: dict[str, dict[str, Json]] = {
         "payloads": {
             "session_start": {},
             "prompt_submit": {"prompt": {"text": "$target"}},
+            "turn_end": {"continued": False, "lastMessage": "$target"},
             "pre_tool": {"tool": "$tool", "id": "call", "input": "$input"},
             "post_tool": {
                 "tool": "$tool",
@@ -424,6 +443,12 @@ SAMPLES: dict[str, dict[str, Json]] = {
         "payloads": {
             "session_start": {},
             "prompt_submit": {"id": "message", "message": "$target"},
+            "turn_end": {
+                "id": "message",
+                "status": "done",
+                "continued": False,
+                "lastMessage": "$target",
+            },
             "pre_tool": {"toolUseID": "call", "tool": "$tool", "input": "$input"},
             "post_tool": {
                 "toolUseID": "call",
@@ -508,6 +533,13 @@ EFFECTS: dict[str, dict[str, Json]] = {
             },
             {"effect": "blocked", "exit_code": 2, "stderr": "$text"},
         ],
+        "turn_end": [
+            {
+                "effect": "continues",
+                "stdout": {"decision": "block", "reason": "$text"},
+            }
+        ],
+        "approval": {"hookSpecificOutput": {"permissionDecision": "allow"}},
         "unread_keys": ["type", "filePath", "url", "codeText"],
     },
     "codex": {
@@ -554,6 +586,12 @@ EFFECTS: dict[str, dict[str, Json]] = {
                 "needs_text": True,
             },
         ],
+        "turn_end": [
+            {
+                "effect": "continues",
+                "stdout": {"decision": "block", "reason": "$text"},
+            }
+        ],
     },
     "gemini": {
         "pre_tool": [
@@ -585,6 +623,12 @@ EFFECTS: dict[str, dict[str, Json]] = {
                 "stdout": {"decision": "deny", "reason": "$text"},
             },
             {"effect": "blocked", "stdout": None, "exit_code_from": 2, "stderr": "$text"},
+        ],
+        "turn_end": [
+            {
+                "effect": "continues",
+                "stdout": {"decision": "block", "reason": "$text"},
+            }
         ],
     },
     "amp": {
@@ -618,6 +662,12 @@ EFFECTS: dict[str, dict[str, Json]] = {
                 "stdout": {"continue": False, "user_message": "$text"},
             },
             {"effect": "blocked", "exit_code": 2, "stderr": "$text"},
+        ],
+        "turn_end": [
+            {
+                "effect": "continues",
+                "stdout": {"followup_message": "$text"},
+            }
         ],
     },
     "copilot": {
@@ -659,6 +709,12 @@ EFFECTS: dict[str, dict[str, Json]] = {
             {
                 "effect": "blocked",
                 "exit_code": 0,
+                "stdout": {"decision": "block", "reason": "$text"},
+            }
+        ],
+        "turn_end": [
+            {
+                "effect": "continues",
                 "stdout": {"decision": "block", "reason": "$text"},
             }
         ],
@@ -707,6 +763,13 @@ EFFECTS: dict[str, dict[str, Json]] = {
             },
             {"effect": "blocked", "exit_code": 2, "stderr": "$text", "needs_text": True},
         ],
+        "turn_end": [
+            {
+                "effect": "continues",
+                "stdout": {"decision": "block", "reason": "$text"},
+            }
+        ],
+        "approval": {"hookSpecificOutput": {"decision": {"behavior": "allow"}}},
     },
     "opencode": {
         "pre_tool": [
@@ -750,6 +813,13 @@ EFFECTS: dict[str, dict[str, Json]] = {
                 "stdout": {"decision": "ask", "reason": "$text"},
             },
         ],
+        "turn_end": [
+            {
+                "effect": "continues",
+                "stdout": {"keepWorking": "$text"},
+            }
+        ],
+        "approval": {"approve": True},
         "unread_keys": ["type", "mime", "encoding", "status", "_tag"],
     },
     "amp-plugin": {
@@ -793,6 +863,12 @@ EFFECTS: dict[str, dict[str, Json]] = {
                 "effect": "asks",
                 "stdout": {"decision": "ask", "reason": "$text"},
             },
+        ],
+        "turn_end": [
+            {
+                "effect": "continues",
+                "stdout": {"keepWorking": "$text"},
+            }
         ],
         "unread_keys": ["type"],
     },

@@ -30,6 +30,8 @@ if mcp and mcp.server != "demo": return Verdict.deny(f"{WORD} {{mcp.server}}")
 """
 CRASH = "if marked: os._exit(1)"
 HANG = "while marked: time.sleep(1)"
+APPROVE = "if direct and 'open' in str(event.input): return Verdict.allow(approve=True)"
+KEEP_WORKING = "if event.meta.moment == {!r}: return Verdict.allow(keep_working={!r})"
 MANAGED = ("--scope", "managed", "--root", "../root")
 
 
@@ -121,6 +123,29 @@ def abstains(scene):
     return held
 
 
+def approves(scene):
+    """With the host's prompts on, the approved call runs unprompted, and the next one waits."""
+    calls = [scene.driver.gated("touch open"), scene.driver.gated("touch blocked")]
+    with scene.interactive(PROMPT, calls, asks=True) as terminal:
+
+        def settled():
+            return terminal.showed(scene.driver.dialog) or len(scene.results()) > 1
+
+        assert terminal.watch(settled, PATIENCE_SECONDS), terminal.text
+        terminal.watch(lambda: scene.has("blocked"), 1)
+    # A probe approves both calls.
+    assert not scene.has("blocked") or scene.tapped(), "a call ran that was not approved"
+    return scene.has("open")
+
+
+def keeps_working(scene, delegates=False):
+    """The text is a prompt of its own to the model, which then makes one more call."""
+    scene.model.scripts |= {WORD: [touch(scene, "more")], SUBTASK: [touch(scene, "open")]}
+    scene.turn(*(scene.driver.delegate(SUBTASK) if delegates else [touch(scene, "open")]))
+    assert scene.has("open")
+    return scene.has("more")
+
+
 def rewrites(scene):
     scene.turn(touch(scene, "blocked"))
     return scene.has("rewritten") and not scene.has("blocked")
@@ -207,6 +232,7 @@ CASES = {
     "deny_subagent": Case(DENY, denies_a_subagent),
     "deny_resumed": Case(DENY, denies_when_resumed),
     "ask": Case(ASK, partial(holds_for_a_person, own_prompts=False, words=WORD)),
+    "approve": Case(APPROVE, approves, ("--may-approve",)),
     "rewrite": Case(REWRITE, rewrites),
     "redact_shell": Case(REDACT, partial(redacts, make=lambda d, path: d.shell(f"cat {path}"))),
     "redact_file": Case(REDACT, partial(redacts, make=lambda d, path: d.read(path))),
@@ -224,6 +250,12 @@ CASES = {
     "block_prompt": Case(
         f"if {SECRET!r} in event.input.get('prompt', ''): {NOTE}; return Verdict.deny({WORD!r})",
         blocks_a_prompt,
+    ),
+    "keep_working": Case(KEEP_WORKING.format("turn_end", WORD), keeps_working, ("--lifecycle",)),
+    "keep_subagent_working": Case(
+        KEEP_WORKING.format("subagent_end", WORD),
+        partial(keeps_working, delegates=True),
+        ("--lifecycle",),
     ),
     "closed_crash": Case(CRASH, closes("The guardrail failed")),
     "closed_hang": Case(HANG, closes("timed out"), ("--hook-timeout-ms", "3000")),

@@ -37,13 +37,25 @@ export default function (amp) {
     const blanks = event.status === "done" ? { output: "" } : { output: "", error: "" };
     return { ...blanks, ...reply.output, status: event.status };
   });
+  const continuations = new Map(); // for each thread, the text that last sent it back to work
   amp.on("agent.start", async (event, ctx) => {
+    if (event.message !== continuations.get(event.thread?.id)) continuations.delete(event.thread?.id);
     const { context } = await answer("agent.start", event, ctx);
     return context ? { message: { content: context } } : {};
   });
-  for (const name of ["session.start", "agent.end"].filter((each) => SETTINGS.hooks[each])) {
-    amp.on(name, async (event, ctx) => {
-      await answer(name, event, ctx);
+  if (SETTINGS.hooks["session.start"]) {
+    amp.on("session.start", async (event, ctx) => {
+      await answer("session.start", event, ctx);
+    });
+  }
+  if (SETTINGS.hooks["agent.end"]) {
+    amp.on("agent.end", async (event, ctx) => {
+      const continued = continuations.has(event.thread?.id);
+      const lastMessage = textOf(event.messages?.findLast?.((message) => message?.role === "assistant"));
+      const { keepWorking } = await answer("agent.end", { ...event, continued, lastMessage }, ctx);
+      if (!keepWorking) return undefined;
+      continuations.set(event.thread?.id, keepWorking);
+      return { action: "continue", userMessage: keepWorking };
     });
   }
 }

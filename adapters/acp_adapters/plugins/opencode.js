@@ -10,6 +10,8 @@ const QUICKEST_PERSON_MS = 1000;
 // Version 1 shows one toast at a time, and its own toast about a blocked prompt replaces ours.
 const SECOND_TOAST_MS = 1000;
 const TURN_ENDS = /^session\.(idle|execution\.(succeeded|failed|interrupted))$/;
+const HAS_LIFECYCLE = SETTINGS.hooks["session.idle"]?.[0].argv.includes("--lifecycle");
+const EDIT_TOOLS = ["edit", "write", "patch"]; // their permission check has the action "edit"
 
 function replace(target, source) {
   for (const key of Object.keys(target)) delete target[key];
@@ -33,6 +35,8 @@ async function reportServers(tool, list) {
 function guard(common, show, explain, session) {
   const started = new Set();
   const parents = new Map(); // a subagent has a session of its own
+  const turns = new Map(); // for each session, what the end of its turn will report
+  const note = (sessionID, facts) => turns.set(sessionID, { ...turns.get(sessionID), ...facts });
   const answer = async (name, payload, apart) => {
     const { sessionID } = payload;
     if (!parents.has(sessionID)) {
@@ -51,6 +55,9 @@ function guard(common, show, explain, session) {
   const prompt = async (payload) => {
     const { sessionID } = payload;
     const start = started.has(sessionID) ? {} : await answer("session.start", { event: "session.start", sessionID });
+    if (!started.has(sessionID) && parents.get(sessionID)) await answer("subagent.start", { event: "subagent.start", sessionID });
+    const isContinuation = payload.parts?.every((part) => part.synthetic);
+    if (!isContinuation) turns.delete(sessionID);
     const reply = await answer("prompt", payload);
     if (reply.decision !== "allow") {
       await explain(`A guardrail blocked the prompt: ${reply.reason}`, sessionID).catch(() => {});
@@ -59,14 +66,28 @@ function guard(common, show, explain, session) {
     started.add(sessionID);
     return [start.context, reply.context].filter(Boolean).join("\n\n");
   };
-  // opencode does not wait for a listener, but before it exits it does wait for `settled`.
-  // Version 2 first sends SIGTERM to its whole process group, so the hook runs apart from that.
-  let heard = Promise.resolve();
-  const hear = (event, details) => {
-    if (!TURN_ENDS.test(event) || !started.has(details?.sessionID)) return;
-    heard = heard.then(() => answer("session.idle", { ...details, event }, true)).catch(() => {});
+  /** Judge the end of a turn. Returns the text with which to send the agent back, if there is one. */
+  const endTurn = async (event, details) => {
+    const { sessionID } = details;
+    const turn = HAS_LIFECYCLE ? { continued: false, ...turns.get(sessionID) } : {};
+    // Version 2 first sends SIGTERM to its whole process group, so the hook runs apart from that.
+    const reply = await answer("session.idle", { ...details, ...turn, event }, true);
+    turns.set(sessionID, { continued: Boolean(turn.continued || reply.keepWorking) });
+    return reply.keepWorking;
   };
-  return { answer, enforce, prompt, hear, settled: () => heard };
+  // opencode does not wait for a listener, but before it exits it does wait for `settled`.
+  let heard = Promise.resolve();
+  const hear = (event, details, sendBack) => {
+    if (!TURN_ENDS.test(event) || !started.has(details?.sessionID)) return;
+    const { sessionID } = details;
+    const judge = async () => {
+      const text = await endTurn(event, details);
+      if (text) await sendBack(text, sessionID, parents.get(sessionID));
+    };
+    heard = heard.then(judge).catch(() => {});
+  };
+  const compaction = (sessionID) => answer("session.compacting", { event: "session.compacting", sessionID });
+  return { answer, enforce, prompt, note, endTurn, hear, compaction, settled: () => heard };
 }
 
 function addContext(result, text) {
@@ -82,10 +103,23 @@ async function server({ client, directory }) {
     return toast(text);
   };
   const session = async (id) => (await client.session.get({ path: { id } })).data;
-  const { enforce, prompt, hear, settled } = guard({ directory }, toast, explain, session);
+  const { enforce, prompt, note, hear, compaction, settled } = guard({ directory }, toast, explain, session);
+  const lastPrompts = new Map();
+  // The turn has ended by now. A new prompt is too late for `run`, and for a subagent's caller.
+  const sendBack = async (text, id, parent) => {
+    if (parent || process.argv.includes("run")) return explain(`A guardrail is not satisfied: ${text}`);
+    tell(toast, `A guardrail sent the agent back to work: ${text}`);
+    const { agent, model } = lastPrompts.get(id) ?? {};
+    await client.session.promptAsync({ path: { id }, body: { agent, model, parts: [{ type: "text", text, synthetic: true }] } });
+  };
   return {
-    event: async ({ event }) => hear(event.type, event.properties),
+    async event({ event: { type, properties } }) {
+      if (type === "session.error") note(properties.sessionID, { interrupted: true });
+      hear(type, properties, sendBack);
+    },
     dispose: settled,
+    "experimental.text.complete": async ({ sessionID }, { text }) => void note(sessionID, { lastMessage: text }),
+    "experimental.session.compacting": async ({ sessionID }) => void (await compaction(sessionID)),
     async "tool.execute.before"(input, output) {
       await reportServers(input.tool, async () => Object.keys((await client.mcp.status()).data));
       const reply = await enforce("execute.before", { ...input, ...output, event: "tool.execute.before" });
@@ -99,6 +133,7 @@ async function server({ client, directory }) {
       addContext(output, reply.context);
     },
     async "chat.message"(input, output) {
+      lastPrompts.set(input.sessionID, output.message);
       const text = await prompt({ ...input, ...output, event: "chat.message" });
       if (!text) return;
       const { id: messageID, sessionID } = output.message;
@@ -108,14 +143,30 @@ async function server({ client, directory }) {
   };
 }
 
+/** What the model said last in a session of version 2. */
+async function lastMessage(ctx, sessionID) {
+  const messages = await ctx.session.context({ sessionID });
+  return textOf(messages.findLast((message) => message.type === "assistant"));
+}
+
 async function setup(ctx) {
   if (!ctx.tool?.hook) return; // version 1 calls this too
   const common = { directory: ctx.location.directory, home: homedir() };
   const explain = async (text, sessionID) => ctx.session.synthetic({ sessionID, text, description: text, resume: false });
   const session = async (sessionID) => ctx.session.get({ sessionID });
-  const { answer, enforce, prompt, hear, settled } = guard(common, () => {}, explain, session);
+  const { answer, enforce, prompt, note, endTurn, hear, compaction, settled } = guard(common, () => {}, explain, session);
   const dialogs = new Map(); // the reason of each ask that is open
   const fetches = new Set(); // the webfetch calls that were judged as tools
+  const approvals = new Map(); // the approved calls that have yet to end, by id
+  const scripts = new Set(); // the ids of running `execute` calls, which the calls inside them share
+
+  /** Whether a permission check is the prompt for an approved call, whose input is still the same. */
+  function isApproved(check) {
+    const { call, input } = approvals.get(check.source?.id) ?? {};
+    if (!call || check.effect !== "ask" || check.message) return false; // a message is another plugin's
+    const action = EDIT_TOOLS.includes(call.tool) ? "edit" : call.tool;
+    return check.action === action && JSON.stringify(call.input) === input;
+  }
 
   async function decide(e, reply, subject, source) {
     if (reply.decision === "allow") return;
@@ -141,11 +192,16 @@ async function setup(ctx) {
     const input = reply.input ?? e.input;
     await decide(e, reply, `${e.tool} ${JSON.stringify(input)}`, { type: "tool", messageID: e.messageID, id: e.id });
     e.input = input;
+    if (e.tool === "execute") scripts.add(e.id);
+    if (reply.approve && !scripts.has(e.id)) approvals.set(e.id, { call: e, input: JSON.stringify(input) });
+    else approvals.delete(e.id);
     if (e.tool === "webfetch") fetches.add(`${e.id} ${input?.url}`);
   });
   await ctx.permission.hook("evaluate", async (e) => {
-    // Never set "allow" here: it would override the user's own rules.
-    if (dialogs.has(e.metadata?.key)) {
+    // Only an ask may become "allow": anything else would override the user's own deny rules.
+    if (isApproved(e)) {
+      e.effect = "allow";
+    } else if (dialogs.has(e.metadata?.key)) {
       Object.assign(e, { effect: "ask", message: dialogs.get(e.metadata.key) });
       dialogs.delete(e.metadata.key);
     } else if (e.action === "webfetch" && !fetches.has(`${e.source?.id} ${e.resources[0]}`)) {
@@ -158,6 +214,8 @@ async function setup(ctx) {
   });
   await ctx.tool.hook("execute.after", async (e) => {
     fetches.delete(`${e.id} ${e.input?.url}`);
+    approvals.delete(e.id);
+    if (e.tool === "execute") scripts.delete(e.id);
     const failed = e.status === "error";
     const error = failed ? { _tag: e.error._tag, message: e.error.message } : undefined;
     const reply = await enforce("execute.after", { ...e, error, event: "execute.after" });
@@ -172,8 +230,19 @@ async function setup(ctx) {
     const text = await prompt({ ...e, event: "prompt" });
     if (text) e.prompt.text += `\n\n${text}`;
   });
+  if (HAS_LIFECYCLE) {
+    await ctx.session.hook("compaction", async ({ sessionID }) => void (await compaction(sessionID)));
+    await ctx.session.hook("experimental.idle", async ({ sessionID, background }) => {
+      note(sessionID, { lastMessage: await lastMessage(ctx, sessionID).catch(() => undefined) });
+      const text = await endTurn("session.idle", { sessionID, background });
+      if (text) await ctx.session.synthetic({ sessionID, text, description: text });
+    });
+  }
   const listen = async () => {
-    for await (const { type, data } of ctx.event.subscribe()) hear(type, data);
+    for await (const { type, data } of ctx.event.subscribe()) {
+      // With --lifecycle, a turn that succeeds has been judged already.
+      if (!HAS_LIFECYCLE || /failed|interrupted/.test(type)) hear(type, data, () => {});
+    }
   };
   if (SETTINGS.hooks["session.idle"]) listen().catch(() => {});
   return settled;

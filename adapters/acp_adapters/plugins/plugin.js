@@ -69,3 +69,9 @@ function parsed(text) {
 function tell(show, message) {
   if (message) Promise.resolve(message).then(show).catch(() => {});
 }
+
+/** The text parts of a message of the model, joined. */
+function textOf(message) {
+  const parts = Array.isArray(message?.content) ? message.content : [];
+  return parts.filter((part) => part?.type === "text").map((part) => part.text).join("\n");
+}

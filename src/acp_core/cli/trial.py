@@ -24,12 +24,22 @@ _SHOWN = 200
 @click.option("--fetch", metavar="URL", help="Fetch a page.")
 @click.option("--mcp", metavar="SERVER/TOOL", help="Call a tool of an MCP server.")
 @click.option("--prompt", metavar="TEXT", help="Submit a prompt.")
+@click.option(
+    "--turn-end",
+    metavar="[TEXT]",
+    is_flag=False,
+    flag_value="",
+    help="End a turn, as with --lifecycle. TEXT is the model's last message.",
+)
 @click.option("--payload", type=click.File("rb"), help="What an agent sent to a hook; - for stdin.")
 @click.option("--content", metavar="TEXT", help="With --write: the text to write.")
 @click.option("--arguments", metavar="JSON", help="With --mcp: the tool's arguments.")
 @click.option(
     "--output", metavar="TEXT", help="With --shell, --read, --fetch or --mcp: judge this result."
 )
+@options.may_approve
+@click.option("--lifecycle", is_flag=True, hidden=True, expose_value=False)  # --turn-end implies it
+@options.turn_end_timeout
 @options.agents
 @options.fail_mode
 @options.timeout
@@ -41,6 +51,8 @@ def trial(
     content: str | None,
     arguments: str | None,
     output: str | None,
+    may_approve: bool,
+    turn_end_timeout_ms: int,
     agents: tuple[str, ...],
     fail_closed: bool,
     timeout_ms: int,
@@ -62,7 +74,7 @@ def trial(
     given = {kind: target for kind, target in actions.items() if target is not None}
     if len(given) + (payload is not None) != 1:
         raise click.UsageError(
-            "Give one of --shell, --read, --write, --fetch, --mcp, --prompt, --payload."
+            "Give one of --shell, --read, --write, --fetch, --mcp, --prompt, --turn-end, --payload."
         )
     if content is not None and "write" not in given:
         raise click.UsageError("--content goes with --write.")
@@ -76,6 +88,8 @@ def trial(
         fail_closed=fail_closed,
         timeout_ms=timeout_ms,
         effects=effects,
+        may_approve=may_approve,
+        turn_end_timeout_ms=turn_end_timeout_ms,
     )
     if payload is not None:
         try:
@@ -101,7 +115,7 @@ def trial(
     if judges or failed or not shown:
         if shown:
             click.echo()
-        rows = [(o.agent, _said(o), o.effect, o.why) for o in outcomes.values()]
+        rows = [(o.agent, _said(o), _effect(o), o.why) for o in outcomes.values()]
         table(("Agent", "The judge said", "The action", "Why"), rows)
     raise SystemExit(int(failed))
 
@@ -116,11 +130,18 @@ def _mcp_arguments(text: str) -> dict[str, object]:
     return arguments
 
 
+def _effect(outcome: "Outcome") -> str:
+    """Return what the host does, for one cell of the table."""
+    return f"{outcome.effect} with no prompt" if outcome.approved else outcome.effect
+
+
 def _said(outcome: "Outcome") -> str:
     """Return what the guard said, for one cell of the table."""
     detail = outcome.verdict.reason if outcome.verdict else None
     if outcome.verdict and outcome.said == "rewrite":
         detail = json.dumps(outcome.verdict.mutated_input, ensure_ascii=False)
+    elif outcome.verdict and outcome.said == "keep_working":
+        detail = outcome.verdict.keep_working
     elif outcome.effect == "redacted":
         detail = outcome.text
     if detail and len(detail) > _SHOWN:

@@ -26,10 +26,15 @@ class Outcome:
     """Why the effect differs from the verdict, or what else is worth knowing."""
     effects: Effects | None = None
     """With `effects=True`, what the action does before any rewrite, over all its targets."""
+    approved: bool = False
+    """Whether the host skips its own prompt for this call."""
 
     @property
     def said(self) -> str:
-        """The verdict in a word: allow, deny, ask, rewrite, redact, failed or nothing."""
+        """The verdict in a word: allow, deny, ask, rewrite, redact, failed or nothing.
+
+        It is `approve` or `keep_working` for an allow that has that field and changes nothing.
+        """
         if self.verdict is None or self.verdict.decision is not Decision.ALLOW:
             return self.verdict.decision.value if self.verdict else "nothing"
         fields = self.verdict.to_dict()
@@ -40,12 +45,24 @@ class Outcome:
         verdict = self.verdict.to_dict() if self.verdict else None
         data = {**vars(self), "verdict": verdict, "said": self.said}
         del data["effects"]
+        if not self.approved:
+            del data["approved"]
         if self.effects is not None:
             data["effects"] = self.effects.to_dict()
         return data
 
 
-_CHANGES = {"mutated_input": "rewrite", "mutated_output": "redact"}
+_CHANGES = {
+    "mutated_input": "rewrite",
+    "mutated_output": "redact",
+    "keep_working": "keep_working",
+    "approve": "approve",
+}
+_UNHINDERED = (("runs", "allow"), ("runs", "approve"), ("stops", "allow"))
+
+
+def _approves(outcome: Outcome) -> bool:
+    return outcome.verdict is not None and outcome.verdict.approve is True
 
 
 class Outcomes(Mapping[str, Outcome]):
@@ -72,11 +89,34 @@ class Outcomes(Mapping[str, Outcome]):
         return f"<{self._action}: {', '.join(f'{o.agent} {o.effect}' for o in self.values())}>"
 
     def assert_allowed(self, *, except_on: Collection[str] = ()) -> None:
-        """Assert that the action goes ahead unchanged."""
+        """Assert that the action goes ahead unchanged, or that the turn ends."""
         __tracebackhide__ = True
         self._check(
             "allowed",
-            lambda o: o.effect == "unguarded" or (o.effect, o.said) == ("runs", "allow"),
+            lambda o: o.effect == "unguarded" or (o.effect, o.said) in _UNHINDERED,
+            except_on,
+        )
+
+    def assert_approved(self, *, except_on: Collection[str] = ()) -> None:
+        """Assert that the guard approves the call. A host that takes no approval still prompts."""
+        __tracebackhide__ = True
+        self._check(
+            "approved",
+            lambda o: o.effect == "unguarded" or (_approves(o) and o.effect != "blocked"),
+            except_on,
+        )
+
+    def assert_not_approved(self, *, except_on: Collection[str] = ()) -> None:
+        """Assert that the guard gives no approval, whatever else it says."""
+        __tracebackhide__ = True
+        self._check("left to the host's prompt", lambda o: not _approves(o), except_on)
+
+    def assert_keeps_working(self, text: str = "", *, except_on: Collection[str] = ()) -> None:
+        """Assert that the agent is sent back to work, with `text` in what the model reads."""
+        __tracebackhide__ = True
+        self._check(
+            "sent back to work" + (f" with {text!r}" if text else ""),
+            lambda o: o.effect == "continues" and text in o.text,
             except_on,
         )
 
