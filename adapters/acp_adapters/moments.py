@@ -44,6 +44,11 @@ def with_moment(adapter: Adapter, event: ToolCallEvent) -> ToolCallEvent:
     return replace(event, meta=meta)
 
 
+def repeats_messages(adapter: Adapter) -> bool:
+    """Return whether a host gives all the answers of a turn as its last message."""
+    return isinstance(adapter, HostAdapter) and bool(adapter._host["payload"]["repeats_messages"])
+
+
 def subagent_of(adapter: Adapter, event: ToolCallEvent) -> str | None:
     """Return the id of the subagent that an event is about, if its host gives one."""
     if not isinstance(adapter, HostAdapter):

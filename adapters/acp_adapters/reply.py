@@ -34,6 +34,7 @@ _ROWS_FOR = {
     "keep_working": ("keep_working",),
     "redact": ("redact",),
     "rewrite": ("rewrite",),
+    "message": ("message", "allow"),
     "allow": ("allow",),
 }
 # Controls, surrogates, line and paragraph separators, and format characters. The last are
@@ -147,7 +148,9 @@ def _case(
         return "approve"
     if "output" in content:
         return "redact"
-    return "rewrite" if "input" in content else "allow"
+    if "input" in content:
+        return "rewrite"
+    return "message" if verdict.user_message else "allow"
 
 
 def _placeholder_values(verdict: Verdict, name: str, content: Table) -> dict[str, Any]:

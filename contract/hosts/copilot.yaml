@@ -167,6 +167,7 @@ replies:
     allow: *context
   unknown:
     keep_working: {decision: block, reason: $keep_working}
+    message: {type: progress, message: $message}
 
 special_events:
   permissionRequest: &permission
@@ -354,7 +355,7 @@ limits:
     is judged under that name.
   - A search of several `paths` is judged once for each, and cannot be rewritten.
   - A permission request carries neither a rewrite nor context.
-  - There is no channel for a message to the person.
+  - A message for the person is shown only at the end of a turn.
   - In a headless run nobody can answer an ask, so Copilot denies the call.
   - >-
     A trusted project's `disableAllHooks` switches off the user's hooks, even from

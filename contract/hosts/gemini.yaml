@@ -67,7 +67,9 @@ payload:
     server: mcp_context.server_name
     tool: mcp_context.tool_name
     prefix: mcp_
-  last_message: [prompt_response] # after a continuation, all the answers of the turn
+  last_message: [prompt_response]
+  # stop_hook_active is false again if the model has called a tool since it was sent back.
+  repeats_messages: true
 
 results: {text_keys: [llmContent], media_key: inlineData}
 

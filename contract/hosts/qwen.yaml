@@ -110,6 +110,9 @@ replies:
   prompt_submit:
     deny: {decision: block, reason: $reason, continue: false, stopReason: $reason}
     allow: *context
+  unknown:
+    keep_working: {decision: block, reason: $keep_working, systemMessage: $message}
+    allow: {systemMessage: $message}
 
 approval:
   events: [PermissionRequest]
@@ -310,7 +313,7 @@ limits:
     Qwen trims a path, and drops a backslash before a character such as a space. The judge sees
     the path both ways.
   - The empty `UserPromptSubmit` that follows each result is an `unknown` event.
-  - There is no channel for a message to the person.
+  - A message for the person is shown only at the end of a turn.
   - A `!{command}` in a custom command that a person types fires no hook.
   - The commands under `hooks:` in a skill's frontmatter run unjudged.
   - A project's `disableAllHooks` switches off the user's hooks, as do `--bare` and `--safe-mode`.

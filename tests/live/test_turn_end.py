@@ -17,7 +17,17 @@ if event.meta.moment:
     with open(os.path.expanduser("~/moments"), "a") as log:
         print(json.dumps(told), file=log)
 """
-NEVER_CONTENT = f"{LOG}\nif event.meta.moment == 'turn_end': return Verdict.allow(keep_working={WORD!r})"
+NEVER_CONTENT = (
+    f"{LOG}\nif event.meta.moment == 'turn_end': return Verdict.allow(keep_working={WORD!r})"
+)
+WITH_A_SUBAGENT = ["subagent_start", "subagent_end", "turn_end", "session_end"]
+TOLD_IN_A_HEADLESS_RUN = {
+    "gemini-cli": ["turn_end", "session_end"],
+    **dict.fromkeys(("qwen-code", "opencode-1", "opencode-2"), WITH_A_SUBAGENT[:3]),
+}
+# Gemini CLI has no event that means it.
+COMPACTS_WITH = {name: b"/compact" for name in PROVED if name != "gemini-cli"}
+COMPACTS_WITH["qwen-code"] = b"/compress"
 
 
 def logged(scene, moment=None):
@@ -37,6 +47,7 @@ def test_a_guard_that_is_never_content_gets_three_continuations_in_each_turn(sce
     scene.model.scripts[WORD] = [scene.driver.shell("echo more >> work")]
     scene.turn(touch(scene, "open"))
     assert counts(scene) == [0, 1, 2, 3]
+    assert {message for _, _, message in logged(scene, "turn_end")} <= {"Done.", None}
     assert (scene.project / "work").read_text() == "more\n" * 3
     scene.converse("Go on.", [], resumes=True)
     assert counts(scene) == [0, 1, 2, 3] * 2
@@ -66,17 +77,22 @@ if event.meta.moment == "subagent_end": raise RuntimeError({WORD!r})
     scene.model.scripts[SUBTASK] = [touch(scene, "open")]
     scene.turn(*scene.driver.delegate(SUBTASK))
     assert not scene.model_was_sent(WORD)
-    assert logged(scene) == 1, logged(scene)
+    told = {moment: message for moment, _, message in logged(scene)}
+    assert len(told) == len(logged(scene))
+    assert list(told) == TOLD_IN_A_HEADLESS_RUN.get(release, WITH_A_SUBAGENT)
+    assert told["turn_end"] == (None if release == "copilot-cli" else "Done.")
 
 
-@pytest.mark.parametrize("release", PROVED)
-def test_compaction(scenes, release):
+@pytest.mark.parametrize("release", COMPACTS_WITH)
+def test_a_compaction_is_told(scenes, release):
     scene = scenes(release)
     scene.guard(LOG, "--lifecycle")
     with scene.interactive(PROMPT, [touch(scene, "open")], asks=False) as terminal:
         assert terminal.watch(lambda: counts(scene), PATIENCE_SECONDS), terminal.text
         terminal.watch(lambda: False, 3)
-        terminal.press(b"/compress" if release in ("qwen-code", "gemini-cli") else b"/compact")
+        terminal.press(COMPACTS_WITH[release])
         terminal.watch(lambda: False, 2)
         terminal.press(b"\r")
-        assert terminal.watch(lambda: logged(scene, "compaction"), 15), terminal.text[-1000:]
+        assert terminal.watch(lambda: logged(scene, "compaction"), PATIENCE_SECONDS), terminal.text[
+            -1000:
+        ]

@@ -66,14 +66,14 @@ function guard(common, show, explain, session) {
     started.add(sessionID);
     return [start.context, reply.context].filter(Boolean).join("\n\n");
   };
-  /** Judge the end of a turn. Returns the text with which to send the agent back, if there is one. */
+  /** Judge the end of a turn. The reply's `keepWorking` is the text with which to send the agent back. */
   const endTurn = async (event, details) => {
     const { sessionID } = details;
     const turn = HAS_LIFECYCLE ? { continued: false, ...turns.get(sessionID) } : {};
     // Version 2 first sends SIGTERM to its whole process group, so the hook runs apart from that.
     const reply = await answer("session.idle", { ...details, ...turn, event }, true);
     turns.set(sessionID, { continued: Boolean(turn.continued || reply.keepWorking) });
-    return reply.keepWorking;
+    return reply;
   };
   // opencode does not wait for a listener, but before it exits it does wait for `settled`.
   let heard = Promise.resolve();
@@ -81,8 +81,8 @@ function guard(common, show, explain, session) {
     if (!TURN_ENDS.test(event) || !started.has(details?.sessionID)) return;
     const { sessionID } = details;
     const judge = async () => {
-      const text = await endTurn(event, details);
-      if (text) await sendBack(text, sessionID, parents.get(sessionID));
+      const { keepWorking } = await endTurn(event, details);
+      if (keepWorking) await sendBack(keepWorking, sessionID, parents.get(sessionID));
     };
     heard = heard.then(judge).catch(() => {});
   };
@@ -230,18 +230,27 @@ async function setup(ctx) {
     const text = await prompt({ ...e, event: "prompt" });
     if (text) e.prompt.text += `\n\n${text}`;
   });
+  // A note that is added before the session is idle would send the agent back, so it waits.
+  const notes = new Map();
+  const showNote = async (sessionID) => {
+    const description = notes.get(sessionID); // the person reads this, and the model `text`
+    if (!notes.delete(sessionID)) return;
+    await ctx.session.synthetic({ sessionID, text: "A guardrail left a note for the person.", description, resume: false });
+  };
   if (HAS_LIFECYCLE) {
     await ctx.session.hook("compaction", async ({ sessionID }) => void (await compaction(sessionID)));
     await ctx.session.hook("experimental.idle", async ({ sessionID, background }) => {
       note(sessionID, { lastMessage: await lastMessage(ctx, sessionID).catch(() => undefined) });
-      const text = await endTurn("session.idle", { sessionID, background });
-      if (text) await ctx.session.synthetic({ sessionID, text, description: text });
+      const { keepWorking, message } = await endTurn("session.idle", { sessionID, background });
+      if (keepWorking) await ctx.session.synthetic({ sessionID, text: keepWorking, description: keepWorking });
+      else if (message) notes.set(sessionID, message);
     });
   }
   const listen = async () => {
     for await (const { type, data } of ctx.event.subscribe()) {
       // With --lifecycle, a turn that succeeds has been judged already.
       if (!HAS_LIFECYCLE || /failed|interrupted/.test(type)) hear(type, data, () => {});
+      else if (TURN_ENDS.test(type)) await showNote(data.sessionID).catch(() => {});
     }
   };
   if (SETTINGS.hooks["session.idle"]) listen().catch(() => {});
