@@ -201,9 +201,7 @@ class HostAdapter(Adapter):
         approval = self._host["approval"]
         if approval is None or event.meta.native_event not in approval["events"]:
             return False
-        # Without the payload, nothing shows that the exceptions do not apply.
-        whole_payload = ParsedPayload(event.native)
-        return event.native is not None and not whole_payload.fits_any(approval["unless"])
+        return not ParsedPayload(event.to_dict()).fits_any(approval["unless"])
 
     def can_keep_working(self, event: ToolCallEvent) -> bool:
         return keeps_working(reply_table(self._host, event), event)

@@ -145,9 +145,9 @@ replies:
 approval:
   events: [PreToolUse]
   unless:
-    - {tool_input.dangerouslyDisableSandbox: [true]}
-    - {permission_mode: [plan]}
-    - {tool_name: [AskUserQuestion, ExitPlanMode]} # the prompt is the tool
+    - {input.dangerouslyDisableSandbox: [true, "true"]}
+    - {meta.permission_mode: [plan]}
+    - {tool: [AskUserQuestion, ExitPlanMode]} # the prompt is the tool
 
 special_events:
   PermissionRequest:

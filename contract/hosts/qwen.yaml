@@ -117,8 +117,8 @@ replies:
 approval:
   events: [PermissionRequest]
   unless:
-    - {permission_mode: [plan]}
-    - {tool_name: [ask_user_question, exit_plan_mode]} # the prompt is the tool
+    - {meta.permission_mode: [plan]}
+    - {tool: [ask_user_question, exit_plan_mode]} # the prompt is the tool
 
 # PermissionRequest is inherited. Only `acp install --may-approve` registers it.
 special_events:

@@ -272,9 +272,9 @@ def _claude() -> dict[str, Json]:
         },
         "approval": {
             "unless": [
-                {"tool_input.dangerouslyDisableSandbox": [True]},
-                {"permission_mode": ["plan"]},
-                {"tool_name": ["AskUserQuestion", "ExitPlanMode"]},
+                {"input.dangerouslyDisableSandbox": [True, "true"]},
+                {"meta.permission_mode": ["plan"]},
+                {"tool": ["AskUserQuestion", "ExitPlanMode"]},
             ],
             "events": ["PreToolUse"],
         },
@@ -1476,8 +1476,8 @@ def _qwen() -> dict[str, Json]:
         },
         "approval": {
             "unless": [
-                {"permission_mode": ["plan"]},
-                {"tool_name": ["ask_user_question", "exit_plan_mode"]},
+                {"meta.permission_mode": ["plan"]},
+                {"tool": ["ask_user_question", "exit_plan_mode"]},
             ],
             "events": ["PermissionRequest"],
         },

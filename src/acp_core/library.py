@@ -79,7 +79,7 @@ def render_hook_response(
     sole_gate: bool = False,
     fail_closed: bool | None = None,
 ) -> NativeResponse:
-    """Parse, judge and escalate in this process, with no I/O and no deadline.
+    """Parse, judge and escalate in this process, with no deadline and nothing printed.
 
     `payload` is what `adapter.parse` takes, or its JSON as text or bytes. A failure is answered,
     not raised. The `ACP_*` variables apply, and `fail_closed` beats its variable.

@@ -49,7 +49,11 @@ def is_plain_allow(verdict: Verdict) -> bool:
 def approves(adapter: Adapter, verdict: Verdict, event: ToolCallEvent, settings: Settings) -> bool:
     """Return whether a verdict's `approve` is sent. If it is not, the host simply prompts."""
     is_wanted = verdict.approve is True and verdict.decision is Decision.ALLOW
-    return is_wanted and settings.may_approve and adapter.can_approve(event)
+    if not (is_wanted and settings.may_approve):
+        return False
+    if verdict.mutated_input is not None:
+        event = adapter.rewritten(event, verdict.mutated_input)
+    return adapter.can_approve(event)
 
 
 def response_to(call: HookCall, *, sole_gate: bool = False) -> NativeResponse:
