@@ -132,9 +132,9 @@ def test_a_deny_stands_when_the_thread_that_reads_it_is_held_up():
     code = """
 import time
 from acp_core import hook
-from acp_core.judges import program
-drain = program._drain
-program._drain = lambda *args: (time.sleep(1), drain(*args))
+from acp_core.judges import process
+drain = process._drain
+process._drain = lambda *args: (time.sleep(1), drain(*args))
 hook.main("claude")
 """
     assert run("claude", LS, *sh(DENY), program=[sys.executable, "-c", code]).stderr == "WHY\n"

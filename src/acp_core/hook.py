@@ -105,12 +105,26 @@ def run_hook_entry(
 
 def load_judge(spec: "Spec", options: "LoadOptions") -> "Judge | ExternalJudge":
     """Return the judge that a SPEC names."""
-    from acp_core.judges.spec import ManifestSpec, PolicySpec, ProgramSpec, RulesSpec, ServiceSpec
+    from acp_core.judges.spec import (
+        ClaudeSpec,
+        ManifestSpec,
+        PolicySpec,
+        ProgramSpec,
+        RulesSpec,
+        ServiceSpec,
+    )
 
     if isinstance(spec, ProgramSpec):
         from acp_core.judges.program import Program
 
         return Program(spec.command, installed=options.installed, hook_pid=options.hook_pid)
+    if isinstance(spec, ClaudeSpec):
+        from acp_core.judges.claude.judge import ClaudeHooks
+        from acp_core.runtime.settings import Settings
+
+        entry = Settings(options.entry, os.environ)
+        project = os.getcwd() if entry.project else None  # the pipeline has gone there
+        return ClaudeHooks(spec, options, _mcp_call, project=project, lifecycle=entry.lifecycle)
     if isinstance(spec, ServiceSpec):
         from acp_core.judges.service import Service
 
@@ -137,6 +151,13 @@ def analyse(event: "ToolCallEvent") -> "Effects":
     from acp_core.effects import effects_of
 
     return effects_of(event)
+
+
+def _mcp_call(event: "ToolCallEvent") -> tuple[str | None, str] | None:
+    """Return the server and the tool of an MCP call, for a Claude Code hook's name of it."""
+    from acp_core.effects.mcp import mcp_call_of
+
+    return mcp_call_of(event, os.environ)
 
 
 def _manifest_files(spec: "ManifestSpec") -> list[str]:

@@ -27,6 +27,7 @@ from acp_core.acs.manifest import VERSION, VERSIONS
 from acp_core.acs.results import Fault, Json, Limits
 from acp_core.judges import ExternalJudge, LoadOptions, python
 from acp_core.judges.spec import (
+    ClaudeSpec,
     ManifestSpec,
     PolicySpec,
     ProgramSpec,
@@ -75,6 +76,11 @@ def _load_judge(spec: Spec, options: LoadOptions) -> Judge | ExternalJudge:
         from acp_core.judges.program import Program
 
         return Program(spec.command)
+    if isinstance(spec, ClaudeSpec):
+        from acp_core.effects.mcp import mcp_call_of
+        from acp_core.judges.claude.judge import ClaudeHooks
+
+        return ClaudeHooks(spec, options, lambda event: mcp_call_of(event, {}))
     if isinstance(spec, ServiceSpec):
         from acp_core.judges.service import Service
 

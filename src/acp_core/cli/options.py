@@ -21,7 +21,7 @@ _judges = partial(
     metavar="SPEC",
     multiple=True,
     help="guard.py[:name], package.module[:name], exec:COMMAND, a URL, policy, policy:FILE.toml, "
-    "rules:PATH or acs:MANIFEST. Repeat it for several.",
+    "rules:PATH, acs:MANIFEST, claude-hook:COMMAND or claude-hooks:FILE. Repeat it for several.",
 )
 judges = _judges(required=True)
 judges_if_any = _judges()

@@ -13,8 +13,10 @@ from acp_core.judges.objections import objection_in
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
+    from typing import Any
 
 MAX_BYTES = 64 * 2**20
+NO_VERDICT = "it gave no verdict"
 TOO_LARGE = f"its reply is larger than {MAX_BYTES // 2**20} MiB"
 
 # Objections are looked for only this far, so that a flood of text is refused quickly.
@@ -52,7 +54,7 @@ def answers(data: bytes | bytearray, problem: str | None = None) -> Iterator[obj
     If there is none, or the caller has met a `problem`, yield any objection and then raise.
     """
     if problem is None and not data.strip():
-        problem = "it gave no verdict"
+        problem = NO_VERDICT
     if problem is None:
         decoder = _Decoder(refuse_constant)
         try:
@@ -66,10 +68,26 @@ def answers(data: bytes | bytearray, problem: str | None = None) -> Iterator[obj
             yield value
             return
     # A stray log line or a wrong exit code must not turn a no into a fail-open.
+    for found in objects_in(data):
+        yield from _objection(found)
+    raise JudgeError(problem)
+
+
+def objects_in(data: bytes | bytearray) -> Iterator[dict[str, Any]]:
+    """Yield each JSON object that starts a line or follows another, whatever stands around it."""
     text = _text(data[:_SEARCHED_CHARACTERS]).lstrip()
     for start in islice(re.finditer(r"(?:^|(?<=\}))\{", text, re.MULTILINE), _SEARCHED_OBJECTS):
-        yield from _objection(_first_value(text[start.start() :]))
-    raise JudgeError(problem)
+        if isinstance(value := _first_value(text[start.start() :]), dict):
+            yield value
+
+
+def whole_object(text: str) -> dict[str, Any] | None:
+    """Return the JSON object that is all of `text`, or None."""
+    try:
+        value = json.loads(text, parse_constant=refuse_constant)
+    except (ValueError, RecursionError):
+        return None
+    return value if isinstance(value, dict) else None
 
 
 def early_objection(data: bytearray) -> list[object]:

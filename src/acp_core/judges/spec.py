@@ -1,13 +1,15 @@
-"""The SPEC of a judge, as in `--judge SPEC`. `parse_spec` turns the text into one of six values.
+"""The SPEC of a judge, as in `--judge SPEC`. `parse_spec` turns the text into one of these values.
 
-| Text                                    | Value          |
-|-----------------------------------------|----------------|
-| `exec:COMMAND`                          | `ProgramSpec`  |
-| `https://...` or `http://...`           | `ServiceSpec`  |
-| `policy` or `policy:FILE.toml`          | `PolicySpec`   |
-| `rules:PATH`                            | `RulesSpec`    |
-| `acs:FILE[,name=value...]`              | `ManifestSpec` |
-| `guard.py[:name]` or `a.module[:name]`  | `PythonSpec`   |
+| Text                                    | Value             |
+|-----------------------------------------|-------------------|
+| `exec:COMMAND`                          | `ProgramSpec`     |
+| `claude-hook:COMMAND`                   | `ClaudeHookSpec`  |
+| `claude-hooks:FILE`                     | `ClaudeHooksSpec` |
+| `https://...` or `http://...`           | `ServiceSpec`     |
+| `policy` or `policy:FILE.toml`          | `PolicySpec`      |
+| `rules:PATH`                            | `RulesSpec`       |
+| `acs:FILE[,name=value...]`              | `ManifestSpec`    |
+| `guard.py[:name]` or `a.module[:name]`  | `PythonSpec`      |
 
 These are plain classes because each dataclass would cost every call half a millisecond.
 """
@@ -60,6 +62,31 @@ class ProgramSpec(_Spec):
     def label(self) -> str:
         words = self.command.split()
         return f"exec:{words[0]}" if words else "exec:"
+
+
+class ClaudeHookSpec(_Spec):
+    """The shell line of a Claude Code hook, which is run before each tool."""
+
+    PREFIX = "claude-hook:"
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self.command = text.removeprefix(self.PREFIX)
+
+    @property
+    def label(self) -> str:
+        words = (word for word in self.command.split() if "=" not in word)
+        return self.PREFIX + next(words, "")
+
+
+class ClaudeHooksSpec(_Spec):
+    """A file with hooks for Claude Code: its settings, or a plugin's `hooks.json`."""
+
+    PREFIX = "claude-hooks:"
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self.file = text.removeprefix(self.PREFIX)
 
 
 class ServiceSpec(_Spec):
@@ -142,7 +169,8 @@ class PythonSpec(_Spec):
         return source + self.text.removeprefix(self.source)
 
 
-Spec = ProgramSpec | ServiceSpec | PolicySpec | RulesSpec | ManifestSpec | PythonSpec
+ClaudeSpec = ClaudeHookSpec | ClaudeHooksSpec
+Spec = ProgramSpec | ClaudeSpec | ServiceSpec | PolicySpec | RulesSpec | ManifestSpec | PythonSpec
 
 PROTECT = PolicySpec(_PROTECT)
 """The judge that `--protect` puts first."""
@@ -152,6 +180,10 @@ def parse_spec(text: str) -> Spec:
     """Return the value of a SPEC. This never fails: a mistake shows when the judge is loaded."""
     if text.startswith("exec:"):
         return ProgramSpec(text)
+    if text.startswith(ClaudeHookSpec.PREFIX):
+        return ClaudeHookSpec(text)
+    if text.startswith(ClaudeHooksSpec.PREFIX):
+        return ClaudeHooksSpec(text)
     if text.lower().startswith(("http://", "https://")):
         return ServiceSpec(text)
     if text in ("policy", _PROTECT) or (text.startswith("policy:") and text.endswith(".toml")):

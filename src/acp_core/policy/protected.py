@@ -9,7 +9,15 @@ import sys
 from acp_contract._settings import SETTINGS
 from acp_core.effects.paths import slashed
 from acp_core.effects.patterns import has_wildcard, matches
-from acp_core.judges.spec import ManifestSpec, ProgramSpec, PythonSpec, RulesSpec
+from acp_core.judges import JudgeError
+from acp_core.judges.spec import (
+    ClaudeHooksSpec,
+    ClaudeSpec,
+    ManifestSpec,
+    ProgramSpec,
+    PythonSpec,
+    RulesSpec,
+)
 from acp_core.policy.config import PROJECT_FILE, PROJECT_RULES, RULES_FOLDER
 from acp_core.runtime.settings import WARM_LAUNCHER
 
@@ -121,7 +129,16 @@ class Protected:
                 entries |= dict.fromkeys(_linked_rule_files(folder), "a rule file")
         installed = dict.fromkeys((*self._own, *_package_files()), "the guardrail's own files")
         for spec in self._judges:
-            files = _guard_files(spec, self._manifest_files)
+            if isinstance(spec, ClaudeSpec):
+                told = (
+                    self._environ.get(each.get("project_variable", ""))
+                    for each in SETTINGS.values()
+                )
+                files = _claude_hook_files(
+                    spec, {paths.root, paths.cwd, os.curdir, *filter(None, told)}
+                )
+            else:
+                files = _guard_files(spec, self._manifest_files)
             installed |= dict.fromkeys(files, "the installed guard")
         for file, what in installed.items():
             entries |= dict.fromkeys((slashed(file), slashed(os.path.realpath(file))), what)
@@ -189,6 +206,20 @@ def _guard_files(spec: Spec, manifest_files: ManifestFiles) -> Iterator[str]:
     elif isinstance(spec, PythonSpec):
         source = spec.source
         yield from _with_neighbours(os.path.expanduser(source)) if spec.is_file else _module(source)
+
+
+def _claude_hook_files(spec: ClaudeSpec, projects: set[str]) -> Iterator[str]:
+    """Yield a file of Claude Code hooks, and the scripts that they run in any of `projects`."""
+    from acp_core.judges.claude.hooks import Hooks
+
+    if isinstance(spec, ClaudeHooksSpec) and spec.file:  # even while it cannot be read
+        yield os.path.expanduser(spec.file)
+    try:
+        hooks = Hooks(spec)
+    except JudgeError:
+        return  # loading that judge reports it
+    for file in {file for project in projects for file in hooks.files(project)}:
+        yield from _with_neighbours(file) if file.endswith(".py") else [file]
 
 
 def _files_at(path: str) -> list[str]:

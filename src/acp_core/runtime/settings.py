@@ -48,8 +48,8 @@ Judge one hook event, and answer in the agent's own protocol.
 
   --judge SPEC           guard.py[:name], package.module[:name], exec:COMMAND, a URL
                          (its bearer token is ACP_JUDGE_TOKEN), policy, policy:FILE.toml,
-                         rules:PATH or acs:MANIFEST. Repeat it to run several in order.
-                         [ACP_JUDGE]
+                         rules:PATH, acs:MANIFEST, claude-hook:COMMAND or claude-hooks:FILE.
+                         Repeat it to run several in order. [ACP_JUDGE]
   --protect              first apply the policy's tampering rule [ACP_PROTECT=1]
   --effects              give the judges event.effects: what the call does [ACP_EFFECTS=1]
   --lifecycle            give the judges meta.moment, such as turn_end, and obey their

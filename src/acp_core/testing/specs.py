@@ -8,14 +8,24 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from acp_core.judges import JudgeError
+from acp_core.judges.claude import command_line
+from acp_core.judges.claude.hooks import Hooks
 from acp_core.judges.manifest import find_opa
 from acp_core.judges.spec import (
+    ClaudeHookSpec,
+    ClaudeHooksSpec,
     ManifestSpec,
     PolicySpec,
     ProgramSpec,
     PythonSpec,
     RulesSpec,
     parse_spec,
+)
+
+# What a hook's line may start with that the shell does itself.
+_SHELL_WORDS = (
+    *(".", ":", "[", "[[", "case", "cd", "command", "echo", "eval", "exec", "exit", "export"),
+    *("false", "for", "printf", "read", "set", "source", "test", "trap", "true", "type", "unset"),
 )
 
 
@@ -66,6 +76,11 @@ def anchored(text: str, project: Path | None = None, *, portable: bool = False) 
     if isinstance(spec, PythonSpec) and spec.is_file:
         file = _absolute(spec.source)
         return Anchored(spec.text_with_source(shown(file)), [file])
+    if isinstance(spec, ClaudeHooksSpec) and spec.file:
+        file = _absolute(spec.file)
+        return Anchored(spec.PREFIX + shown(file), [file, *_hook_scripts(spec)])
+    if isinstance(spec, ClaudeHookSpec):
+        return _anchored_hook(spec, shown, pins_programs)
     if not isinstance(spec, ProgramSpec):
         return Anchored(text, [])
     try:
@@ -93,6 +108,46 @@ def anchored(text: str, project: Path | None = None, *, portable: bool = False) 
     return Anchored("exec:" + shlex.join(words), files)
 
 
+def _anchored_hook(
+    spec: ClaudeHookSpec, shown: Callable[[Path], str], pins_programs: bool
+) -> Anchored:
+    """Anchor the scripts and the first program of a shell line. The rest stays as it is written."""
+
+    def script(word: command_line.Word) -> str | None:
+        path = word.expanded({})  # a variable in it is left for the shell
+        return shown(_absolute(path)) if path and os.path.isfile(path) else None
+
+    line, files = spec.command, _hook_scripts(spec)
+    commands = command_line.commands_in(line)
+    words = commands[0] if commands else []
+    if len(commands) == 1:  # a longer line may look for its script first
+        for path in filter(None, (word.expanded({}) for word in command_line.script_words(words))):
+            if not os.path.exists(path):
+                return Anchored(spec.text, [], f"{path} is missing")
+    first = next((words[index] for index in command_line.program_starts(words)), None)
+    name = first.expanded({}) if first else None
+    if first is None or name is None or name in _SHELL_WORDS:
+        return Anchored(spec.PREFIX + command_line.with_scripts(line, script), files)
+    found = shutil.which(name)
+    if found is None:
+        return Anchored(spec.text, [], f"{name} is not a program that can be run")
+    if pins_programs:
+        files.append(_absolute(found))
+        programs = filter(None, (_interpreter(files[-1]), files[-1]))
+        line = command_line.replaced(line, first, shlex.join(map(Path.as_posix, programs)))
+    return Anchored(spec.PREFIX + command_line.with_scripts(line, script), files)
+
+
+def _hook_scripts(spec: ClaudeHookSpec | ClaudeHooksSpec) -> list[Path]:
+    """Return the scripts of Claude Code hooks that exist here."""
+    try:
+        hooks = Hooks(spec)
+    except JudgeError:
+        return []  # loading it reports what is wrong
+    files = hooks.files(os.getcwd())
+    return [Path(file) for file in files if file != hooks.file and os.path.isfile(file)]
+
+
 def from_home(path: Path) -> str:
     """Return an absolute path as `~/...` if it lies in the home, and otherwise as it is."""
     for home in (Path.home(), Path.home().resolve()):
@@ -108,6 +163,12 @@ def respelled(text: str, spell: Callable[[str], str]) -> str:
         return "policy:" + spell(spec.file)
     if isinstance(spec, RulesSpec):
         return "rules:" + spell(spec.path)
+    if isinstance(spec, ClaudeHooksSpec):
+        return spec.PREFIX + spell(spec.file)
+    if isinstance(spec, ClaudeHookSpec):
+        return spec.PREFIX + command_line.with_scripts(
+            spec.command, lambda word: None if spell(word.text) == word.text else spell(word.text)
+        )
     if isinstance(spec, ManifestSpec):
         options = {name: spell(value) for name, value in spec.options.items()}
         return ManifestSpec.text_for(spell(spec.file), options)
