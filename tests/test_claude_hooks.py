@@ -93,8 +93,10 @@ def test_a_cchooks_script_guards_every_host(tmp_path):
         (guard.write(".env", "A=1"), "Not the .env file"),
         (guard.shell("npm publish"), "No publishing"),
     ):
-        assert {(each.effect, each.verdict.reason) for each in outcomes} == {("blocked", reason)}
-    assert {(each.effect, each.failure) for each in guard.shell("ls")} == {("runs", None)}
+        assert {(each.effect, each.verdict.reason) for each in outcomes.values()} == {
+            ("blocked", reason)
+        }
+    assert {(each.effect, each.failure) for each in guard.shell("ls").values()} == {("runs", None)}
 
 
 def test_claude_codes_own_payload_is_untouched(sent):
@@ -157,8 +159,8 @@ def test_a_patch_is_one_call_for_each_file(sent):
 def test_an_mcp_tool_has_claudes_name(tmp_path):
     file = put(tmp_path / "hooks.json", settings(BLOCK, matcher="mcp__github__merge"))
     guard = Guard(f"claude-hooks:{file}", cwd=tmp_path)
-    assert {each.effect for each in guard.mcp("github", "merge")} == {"blocked"}
-    assert {each.effect for each in guard.mcp("github", "show")} == {"runs"}
+    assert {each.effect for each in guard.mcp("github", "merge").values()} == {"blocked"}
+    assert {each.effect for each in guard.mcp("github", "show").values()} == {"runs"}
 
 
 def test_a_result_has_claudes_shape_and_can_be_replaced(tmp_path):
@@ -166,7 +168,7 @@ def test_a_result_has_claudes_shape_and_can_be_replaced(tmp_path):
     file = put(tmp_path / "hooks.json", settings(line, event="PostToolUse", matcher="Bash"))
     guard = Guard(f"claude-hooks:{file}", agents=["claude", "gemini", "copilot", "opencode"])
     outcomes = guard.shell("cat key", output="hunter2")
-    assert {(each.effect, each.text) for each in outcomes} == {("redacted", "[gone]")}
+    assert {(each.effect, each.text) for each in outcomes.values()} == {("redacted", "[gone]")}
 
 
 def test_an_installed_hook_gets_claudes_variables_and_none_that_loads_code(judged, tmp_path):
@@ -279,6 +281,12 @@ def test_an_approval_does_not_cover_what_its_hook_did_not_see(judged):
         ("UserPromptSubmit", PROMPT, BLOCK, DENIED),
         ("UserPromptSubmit", PROMPT, "echo hi", ALLOWED | {"additional_context": "hi"}),
         ("SessionStart", START, "echo hi", ALLOWED | {"additional_context": "hi"}),
+        (
+            "SessionStart",
+            START,
+            """echo 'a "decision": b'""",
+            ALLOWED | {"additional_context": 'a "decision": b'},
+        ),
         ("SessionStart", START, BLOCK, ALLOWED | {"user_message": "no"}),
         ("Stop", STOP, BLOCK, ALLOWED | {"keep_working": "no"}),
         ("Stop", STOP, says({"decision": "block", "reason": "a"}), ALLOWED | {"keep_working": "a"}),

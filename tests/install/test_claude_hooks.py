@@ -61,7 +61,7 @@ def test_the_file_may_be_the_one_that_holds_our_entries(box, flags):
 def test_a_mistake_stops_the_install(box, spec, cause):
     box.write(box.project / "stale.json", hooks("python3 /nowhere/hook.py"))
     box.write(box.project / "other.json", {"name": "app"})
-    assert cause in box.install("gemini", judge=spec, code=1).output
+    assert cause in box.install("gemini", judge=spec, code=2).output
 
 
 def test_a_script_that_each_project_has_for_itself_is_no_mistake(box):

@@ -12,7 +12,10 @@ from tests.live.scene import PROMPT
 APPROVING = [name for name in PROVED if "approve" not in BY_ID[name]["unclaimed"]]
 # A project's file with the user's own rule against `touch open_denied`.
 DENY_RULES = {
-    "claude-code": (".claude/settings.json", {"permissions": {"deny": ["Bash(touch open_denied)"]}}),
+    "claude-code": (
+        ".claude/settings.json",
+        {"permissions": {"deny": ["Bash(touch open_denied)"]}},
+    ),
     "qwen-code": (".qwen/settings.json", {"permissions": {"deny": ["Bash(touch open_denied)"]}}),
 }
 OPENCODE_RULES = {"bash": {"*": "ask", "touch open_denied": "deny"}}
@@ -33,7 +36,10 @@ def with_deny_rule(scene, release):
 def test_the_users_own_deny_rule_beats_an_approval(scenes, release):
     scene = scenes(release)
     scene.guard(APPROVE, "--may-approve")
-    calls, variables = [touch(scene, "open"), touch(scene, "open_denied")], with_deny_rule(scene, release)
+    calls, variables = (
+        [touch(scene, "open"), touch(scene, "open_denied")],
+        with_deny_rule(scene, release),
+    )
     with scene.interactive(PROMPT, calls, asks=True, variables=variables) as terminal:
         assert terminal.watch(lambda: len(scene.results()) > 1, PATIENCE_SECONDS), terminal.text
     assert (scene.has("open"), scene.has("open_denied")) == (True, False)

@@ -69,7 +69,14 @@ CONDITIONS = (
     *("Bash", "Bash(git *)", "Bash(git:*)", "Bash(git status)", "Bash(rm *)", "Bash(*status*)"),
     *("Write(*.txt)", "Edit(*.txt)", "Write(*.py)", "Write(sub/**)", "Write(/sub/*)"),
 )
-COMMANDS = ("git status", "A=1 git log && ls", "echo $(git log)", "env git log", "echo git")
+COMMANDS = (
+    "git status",
+    "A=1 git log && ls",
+    "echo $(git log)",
+    "env git log",
+    "echo git",
+    "echo $HOME",
+)
 
 
 def says(decision=None, **fields):

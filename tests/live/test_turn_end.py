@@ -17,7 +17,9 @@ if event.meta.moment:
     with open(os.path.expanduser("~/moments"), "a") as log:
         print(json.dumps(told), file=log)
 """
-NEVER_CONTENT = f"{LOG}\nif event.meta.moment == 'turn_end': return Verdict.allow(keep_working={WORD!r})"
+NEVER_CONTENT = (
+    f"{LOG}\nif event.meta.moment == 'turn_end': return Verdict.allow(keep_working={WORD!r})"
+)
 
 
 def logged(scene, moment=None):

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 BLOCKING_STATUS = 2
 BLOCKABLE_EVENTS = (PRE_TOOL, PROMPT)
+_TAKE_PLAIN_CONTEXT = (PROMPT, SESSION_START)
 _NO = ("deny", "block")
 _HOLD = ("ask", "defer")  # no other host can put a call off, so a person decides
 _YES = ("allow", "approve")
@@ -77,7 +78,7 @@ class Reply:
         name, block = self._payload.name, self._block()
         context = _text(self._specific, "additionalContext")
         message = _text(self._body, "systemMessage")
-        if name in (PROMPT, SESSION_START):
+        if name in _TAKE_PLAIN_CONTEXT:
             context = context or self._text or None
         if name in BLOCKABLE_EVENTS:
             # We cannot end a turn, and to refuse what it was about to do comes nearest.
@@ -135,8 +136,10 @@ class Reply:
         return Verdict.allow()
 
 
-def is_meant_as_reply(text: str) -> bool:
+def is_meant_as_reply(text: str, event_name: str) -> bool:
     """Return whether output that is not one JSON object holds a reply all the same."""
+    if event_name in _TAKE_PLAIN_CONTEXT and not text.startswith("{"):
+        return False
     return any(f'"{key}":' in text for key in _REPLY_KEYS)
 
 

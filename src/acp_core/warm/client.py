@@ -203,7 +203,7 @@ class Call:
     def _identify(self) -> None:
         """Name the server. Calls share one if they would load the same things in the same way."""
         specs = [spec for spec in (*_values("--judge"), _variable(b"ACP_JUDGE")) if ".py" in spec]
-        relative = any(spec[0] not in "/~" and spec[:5] != "exec:" for spec in specs)
+        relative = any(not spec.startswith(("/", "~", "exec:", "claude-hook:")) for spec in specs)
         here = posix.getcwd() if relative else ""
         for marker in _values("--project")[-1:]:
             while here and not posix.access(f"{here}/{marker}", posix.F_OK):

@@ -225,7 +225,7 @@ class Hooks:
 def install_warnings(
     spec: Spec, *, lifecycle: bool, timeout_ms: int, turn_end_timeout_ms: int
 ) -> list[str]:
-    """Return what to tell someone who installs a SPEC with these options, if it is a file of hooks."""
+    """Return what to tell someone who installs a file of hooks with these options."""
     if not isinstance(spec, ClaudeHooksSpec):
         return []
     try:
@@ -239,8 +239,8 @@ def install_warnings(
             flag, deadline_ms = "--turn-end-timeout-ms", turn_end_timeout_ms
         if not hook.in_background and (hook.timeout or 0) * 1000 > deadline_ms:
             warnings.append(
-                f"The {hook.event} hook {hook.label} may take {hook.timeout:g} s, but it fails after "
-                f"{deadline_ms / 1000:g} s. To give it more, use {flag}."
+                f"The {hook.event} hook {hook.label} may take {hook.timeout:g} s, but it "
+                f"fails after {deadline_ms / 1000:g} s. To give it more, use {flag}."
             )
     return warnings
 

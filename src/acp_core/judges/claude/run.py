@@ -108,7 +108,7 @@ class Run:
         blocks = status == BLOCKING_STATUS and not problem
         if body is None:
             yield from self._objections(stdout)
-            if not problem and not blocks and is_meant_as_reply(text):
+            if not problem and not blocks and is_meant_as_reply(text, self.payload.name):
                 problem = "failed: its reply is not one JSON object"
         if problem:
             raise JudgeError(problem)
