@@ -5,12 +5,14 @@ import os
 import shlex
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 
 from acp_core.judges.claude.hooks import Hooks, install_warnings
 from acp_core.judges.spec import parse_spec
 from acp_core.testing import Guard
+from acp_core.transcripts.judges import Judges
 from tests.hooks import assert_failure, both_modes, command, run
 from tests.support import PROMPT, RESULT, START, STOP, call, native, patch, shell
 
@@ -438,3 +440,14 @@ def test_the_script_of_one_command_is_protected(tmp_path):
     flags = ("--protect", "--home", tmp_path / "data", "--judge", "claude-hook:sh check.sh")
     payload = shell("claude", "echo > check.sh") | {"cwd": str(tmp_path)}
     assert run("claude", payload, *flags, cwd=tmp_path).effect == "asks"
+
+
+def test_a_replay_runs_only_the_hooks_that_can_object(tmp_path):
+    hooks = settings(BLOCK)["hooks"] | settings("touch ran", event="PostToolUse")["hooks"]
+    spec = parse_spec(f"claude-hooks:{put(tmp_path / 'hooks.json', {'hooks': hooks})}")
+    with closing(Judges([spec], effects=False, seconds=60, memory=str(tmp_path))) as judges:
+        judges.check()
+        result = native("claude", RESULT["claude"], cwd=str(tmp_path))
+        assert judges.answer("claude", result, {}).failures == []
+        assert judges.answer("claude", shell("claude", "ls"), {}).strictest()["reason"] == "no"
+    assert not (tmp_path / "ran").exists()

@@ -31,6 +31,14 @@ def test_an_entry_works_from_another_folder(box, spec, flags):
     assert box.fire("gemini", "ls", **where).effect == "runs"
 
 
+def test_the_doctor_finds_that_a_script_has_gone(box):
+    script = box.write(box.home / "hook.sh", HOOK)
+    box.install("claude", judge=f"claude-hook:sh {script}")
+    assert box.doctor()["findings"] == []
+    script.unlink()
+    assert "hook.sh is missing" in json.dumps(box.doctor()["findings"])
+
+
 def test_a_portable_entry_names_its_script_from_the_home(box):
     box.write(box.home / "hook.sh", HOOK)
     box.install("gemini", "--portable", judge=f"claude-hook:sh {box.home}/hook.sh")

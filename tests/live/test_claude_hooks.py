@@ -61,7 +61,7 @@ def test_a_files_bash_and_jq_hook_blocks_a_write(scenes, release):
     writes = (scene.driver.write(scene.path(name), "x") for name in ("blocked", "control"))
     scene.turn(*writes, patches=release == "codex")
     assert (scene.has("blocked"), scene.has("control")) == (False, True)
-    assert "That file is frozen." in scene.results()[0]
+    assert "That file is frozen" in scene.results()[0]
 
 
 MATCHERS = ("Bash", "bash", "Bas", "as.", "*", "Bash | Write", "Bash, Write", "Bash Write", "(")
@@ -75,7 +75,7 @@ COMMANDS = (
     "echo $(git log)",
     "env git log",
     "echo git",
-    "echo $HOME",
+    "echo $HOME", "echo $OTHER", "echo '$1'",
 )
 
 

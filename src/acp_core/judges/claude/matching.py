@@ -50,7 +50,9 @@ def _command_fits(pattern: str, line: str) -> bool:
     """Return whether any command in a line fits. `git *` and `git:*` fit a bare `git` too."""
     stem = re.sub(r"[ :]\*$", "", pattern)
     is_only_a_name = stem != pattern and re.fullmatch(r"[\w.-]+", stem)
-    if not is_only_a_name and re.search(r"[$`]", line):
+    # Claude Code knows the value of $HOME, and single quotes hold no expansion.
+    unknown = re.sub(r"""("(?:[^"\\]|\\.)*+")|'[^']*+'""", lambda found: found[1] or "", line)
+    if not is_only_a_name and re.search(r"\$(?!HOME\b)|`", unknown):
         return True
     body = ".*".join(map(re.escape, stem.split("*")))
     expression = re.compile(body + ("(?: .*)?" if stem != pattern else ""), re.DOTALL)
