@@ -75,7 +75,9 @@ COMMANDS = (
     "echo $(git log)",
     "env git log",
     "echo git",
-    "echo $HOME", "echo $OTHER", "echo '$1'",
+    "echo $HOME",
+    "echo $OTHER",
+    "echo '$1'",
 )
 
 
