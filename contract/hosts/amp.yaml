@@ -121,6 +121,7 @@ settings:
 install:
   custom: amp
   only_when_named: true
+  runs_one_hook: true
   layout: list
   hooks_at: [amp.permissions]
   # A delegate is a program with no arguments. The custom module adds `to`, a launcher's path.

@@ -225,6 +225,7 @@ install:
   fail_closed: {events: [pre_tool, post_tool], fields: {onFailure: block}}
   timeout: {key: timeout, unit: seconds, default_ms: 600000}
   hook_checks: strict
+  placeholder: {matcher: acp-hook-removed, hooks: []}
   managed_switch: {setting: features.hooks, value: true}
   switches:
     files: {user: [config.toml], project: [.codex/config.toml]}

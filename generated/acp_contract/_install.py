@@ -99,6 +99,8 @@ INSTALL: dict[str, dict[str, Json]] = {
             }
         ],
         "guest_scopes": [],
+        "runs_one_hook": False,
+        "placeholder": None,
         "only_when_named": False,
         "custom": "claude",
         "entry": {"type": "command", "command": "$command", "timeout": "$timeout"},
@@ -171,6 +173,11 @@ INSTALL: dict[str, dict[str, Json]] = {
             },
         ],
         "guest_scopes": [],
+        "runs_one_hook": False,
+        "placeholder": {
+            "matcher": "acp-hook-removed",
+            "hooks": [],
+        },
         "only_when_named": False,
         "custom": "codex",
         "entry": {"type": "command", "command": "$command", "timeout": "$timeout"},
@@ -222,6 +229,8 @@ INSTALL: dict[str, dict[str, Json]] = {
             }
         ],
         "guest_scopes": [],
+        "runs_one_hook": False,
+        "placeholder": None,
         "only_when_named": False,
         "custom": "gemini",
         "entry": {
@@ -263,6 +272,8 @@ INSTALL: dict[str, dict[str, Json]] = {
             }
         ],
         "guest_scopes": [],
+        "runs_one_hook": True,
+        "placeholder": None,
         "only_when_named": True,
         "custom": "amp",
         "entry": {"tool": "*", "action": "delegate"},
@@ -307,6 +318,8 @@ INSTALL: dict[str, dict[str, Json]] = {
             },
         ],
         "guest_scopes": ["user", "project", "managed"],
+        "runs_one_hook": False,
+        "placeholder": None,
         "only_when_named": False,
         "custom": "cursor",
         "entry": {"command": "$command", "timeout": "$timeout"},
@@ -389,6 +402,8 @@ INSTALL: dict[str, dict[str, Json]] = {
             }
         ],
         "guest_scopes": ["project"],
+        "runs_one_hook": False,
+        "placeholder": None,
         "only_when_named": False,
         "custom": None,
         "entry": {"type": "command", "bash": "$command", "timeoutSec": "$timeout"},
@@ -465,6 +480,8 @@ INSTALL: dict[str, dict[str, Json]] = {
         },
         "notices": [],
         "guest_scopes": [],
+        "runs_one_hook": False,
+        "placeholder": None,
         "only_when_named": False,
         "custom": None,
         "entry": {"type": "command", "command": "$command", "timeout": "$timeout"},
@@ -529,6 +546,8 @@ INSTALL: dict[str, dict[str, Json]] = {
             }
         ],
         "guest_scopes": [],
+        "runs_one_hook": False,
+        "placeholder": None,
         "only_when_named": False,
         "custom": None,
         "entry": {
@@ -575,6 +594,8 @@ INSTALL: dict[str, dict[str, Json]] = {
             }
         ],
         "guest_scopes": [],
+        "runs_one_hook": False,
+        "placeholder": None,
         "only_when_named": False,
         "custom": None,
         "entry": {

@@ -46,6 +46,16 @@ _BY_ERRNO = {
 }
 
 
+def for_guard(text: str, name: str) -> str:
+    """Return `text` with `--name` in each command that would otherwise act on the default guard."""
+    if name == "default":
+        return text
+    for verb in ("install", "uninstall", "doctor"):
+        plain, named = f"`acp {verb}", f"`acp {verb} --name {name}"
+        text = text.replace(named, plain).replace(plain, named)
+    return text
+
+
 def for_os_error(error: BaseException) -> str | None:
     """Return the remedy for a lack of space, permission or resources. None for any other error."""
     if isinstance(error, OSError) and error.errno is not None:

@@ -11,7 +11,7 @@ from acp_adapters.templates import fill
 from acp_contract._install import INSTALL
 from acp_contract._live import LIVE
 from acp_contract._settings import SETTINGS
-from acp_core.install import installer
+from acp_core.install import editing, installer
 from acp_core.install.hosts import host_for
 from acp_core.install.settings_paths import Machine
 from acp_core.install.setup import Setup
@@ -87,7 +87,7 @@ def test_each_layout_is_written_found_and_removed(install_example, changes, path
         entry = entry[step]
     assert entry["timeout"] == 30
     assert "acp_core.hook example --installed" in entry["command"]
-    assert installer.entries(place)[0].path == path
+    assert editing.entries_in(place)[0].path == path
     assert list(host_for("example").mistakes(value)) == []
     assert installer.uninstall(place, dry_run=False).status == "removed"
     assert not place.file.exists()
@@ -95,7 +95,7 @@ def test_each_layout_is_written_found_and_removed(install_example, changes, path
 
 def test_the_off_switch_in_the_manual_is_reported(install_example, tmp_path):
     place = install_example(example_in("docs/install.md")["install"])
-    host, machine, entries = host_for("example"), Machine(cwd=tmp_path), installer.entries(place)
+    host, machine, entries = host_for("example"), Machine(cwd=tmp_path), editing.entries_in(place)
     assert list(host.switch_findings(machine, entries)) == []
     project_file = tmp_path / ".example/settings.json"
     project_file.parent.mkdir()

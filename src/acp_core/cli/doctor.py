@@ -5,36 +5,41 @@ from pathlib import Path
 
 import click
 
+from acp_core import install as api
 from acp_core.cli import options
 from acp_core.cli.output import json_option, print_json, say, table
+from acp_core.runtime.settings import DEFAULT_NAME
 
 
 @click.command()
+@click.option("--name", metavar="NAME", help="Check only this guard, which must be installed.")
 @options.agents
 @options.root
 @json_option
-def doctor(agents: tuple[str, ...], root: Path | None, as_json: bool) -> None:
+def doctor(name: str | None, agents: tuple[str, ...], root: Path | None, as_json: bool) -> None:
     """Prove that the installed hooks run.
 
     Each entry is run as its agent would run it from this directory, the project's own entries
     too. Exits 1 on any finding.
     """
-    from acp_adapters.registry import AGENT_IDS
-    from acp_core.install.doctor import examine
-    from acp_core.install.policies import notes_on_rules
-    from acp_core.install.settings_paths import Machine
-
-    machine = Machine((root or Path("/")).absolute())
-    report = examine(machine, list(dict.fromkeys(agents or AGENT_IDS)), named=bool(agents))
-    report.notes += notes_on_rules(machine, agents)
+    report = api.doctor(name=name, agents=agents, root=root)
     if as_json:
         print_json(asdict(report))
-        raise SystemExit(int(bool(report.findings)))
-    faulty = {finding.agent for finding in report.findings}
-    if any(finding.code == "data-folder" for finding in report.findings):
-        faulty |= {checked.agent for checked in report.checked}
+    else:
+        _print(report)
+    raise SystemExit(int(not report.ok))
+
+
+def _print(report: api.Report) -> None:
+    """Print a report. It names the guards unless the default guard is the only one."""
+    names = {checked.name for checked in report.checked} | {f.name for f in report.findings}
+    shows_names = bool(names - {DEFAULT_NAME, ""})
+
+    def labelled(label: str, name: str) -> str:
+        return f"{label} ({name})" if shows_names and name else label
+
     rows = [
-        (c.agent, "problem" if c.agent in faulty else "ok", f"{c.answered} of {c.entries}", c.file)
+        (labelled(c.agent, c.name), _state(c, report), f"{c.answered} of {c.entries}", c.file)
         for c in report.checked
     ]
     if rows:
@@ -43,7 +48,10 @@ def doctor(agents: tuple[str, ...], root: Path | None, as_json: bool) -> None:
         click.echo()
         table(
             ("Warm server", "Calls", "Judges"),
-            [(f"process {s.pid}", str(s.calls), ", ".join(s.judges)) for s in report.servers],
+            [
+                (labelled(f"process {s.pid}", s.name), str(s.calls), ", ".join(s.judges))
+                for s in report.servers
+            ],
         )
     if report.engines:
         click.echo()
@@ -53,9 +61,19 @@ def doctor(agents: tuple[str, ...], root: Path | None, as_json: bool) -> None:
         )
     for finding in report.findings:
         click.echo()
-        say(f"{finding.agent}: {finding.problem}".removeprefix(": "), "problem")
+        subject = labelled(finding.agent, finding.name).strip()
+        say(f"{subject}: {finding.problem}".removeprefix(": "), "problem")
         say(finding.fix, "fix")
     for note in report.notes:
         click.echo()
-        say(f"{note.problem} {note.fix}".strip(), "warning" if note.code == "paused" else "note")
-    raise SystemExit(int(bool(report.findings)))
+        text = f"{labelled('', note.name)} {note.problem} {note.fix}".strip()
+        say(text, "warning" if note.code == "paused" else "note")
+
+
+def _state(checked: api.Checked, report: api.Report) -> str:
+    """Return `problem` if a finding concerns this guard on this agent, and otherwise `ok`."""
+    for finding in report.findings:
+        concerns_agent = finding.agent == checked.agent or finding.code == "data-folder"
+        if concerns_agent and finding.name in ("", checked.name):
+            return "problem"
+    return "ok"

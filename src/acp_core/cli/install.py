@@ -1,38 +1,34 @@
 """`acp install` and `acp uninstall`."""
 
 import json
-import os
 import sys
-from dataclasses import asdict, replace
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from dataclasses import asdict
+from typing import Any
 
 import click
 
+from acp_core import install as api
 from acp_core.cli import options
-from acp_core.cli.output import UserError, json_option, print_json, say, table
-from acp_core.runtime.settings import (
-    DEFAULT_CONTINUATIONS,
-    DEFAULT_TURN_END_TIMEOUT_MS,
-    MAX_RETAIN_DAYS,
+from acp_core.cli.output import json_option, print_json, say, table
+from acp_core.install.settings_paths import PLATFORMS, SCOPES
+from acp_core.runtime.settings import DEFAULT_NAME, MAX_RETAIN_DAYS
+
+_name = click.option(
+    "--name",
+    metavar="NAME",
+    default=DEFAULT_NAME,
+    help="Which guard. Guards with different names stand side by side.",
 )
-
-if TYPE_CHECKING:
-    from acp_core.install.dropped import Dropped
-    from acp_core.install.installer import Result
-    from acp_core.install.request import Request
-    from acp_core.install.settings_paths import Machine
-
 _scope = click.option(
     "--scope",
-    type=click.Choice(["user", "project", "managed"]),
+    type=click.Choice(SCOPES),
     default="user",
     show_default=True,
     help="Whose settings. Managed ones need --root.",
 )
 _platform = click.option(
     "--platform",
-    type=click.Choice(["linux", "darwin", "win32"]),
+    type=click.Choice(PLATFORMS),
     help="With --scope managed: the system that the files are for.",
 )
 _dry_run = click.option("--dry-run", is_flag=True, help="Print the diff, and change nothing.")
@@ -40,6 +36,7 @@ _dry_run = click.option("--dry-run", is_flag=True, help="Print the diff, and cha
 
 @click.command()
 @options.judges_or_policy
+@_name
 @options.protect
 @options.effects
 @options.lifecycle
@@ -75,169 +72,58 @@ _dry_run = click.option("--dry-run", is_flag=True, help="Print the diff, and cha
 )
 @_dry_run
 @json_option
-def install(agents: tuple[str, ...], dry_run: bool, as_json: bool, **given: Any) -> None:
+def install(as_json: bool, fail_closed: bool, timeout_ms: int, **given: Any) -> None:
     """Put a guard into the agents' settings.
 
     With no --agent, it takes those that it finds, except one whose hook would approve calls. Exits
     1 if a file had to be left untouched, and 2 if nothing was tried.
     """
-    from acp_core.install import installer
-    from acp_core.install.dropped import dropped_by
-    from acp_core.install.request import Request
-    from acp_core.testing.specs import anchored
-
-    request = Request(**given)
-    scope = request.scope
-    machine = _machine(scope, request.root, request.platform)
-    _check_options(request)
-    chosen, warnings = _choose_agents(agents, scope, machine)
-    places = [machine.place(agent, scope) for agent in chosen]
-
-    setup, here = request.setup(machine), [anchored(judge) for judge in request.judges]
-    # The judges are tried in this environment, whatever PATH would find.
-    installer.check_judges(replace(request, portable=False).setup(machine), here, chosen[0])
-    warnings += installer.exposure_warnings(machine, here, scope)
-    if request.portable:
-        warnings += installer.portability_warnings(setup, places)
-    if request.warm and scope == "managed":
-        warnings.append("With --warm, a process that the user owns answers for a managed hook.")
-
-    results, losses = [], {}
-    for place in places:
-        dropped = dropped_by(request, installer.entries(place), machine)
-        result = installer.install(setup, place, dry_run=dry_run)
-        if dropped.names and not result.error:
-            losses[place.agent] = dropped
-            result.dropped = dropped.names
-            if dropped.keeping:
-                result.keep_command = dropped.keeping.command([place.agent])
-        results.append(result)
-    warnings += _loss_warnings(losses, dry_run)
-    is_installed = not dry_run and not all(result.error for result in results)
-    if request.record and is_installed and scope != "managed":
-        warnings += installer.start_ledger()
-    _report(results, warnings, dry_run, as_json, "Check it with: acp doctor")
-
-
-def _check_options(request: "Request") -> None:
-    if request.python and request.scope != "managed":
-        raise click.UsageError("--python goes with --scope managed.")
-    if request.portable and request.scope != "user":
-        raise click.UsageError("--portable goes with --scope user. A project's entry always is.")
-    if request.retain_days and not request.record:
-        raise click.UsageError("--retain-days goes with --record.")
-    if request.turn_end_timeout_ms != DEFAULT_TURN_END_TIMEOUT_MS and not request.lifecycle:
-        raise click.UsageError("--turn-end-timeout-ms goes with --lifecycle.")
-    if request.max_continuations != DEFAULT_CONTINUATIONS and not request.lifecycle:
-        raise click.UsageError("--max-continuations goes with --lifecycle.")
-
-
-def _choose_agents(
-    named: tuple[str, ...], scope: str, machine: "Machine"
-) -> tuple[list[str], list[str]]:
-    """Return the agents to install for, and a warning for each one that is passed over."""
-    from acp_adapters.registry import AGENT_IDS
-    from acp_core.install.hosts import host_for
-    from acp_core.install.settings_paths import has_scope
-
-    if named:
-        return list(dict.fromkeys(named)), []
-    chosen, warnings = [], []
-    for agent in AGENT_IDS:
-        host = host_for(agent)
-        if not has_scope(agent, scope):
-            warnings.append(f"{host.name} has no {scope} settings that can hold a hook.")
-        elif scope == "managed" or machine.has(agent):
-            if host.only_when_named:
-                warnings.append(f"{host.name} is installed only when named: --agent {agent}")
-            else:
-                chosen.append(agent)
-    if not chosen:
-        raise UserError(" ".join(["No agent was found. Name one with --agent.", *warnings]))
-    return chosen, warnings
-
-
-def _loss_warnings(losses: dict[str, "Dropped"], dry_run: bool) -> list[str]:
-    """Return one warning for each group of agents whose entries lose the same things."""
-    warnings = []
-    for agent, dropped in losses.items():
-        group = [other for other in losses if losses[other] == dropped]
-        if agent != group[0]:
-            continue
-        verb = "would drop" if dry_run else "drops"
-        warning = f"{', '.join(group)}: This install {verb} {', '.join(dropped.names)}."
-        if dropped.keeping:
-            warning += f" To keep the old with the new, run:\n  {dropped.keeping.command(group)}"
-        warnings.append(warning)
-    return warnings
+    source = click.get_current_context().get_parameter_source("judges")
+    if source is click.core.ParameterSource.DEFAULT:
+        del given["judges"]
+    try:
+        changes = api.install(fail_open=not fail_closed, hook_timeout_ms=timeout_ms, **given)
+    except api.IncompleteError as error:
+        changes = error.changes
+    flag = "" if changes.name == DEFAULT_NAME else f" --name {changes.name}"
+    _report(changes, as_json, f"Check it with: acp doctor{flag}")
 
 
 @click.command()
+@_name
 @options.agents
 @_scope
 @options.root
 @_platform
 @_dry_run
 @json_option
-def uninstall(
-    agents: tuple[str, ...],
-    scope: str,
-    root: Path | None,
-    platform: str | None,
-    dry_run: bool,
-    as_json: bool,
-) -> None:
-    """Take out what acp install put in, and stop the warm servers.
+def uninstall(as_json: bool, **given: Any) -> None:
+    """Take out a guard that acp install put in, and stop its warm servers.
 
-    Exits 1 if a file had to be left untouched.
+    With no --name, that is the default guard. Exits 1 if a file had to be left untouched.
     """
-    from acp_adapters.registry import AGENT_IDS
-    from acp_core.install import files, installer, servers
-    from acp_core.install.settings_paths import has_scope
-
-    machine = _machine(scope, root, platform)
-    possible = (agent for agent in AGENT_IDS if has_scope(agent, scope))
-    places = [machine.place(agent, scope) for agent in dict.fromkeys(agents or possible)]
-    folders = servers.folders_of(entry for place in places for entry in installer.entries(place))
-    # Last first, so that a folder which two files share is empty when its maker comes to it.
-    results = [installer.uninstall(place, dry_run=dry_run) for place in places[::-1]][::-1]
-    results = [r for r in results if agents or r.status != "unchanged" or r.notices]
-    stopped, warnings = 0, []
     try:
-        stopped = 0 if dry_run else servers.stop(folders)
-    except OSError as error:
-        warnings.append(f"A warm server may run until it is idle: {files.cause_of(error)}.")
-    last = []
-    if not results:
-        last.append(f"No {scope} hook is installed.")
+        changes = api.uninstall(**given)
+    except api.IncompleteError as error:
+        changes = error.changes
+    last, stopped = [], changes.stopped_servers
+    if not changes.results:
+        is_only_guard = changes.name == DEFAULT_NAME and not changes.other_guards
+        which = "" if is_only_guard else f" named {changes.name}"
+        last.append(f"No {given['scope']} hook{which} is installed.")
     if stopped:
         last.append(f"Stopped {stopped} warm {'server' if stopped == 1 else 'servers'}.")
-    _report(results, warnings, dry_run, as_json, " ".join(last))
+    if changes.other_guards:
+        last.append(f"Other guards stay: {', '.join(changes.other_guards)}. --name removes one.")
+    _report(changes, as_json, " ".join(last))
 
 
-def _machine(scope: str, root: Path | None, platform: str | None) -> "Machine":
-    """Return the machine that the options describe, or raise if they do not go together."""
-    from acp_core.install.settings_paths import Machine
-
-    if (scope == "managed") != (root is not None):
-        raise click.UsageError("--scope managed and --root go together. For this machine: --root /")
-    if platform and scope != "managed":
-        raise click.UsageError("--platform goes with --scope managed.")
-    machine = Machine(Path(os.path.abspath(root or "/")), platform or sys.platform)
-    if scope == "project" and machine.project == Path.home():
-        raise UserError("this is your home folder, whose settings are the user's: go to a project")
-    return machine
-
-
-def _report(
-    results: list["Result"], warnings: list[str], dry_run: bool, as_json: bool, last: str
-) -> None:
+def _report(changes: api.Changes, as_json: bool, last: str) -> None:
     """Print what was done to each settings file, and exit with 1 if any failed."""
+    results, warnings, dry_run = changes.results, changes.warnings, changes.dry_run
     failed = any(result.error for result in results)
     if as_json:
-        print_json(
-            {"dry_run": dry_run, "results": list(map(asdict, results)), "warnings": warnings}
-        )
+        print_json(asdict(changes))
         raise SystemExit(int(failed))
     if dry_run and not sys.stdout.isatty():
         click.echo("".join(result.diff for result in results).encode(errors="replace"), nl=False)

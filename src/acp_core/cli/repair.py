@@ -49,12 +49,12 @@ def _folders(home: str | None) -> dict[str, set[str]]:
     """Return the data folders to repair, each with the parts that installed hooks use in it."""
     from acp_adapters.registry import AGENT_IDS
     from acp_core.home import data_folder
-    from acp_core.install import data_faults, installer
+    from acp_core.install import data_faults, editing
     from acp_core.install.settings_paths import Machine
 
     machine, usual = Machine(), data_folder(home)
     places = [place for agent in AGENT_IDS for place in machine.places(agent)]
-    used = data_faults.parts_used(entry for place in places for entry in installer.entries(place))
+    used = data_faults.parts_used(entry for place in places for entry in editing.entries_in(place))
     if home:
         return {usual: used.get(usual, set())}
     if os.path.lexists(usual) or not used:

@@ -19,6 +19,8 @@ _ACTIONS = {
 }
 _OTHER_ORDINARY_CALLS = (Action("read", "README.md"), Action("write", "notes.txt"))
 _SHOWN = 600
+# How the sentence starts that sends the user to the doctor, whatever the name of the guard.
+_GENERAL_ADVICE = remedies.ANY_INSTALLED_HOOK.partition("` ")[0]
 
 
 class CanaryFailure(NamedTuple):
@@ -72,7 +74,7 @@ def _failure_in(
         return CanaryFailure("cannot-start", printed.splitlines()[0][:_SHOWN])
     if FAILED in answer.stderr:
         cause, _, advice = answer.stderr.partition(FAILED)[2].partition(f"\n{remedies.HEADING}")
-        remedy = advice.partition("\n")[0].replace(remedies.ANY_INSTALLED_HOOK, "").strip()
+        remedy = advice.partition("\n")[0].partition(_GENERAL_ADVICE)[0].strip()
         return CanaryFailure("guard-fails", _shortened(cause), remedy[:_SHOWN])
     if finished.stray:
         stray = [line for line in finished.stray.splitlines() if line[:1] != "{"]

@@ -2,24 +2,13 @@
 
 import os
 from contextlib import suppress
-from dataclasses import dataclass
 
-from acp_core.install.findings import Finding
+from acp_core.install.findings import Finding, about
 from acp_core.install.hosts.entry import Entry
+from acp_core.install.results import Engine
 from acp_core.judges import JudgeError
 from acp_core.judges.manifest import find_opa
 from acp_core.judges.spec import ManifestSpec, parse_spec
-
-
-@dataclass(frozen=True)
-class Engine:
-    """What evaluates the Rego of one installed manifest."""
-
-    manifest: str
-    engine: str
-    """`opa`, `embedded`, `server` or `none`."""
-    runs_on: str
-    """The path of OPA, or the version of regopy."""
 
 
 def pinned(text: str) -> str:
@@ -52,9 +41,8 @@ def examine(entries: list[Entry]) -> tuple[list[Engine], list[Finding]]:
                 with suppress(JudgeError):
                     opa = find_opa(None, os.environ)
                     problem = f"{engine.manifest} runs on the embedded engine, though {opa} exists."
-                    notes.append(
-                        Finding("", "note", problem, "To use it, run `acp install` again.")
-                    )
+                    fix = "To use it, run `acp install` again."
+                    notes.append(about(entry.name, Finding("", "note", problem, fix)))
     return list(dict.fromkeys(engines)), notes
 
 
@@ -72,7 +60,7 @@ def _engine(entry: Entry, spec: ManifestSpec) -> Engine:
     file = os.path.normpath(os.path.join(entry.place.project or "", os.path.expanduser(spec.file)))
     if ManifestJudge(ManifestSpec(ManifestSpec.text_for(file, spec.options))).uses_only_servers():
         return Engine(file, "server", "")
-    settings = {} if "--installed" in entry.argv else os.environ
+    settings = {} if entry.settings.installed else os.environ
     try:
         opa = choose_opa(spec.options.get("opa_path"), settings, embedded=_is_pinned(spec))
     except JudgeError:  # the entry's canary reports it

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from acp_core.home import data_folder
-from acp_core.install import SetupError
+from acp_core.install.errors import SetupError
 
 _MAX_BYTES = 8 * 2**20
 _CHANGED = "it changed while it was being edited; run the command again"
@@ -154,11 +154,21 @@ class Backup:
             _write(self.folder / name, data, 0o600)
 
     def remove_empty_folders(self) -> None:
-        """Remove the folders that we made for the file, if they are empty."""
+        """Remove the folders that we made for the file, if they are empty.
+
+        If other guards' own files lie there, the last of them to go removes the folders.
+        """
         with suppress(OSError, ValueError):
-            made = int((self.folder / "absent").read_bytes())
-            for folder in self._path.parents[:made]:
+            made = self._folders_made()
+            for other in map(Backup, self._path.parent.iterdir()):
+                if other.was_absent() and other._folders_made() < made:
+                    _write(other.folder / "absent", b"%d" % made, 0o600)
+        with suppress(OSError, ValueError):
+            for folder in self._path.parents[: self._folders_made()]:
                 folder.rmdir()
+
+    def _folders_made(self) -> int:
+        return int((self.folder / "absent").read_bytes())
 
     def forget(self) -> None:
         """Delete the record of the file as it was before our entries."""

@@ -1,6 +1,8 @@
 """What `acp doctor` reports."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+from acp_core import remedies
 
 
 @dataclass(frozen=True)
@@ -12,3 +14,10 @@ class Finding:
     """A stable name for the kind of fault. `note` marks what is worth knowing and is no fault."""
     problem: str
     fix: str = ""
+    name: str = ""
+    """The guard that the finding is about. It is empty if that is no single guard."""
+
+
+def about(name: str, finding: Finding) -> Finding:
+    """Return a finding as one about a guard, with that guard's name in the commands of its fix."""
+    return replace(finding, name=name, fix=remedies.for_guard(finding.fix, name))

@@ -8,46 +8,27 @@ import sysconfig
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from acp_core import recorder
+from acp_core import recorder, remedies
 from acp_core.home import data_folder
-from acp_core.install import SetupError, canaries, editing, files
-from acp_core.install.doctor import file_findings
+from acp_core.install import canaries, editing, files
+from acp_core.install.errors import SetupError
+from acp_core.install.examination import file_findings
 from acp_core.install.files import Backup, Change
 from acp_core.install.hosts import host_for
-from acp_core.install.hosts.entry import Entry
 from acp_core.install.hosts.host import Host
 from acp_core.install.json_values import dig
+from acp_core.install.results import FileResult
 from acp_core.install.settings_paths import Machine, Place
 from acp_core.install.setup import Setup, hook_command
 from acp_core.judges.spec import ServiceSpec, parse_spec
+from acp_core.runtime.settings import DEFAULT_NAME
 from acp_core.testing.specs import Anchored
 
 # /path or C:/path at the start of a word or of a value, and not the // of a URL.
 _ABSOLUTE_PATH = re.compile(r"(?:^|[\s'=:,])(?:/(?!/)|[A-Za-z]:[/\\])")
-
-
-@dataclass
-class Result:
-    """What was done to one settings file."""
-
-    agent: str
-    file: str
-    status: str = "unchanged"
-    """installed, updated, removed, unchanged or error"""
-    error: str | None = None
-    diff: str = ""
-    backup: str | None = None
-    notices: list[str] = field(default_factory=list)
-    dropped: list[str] = field(default_factory=list)
-    """The judges and options of the old entries that the new ones lack."""
-    keep_command: str | None = None
-    """The command that installs both what is `dropped` and what was asked for."""
-    snippet: dict[str, Any] | None = None
-    """The entries, for a source of settings that outranks the file and that we cannot write."""
 
 
 def start_ledger() -> list[str]:
@@ -150,17 +131,30 @@ def portability_warnings(setup: Setup, places: list[Place]) -> list[str]:
     return warnings
 
 
-def install(setup: Setup, place: Place, *, dry_run: bool) -> Result:
-    """Put our entries into one settings file, in place of those that are there."""
-    host = host_for(place.agent)
+def other_environment_warnings(setup: Setup, places: list[Place]) -> list[str]:
+    """Warn of entries that would run another environment's hook, which may lack this guard."""
+    scripts = Path(sysconfig.get_path("scripts")).resolve()
+    found = (shutil.which(hook_command(place)) for place in places if setup.uses_path(place))
+    return [
+        f"The entries run {program}, the first on PATH. Its environment needs the judges of "
+        f"{setup.name}, and a release of agent-control-plane-core that has --name."
+        for program in found
+        if program and Path(program).resolve().parent != scripts
+    ]
+
+
+def install(setup: Setup, place: Place, *, dry_run: bool) -> FileResult:
+    """Put a guard's entries into one settings file, in place of those that it has there."""
+    host, name = host_for(place.agent), setup.name
     place = host.locate(place)
-    result = Result(place.agent, str(place.file))
+    notices, backup = list[str](), None
     try:
         before = files.read(place.file)
-        old = editing.ours(host, place, editing.parsed(place, before or b""))
-        pinned = replace(setup, versions=host.pinned_versions(old, result.notices))
+        of_any_guard = editing.ours(host, place, editing.parsed(place, before or b""))
+        old = [entry for entry in of_any_guard if entry.name == name]
+        pinned = replace(setup, versions=host.pinned_versions(old, notices))
         is_shared = setup.portable or place.scope != "user"
-        events = host.events_for(place, result.notices, is_shared=is_shared)
+        events = host.events_for(place, notices, is_shared=is_shared)
         if setup.records:
             events += host.lifecycle
         if setup.lifecycle:
@@ -168,24 +162,28 @@ def install(setup: Setup, place: Place, *, dry_run: bool) -> Result:
         if setup.may_approve:
             events += host.approvals
         wanted = {event: host.fields(pinned, place, event) for event in events}
-        after = editing.with_entries(host, place, before or b"", wanted)
-        result.notices += host.notices(place, changed=after != before)
-        result.notices += _file_warnings(host, place, after)
-        result.snippet = host.snippet(place, wanted)
+        after = editing.with_entries(host, place, before or b"", wanted, name)
+        notices += host.notices(place, changed=after != before)
+        notices += _file_warnings(host, place, after)
 
-        changes = [*host.launchers(pinned, place), Change(place.file, before, after)]
+        changes = [*host.launchers(pinned, place, name), Change(place.file, before, after)]
         changes = list(filter(_is_needed, changes))
-        if not changes:
-            return result
-        result.status = "updated" if old else "installed"
-        result.diff = "".join(change.diff() for change in changes)
-        if not dry_run:
-            result.backup = _back_up(place, before, is_original=not old)
+        if changes and not dry_run:
+            backup = _back_up(place, before, is_original=not of_any_guard)
             for change in changes:
                 change.apply()
     except (SetupError, OSError) as error:
-        return _failure(place, error)
-    return result
+        return failure(place, error)
+    status = "updated" if old else "installed"
+    return FileResult(
+        place.agent,
+        str(place.file),
+        status if changes else "unchanged",
+        diff="".join(change.diff() for change in changes),
+        backup=backup,
+        notices=tuple(remedies.for_guard(notice, name) for notice in notices),
+        snippet=host.snippet(place, wanted),
+    )
 
 
 def _file_warnings(host: Host, place: Place, data: bytes) -> list[str]:
@@ -201,62 +199,53 @@ def _file_warnings(host: Host, place: Place, data: bytes) -> list[str]:
     return warnings
 
 
-def entries(place: Place) -> list[Entry]:
-    """Return the entries that run a hook command of ours, and none if the file is unreadable."""
-    host = host_for(place.agent)
-    place = host.locate(place)
-    try:
-        return host.entries(editing.parsed(place, files.read(place.file) or b""), place)
-    except (SetupError, OSError):
-        return []
-
-
-def uninstall(place: Place, *, dry_run: bool) -> Result:
-    """Take our entries out of one settings file.
+def uninstall(place: Place, name: str = DEFAULT_NAME, *, dry_run: bool) -> FileResult:
+    """Take a guard's entries out of one settings file.
 
     This is a blocked user's way back, so it needs nothing but a settings file that can be written.
     Whatever else fails is a notice.
     """
     host = host_for(place.agent)
     place = host.locate(place)
-    result = Result(place.agent, str(place.file))
+    result, notices, saved = FileResult(place.agent, str(place.file)), list[str](), None
     if not editing.mentions_us(place):
         return result
     try:
         before = files.read(place.file) or b""
         value = editing.parsed(place, before)
-        ours = editing.ours(host, place, value)
-        if len(host.entries(value, place)) > len(ours):
-            result.notices.append("Entries that were written by hand are left as they are.")
-        if not ours:
-            return result
+        if any(entry.by_hand and entry.name == name for entry in host.entries(value, place)):
+            notices.append("Entries that were written by hand are left as they are.")
+        if not editing.ours(host, place, value, name):
+            return replace(result, notices=tuple(notices))
+        is_last = all(entry.name == name for entry in editing.ours(host, place, value))
         backup = Backup(place.file)
-        after = editing.without_entries(host, place, before, backup.original())
+        after = editing.without_entries(host, place, before, backup.original(), name)
         is_gone = after == b"" and (backup.was_absent() or place.file.suffix == ".js")
         change = Change(place.file, before, None if is_gone else after)
         launchers: list[Change] = []
-        with _or_notice(result, "The launcher stays"):
-            launchers = list(filter(_is_needed, host.launchers(None, place)))
-        result.status = "removed"
-        result.diff = "".join(each.diff() for each in (change, *launchers))
-        result.notices += host.removal_notices(value, ours)
+        with _or_notice(notices, "The launcher stays"):
+            launchers = list(filter(_is_needed, host.launchers(None, place, name)))
+        diff = "".join(each.diff() for each in (change, *launchers))
+        result = replace(result, status="removed", diff=diff)
+        notices += host.removal_notices(value, editing.parsed(place, after))
         if dry_run:
-            return result
-        with _or_notice(result, "The file is changed without a backup"):
-            result.backup = _back_up(place, before, is_original=False)
-        _apply_removal(change, result)
+            return replace(result, notices=tuple(notices))
+        with _or_notice(notices, "The file is changed without a backup"):
+            saved = _back_up(place, before, is_original=False)
+        _apply_removal(change, notices)
     except (SetupError, OSError) as error:
-        return _failure(place, error)
+        return failure(place, error)
     for launcher in launchers:
-        with _or_notice(result, "The launcher stays"):
+        with _or_notice(notices, "The launcher stays"):
             launcher.apply()
-    backup.remove_empty_folders()
-    with suppress(OSError):  # the next install replaces what stays
-        backup.forget()
-    return result
+    if is_last:  # until then, the file's original is for the last guard to give back
+        backup.remove_empty_folders()
+        with suppress(OSError):  # the next install replaces what stays
+            backup.forget()
+    return replace(result, backup=saved, notices=tuple(notices))
 
 
-def _apply_removal(change: Change, result: Result) -> None:
+def _apply_removal(change: Change, notices: list[str]) -> None:
     """Apply a change atomically or, on a full disk or in a read-only folder, in place."""
     try:
         change.apply()
@@ -264,7 +253,7 @@ def _apply_removal(change: Change, result: Result) -> None:
         empty = b"" if change.path.suffix in (".js", ".toml") else b"{}\n"
         files.overwrite(change.path, change.before or b"", change.after or empty)
         if change.after is None:
-            result.notices.append(f"The file is emptied, not deleted: {files.cause_of(error)}.")
+            notices.append(f"The file is emptied, not deleted: {files.cause_of(error)}.")
 
 
 def _back_up(place: Place, before: bytes | None, *, is_original: bool) -> str | None:
@@ -280,17 +269,18 @@ def _back_up(place: Place, before: bytes | None, *, is_original: bool) -> str | 
 
 
 @contextmanager
-def _or_notice(result: Result, outcome: str) -> Iterator[None]:
+def _or_notice(notices: list[str], outcome: str) -> Iterator[None]:
     """Turn the failure of a step that removal can do without into a notice."""
     try:
         yield
     except (SetupError, OSError) as error:
-        result.notices.append(f"{outcome}: {files.cause_of(error)}.")
+        notices.append(f"{outcome}: {files.cause_of(error)}.")
 
 
-def _failure(place: Place, error: SetupError | OSError) -> Result:
+def failure(place: Place, error: SetupError | OSError) -> FileResult:
+    """Return the result for a file that is left untouched."""
     message = f"{place.file} is untouched: {files.cause_of(error)}"
-    return Result(place.agent, str(place.file), "error", message)
+    return FileResult(place.agent, str(place.file), "error", message)
 
 
 def _is_needed(change: Change) -> bool:

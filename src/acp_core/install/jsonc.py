@@ -8,7 +8,7 @@ from typing import Any
 import tree_sitter_json
 from tree_sitter import Language, Node, Parser
 
-from acp_core.install import SetupError
+from acp_core.install.errors import SetupError
 
 JsonPath = tuple[str | int, ...]
 

@@ -3,13 +3,11 @@
 import re
 import shlex
 
-from acp_core.install import SetupError
+from acp_core.install.errors import SetupError
+from acp_core.install.names import MARK, name_in
 
-MARK = "acp-hook"
-"""Every entry of ours bears this word. Entries that users have installed depend on it."""
-
-_POSIX_START, _POWERSHELL_START = "/bin/sh -c ", f"<# {MARK} #> "
-_PIPED_START = f"ForEach-Object {_POWERSHELL_START}"
+_POSIX_START, _PIPED_START = "/bin/sh -c ", "ForEach-Object "
+_POWERSHELL_START = re.compile(rf"(?:{_PIPED_START})?<# (\S+) #> ")
 _POWERSHELL_TEXT = r"'(?:[^'\u2018-\u201b]|['\u2018-\u201b]{2})*'"
 
 
@@ -21,7 +19,9 @@ def quote(word: str) -> str:
     return "'" + re.sub(r"\$(?=[\w{])", "$''", quoted) + "'"
 
 
-def posix(argv: list[str], message: str, code: int, *, body: str = "", prelude: str = "") -> str:
+def posix(
+    argv: list[str], message: str, code: int, *, body: str = "", prelude: str = "", mark: str = MARK
+) -> str:
     """Return a shell line that runs `argv`.
 
     If that gives no answer, the line prints `body` and `message`, and exits with `code`.
@@ -29,7 +29,7 @@ def posix(argv: list[str], message: str, code: int, *, body: str = "", prelude: 
     text, body = (re.sub(r'["$`\\]', r"\\\g<0>", each) for each in (message, body))
     reply = f'printf %s "{body}"; ' if body else ""
     rescue = f'test $? = 2 && exit 2; {reply}echo "{text}" >&2; exit {code};'
-    return _POSIX_START + " ".join(map(quote, [f'{prelude}"$@" || {{ {rescue} }}', MARK, *argv]))
+    return _POSIX_START + " ".join(map(quote, [f'{prelude}"$@" || {{ {rescue} }}', mark, *argv]))
 
 
 def powershell_string(text: str) -> str:
@@ -51,6 +51,7 @@ def powershell(
     *,
     body: str = "",
     prelude: str = "",
+    mark: str = MARK,
     is_piped: bool = False,
 ) -> str:
     """Return the line of `posix` for PowerShell, in a syntax that version 5.1 reads too.
@@ -71,20 +72,21 @@ def powershell(
     statements += [f"[Console]::Error.WriteLine({_quote_powershell(message)})", f"exit {code}"]
     script = "; ".join(statements)
     if not is_piped:
-        return _POWERSHELL_START + script
+        return f"<# {mark} #> {script}"
     # Only a command's name may follow both `|` and `| &`. A statement or a script block may not.
     collect = "-Begin { $payload = @() } -Process { $payload += $_ }"
-    return f"{_PIPED_START}{collect} -End {{ {script} }}"
+    return f"{_PIPED_START}<# {mark} #> {collect} -End {{ {script} }}"
 
 
 def argv_of(line: str) -> list[str] | None:
     """Return the hook's own command in a line of ours, and None for anyone else's line."""
-    if line.startswith((_POWERSHELL_START, _PIPED_START)):
+    if (start := _POWERSHELL_START.match(line)) and name_in(start[1]):
         word = rf"\((?:{_POWERSHELL_TEXT}| \+ )+\)|{_POWERSHELL_TEXT}"
         call = re.search(rf"& ((?:(?:{word}) ?)+)", line)
         return [_unquote_powershell(each) for each in re.findall(word, call[1] if call else "")]
     words = split(line)
-    return words[4:] if line.startswith(_POSIX_START) and words[3:4] == [MARK] else None
+    is_ours = line.startswith(_POSIX_START) and len(words) > 3 and name_in(words[3])
+    return words[4:] if is_ours else None
 
 
 def _unquote_powershell(word: str) -> str:

@@ -7,14 +7,17 @@ from importlib.resources import files
 from typing import Any
 
 from acp_contract._install import INSTALL
-from acp_core.install import SetupError, lines
+from acp_core import remedies
+from acp_core.install.errors import SetupError
+from acp_core.install.names import MARK
+from acp_core.runtime.settings import DEFAULT_NAME
 
-_HEADER = f"// {lines.MARK}: written by `acp install`. Do not edit it: run that command again."
+_HEADER = f"// {MARK}: written by `acp install`. Do not edit it: run that command again."
 # The settings, then the code under its digest. Installed plugins depend on this form.
 _FORM = re.compile(r"const SETTINGS = (\{.*?\n\});\n// sha256:(\w+)\n(.*)", re.DOTALL)
 
 
-def written(agent: str, hooks: dict[str, dict[str, Any]]) -> bytes:
+def written(agent: str, hooks: dict[str, dict[str, Any]], guard: str = DEFAULT_NAME) -> bytes:
     """Return a host's plugin with one entry for each event in `hooks`."""
     names = ("plugin.js", INSTALL[agent]["plugin"])
     code = "\n".join(
@@ -22,7 +25,8 @@ def written(agent: str, hooks: dict[str, dict[str, Any]]) -> bytes:
     )
     rows = (f"  {json.dumps(event)}: [{json.dumps(fields)}]" for event, fields in hooks.items())
     settings = '{"hooks": {\n' + ",\n".join(rows) + "}\n}"
-    return f"{_HEADER}\nconst SETTINGS = {settings};\n// sha256:{_digest(code)}\n{code}".encode()
+    header = remedies.for_guard(_HEADER, guard)
+    return f"{header}\nconst SETTINGS = {settings};\n// sha256:{_digest(code)}\n{code}".encode()
 
 
 def settings(data: bytes) -> dict[str, Any] | None:
@@ -30,7 +34,7 @@ def settings(data: bytes) -> dict[str, Any] | None:
     text = _text(data)
     if not text:
         return {}
-    if f"// {lines.MARK}:" not in text:
+    if f"// {MARK}:" not in text:
         raise SetupError("it is in the way, and acp install did not write it")
     found = _FORM.search(text)
     try:

@@ -8,12 +8,14 @@ from acp_adapters.registry import AGENT_IDS
 from acp_core.effects.paths import project_root, slashed
 from acp_core.home import data_folder
 from acp_core.hook import load_judge
-from acp_core.install import SetupError, installer
-from acp_core.install.findings import Finding
+from acp_core.install import editing
+from acp_core.install.errors import SetupError
+from acp_core.install.findings import Finding, about
 from acp_core.install.settings_paths import Machine, Place
 from acp_core.judges import JudgeError, LoadOptions
 from acp_core.judges.spec import PolicySpec, Spec
 from acp_core.policy.judge import Policy
+from acp_core.runtime.settings import DEFAULT_NAME
 
 _MAX_NOTES = 5
 
@@ -27,6 +29,8 @@ class InstalledPolicy:
     spec: PolicySpec
     folder: str
     beside: tuple[Spec, ...] = ()
+    name: str = DEFAULT_NAME
+    """The guard that has the policy as a judge."""
 
     @property
     def directory(self) -> str:
@@ -53,25 +57,27 @@ def installed_policies(machine: Machine, agents: tuple[str, ...] = ()) -> list[I
     """Return each policy that one of `agents`, or any agent, would run if it started here."""
     found = []
     for place in (place for agent in agents or AGENT_IDS for place in machine.places(agent)):
-        for entry in installer.entries(place):
+        for entry in editing.entries_in(place):
             specs, home = tuple(entry.settings.specs()), entry.settings.home
             with chdir(place.project or machine.cwd):
                 folder = data_folder(home)
             policies = (spec for spec in specs if isinstance(spec, PolicySpec))
-            found += [InstalledPolicy(entry.place, spec, folder, specs) for spec in policies]
+            found += [
+                InstalledPolicy(entry.place, spec, folder, specs, entry.name) for spec in policies
+            ]
     return list(dict.fromkeys(found))
 
 
-def notes_on_rules(machine: Machine, agents: tuple[str, ...]) -> list[Finding]:
+def notes_on_rules(machine: Machine, agents: tuple[str, ...], name: str | None) -> list[Finding]:
     """Return a note on each rule or setting that has no effect here, and yet fails no hook."""
-    root, texts = project_root(slashed(str(machine.cwd))), list[str]()
+    root, notes = project_root(slashed(str(machine.cwd))), list[Finding]()
     with suppress(SetupError, JudgeError):  # the doctor has a finding for an unreadable entry
         for policy in installed_policies(machine, agents):
-            texts += policy.load().config(root).notes()[:_MAX_NOTES]
-    return [
-        Finding("", "note", text, "(`acp policy check` lists all.)")
-        for text in dict.fromkeys(texts)
-    ]
+            if name in (None, policy.name):
+                for text in policy.load().config(root).notes()[:_MAX_NOTES]:
+                    note = Finding("", "note", text, "(`acp policy check` lists all.)")
+                    notes.append(about(policy.name, note))
+    return list(dict.fromkeys(notes))
 
 
 def memory_folders(policies: list[InstalledPolicy]) -> list[str]:

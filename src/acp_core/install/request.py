@@ -10,6 +10,7 @@ from pathlib import Path
 
 from acp_core.home import data_folder
 from acp_core.install import engines, lines
+from acp_core.install.errors import SetupError
 from acp_core.install.settings_paths import Machine
 from acp_core.install.setup import Setup
 from acp_core.judges.hook_home import account_data_folder
@@ -24,8 +25,12 @@ from acp_core.judges.spec import (
 )
 from acp_core.runtime.settings import (
     DEFAULT_CONTINUATIONS,
+    DEFAULT_NAME,
     DEFAULT_TIMEOUT_MS,
     DEFAULT_TURN_END_TIMEOUT_MS,
+    MAX_CONTINUATIONS,
+    MAX_RETAIN_DAYS,
+    MAX_TIMEOUT_MS,
 )
 from acp_core.testing.specs import anchored, from_home
 
@@ -52,6 +57,7 @@ class Request:
     fail_closed: bool
     timeout_ms: int
     ask_fallback: str
+    name: str = DEFAULT_NAME
     variables: dict[str, str] = field(default_factory=dict)
     """Variables that `command` sets before it runs `acp install`."""
 
@@ -65,9 +71,37 @@ class Request:
         """Whether the built-in policy is one of the judges."""
         return any(isinstance(spec, PolicySpec) for spec in self.specs)
 
+    def check(self) -> None:
+        """Raise if a value is out of range, or if the options do not go together."""
+        if not self.judges:
+            raise SetupError("judges is empty. Leave it out to install the built-in policy.")
+        numbers = [
+            ("--hook-timeout-ms", self.timeout_ms, MAX_TIMEOUT_MS),
+            ("--turn-end-timeout-ms", self.turn_end_timeout_ms, MAX_TIMEOUT_MS),
+            ("--max-continuations", self.max_continuations, MAX_CONTINUATIONS),
+        ]
+        if self.retain_days is not None:
+            numbers.append(("--retain-days", self.retain_days, MAX_RETAIN_DAYS))
+        for flag, value, most in numbers:
+            if type(value) is not int or not 1 <= value <= most:
+                raise SetupError(f"{flag} is {value!r}, not a whole number from 1 to {most}.")
+        if self.ask_fallback not in ("deny", "allow"):
+            raise SetupError(f"--ask-fallback is {self.ask_fallback!r}, not one of deny, allow.")
+        if self.python and self.scope != "managed":
+            raise SetupError("--python goes with --scope managed.")
+        if self.portable and self.scope != "user":
+            raise SetupError("--portable goes with --scope user. A project's entry always is.")
+        if self.retain_days and not self.record:
+            raise SetupError("--retain-days goes with --record.")
+        if self.turn_end_timeout_ms != DEFAULT_TURN_END_TIMEOUT_MS and not self.lifecycle:
+            raise SetupError("--turn-end-timeout-ms goes with --lifecycle.")
+        if self.max_continuations != DEFAULT_CONTINUATIONS and not self.lifecycle:
+            raise SetupError("--max-continuations goes with --lifecycle.")
+
     def setup(self, machine: Machine) -> Setup:
         """Return what goes into the entries."""
         return Setup(
+            name=self.name,
             judges=tuple(self._written(judge, machine) for judge in self.judges),
             fail_closed=self.fail_closed,
             timeout_ms=self.timeout_ms,
@@ -126,6 +160,8 @@ class Request:
     def command(self, agents: list[str]) -> str:
         """Return the command line that makes this request, quoted for this system's shell."""
         words = ["acp", "install"]
+        if self.name != DEFAULT_NAME:
+            words += ["--name", self.name]
         for judge in self.judges:
             words += ["--judge", judge]
         flags = {

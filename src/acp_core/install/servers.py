@@ -6,27 +6,17 @@ import stat
 import time
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
 
 from acp_core import remedies
 from acp_core.home import data_folder
 from acp_core.install.data_faults import WARM, DataFault
-from acp_core.install.findings import Finding
+from acp_core.install.findings import Finding, about
 from acp_core.install.hosts.entry import Entry
+from acp_core.install.results import Server
+from acp_core.runtime.settings import DEFAULT_NAME
 
 _START_SECONDS = 5
-
-
-@dataclass(frozen=True)
-class Server:
-    """A running server, as `acp doctor` lists it."""
-
-    pid: int
-    judges: list[str]
-    calls: int
-    preloaded: bool
-    folder: str
 
 
 def folders_of(entries: Iterable[Entry]) -> list[str]:
@@ -39,35 +29,38 @@ def _folder(home: str | None) -> str:
     return os.path.join(data_folder(home), "warm")
 
 
-def examine(entries: list[Entry]) -> tuple[list[Server], list[Finding]]:
-    """Return the running servers, and whatever keeps calls from being warm.
+def examine(entries: list[Entry], name: str | None = None) -> tuple[list[Server], list[Finding]]:
+    """Return the running servers, or those of one guard, and whatever keeps calls from being warm.
 
     Call it after the canaries, which start a server as any call does.
     """
-    wanted = any(entry.settings.warm for entry in entries)
+    warm = [entry for entry in entries if entry.settings.warm]
     if not hasattr(os, "fork"):
-        if not wanted:
+        if not warm:
             return [], []
         return [], [Finding("", "note", "This system has no fork, so --warm runs cold.")]
-    used = {_folder(entry.settings.home) for entry in entries if entry.settings.warm}
     servers, findings = [], []
     for folder in folders_of(entries):
+        users = sorted({entry.name for entry in warm if _folder(entry.settings.home) == folder})
         try:
             statuses = _statuses(folder)
-            if not statuses and folder in used:
+            if not statuses and users:
                 _try_to_start(folder)
         except OSError as error:
             fault = _fault(folder, error)
-            findings.append(Finding("", "not-warm", fault.cause, fault.remedy))
+            finding = Finding("", "not-warm", fault.cause, fault.remedy)
+            findings += [about(user, finding) for user in users] or [finding]
             continue
-        for status in statuses:
-            judges, obstacle = status["judges"], status["obstacle"]
-            servers.append(Server(status["pid"], judges, status["calls"], not obstacle, folder))
+        for status in (status for status in statuses if name in (None, _guard_of(status))):
+            judges, obstacle, guard = tuple(status["judges"]), status["obstacle"], _guard_of(status)
+            calls = status["calls"]
+            servers.append(Server(status["pid"], judges, calls, not obstacle, folder, guard))
             if obstacle:
                 problem = f"Each call loads {', '.join(judges)} anew: at import, it {obstacle}."
-                findings.append(Finding("", "note", problem))
-    if wanted and not servers and not findings:
-        findings.append(Finding("", "note", "No warm server is running, so calls run cold."))
+                findings.append(about(guard, Finding("", "note", problem)))
+    accounted_for = {server.name for server in servers} | {finding.name for finding in findings}
+    cold = Finding("", "note", "No warm server is running, so calls run cold.")
+    findings += [about(guard, cold) for guard in sorted({e.name for e in warm} - accounted_for)]
     return servers, findings
 
 
@@ -129,8 +122,13 @@ def _statuses(folder: str) -> list[dict[str, Any]]:
         time.sleep(0.05)
 
 
-def stop(folders: Iterable[str]) -> int:
-    """Stop the servers in the folders, and return how many there were.
+def _guard_of(status: dict[str, Any]) -> str:
+    """Return the name of a server's guard. A server of a release with no names gives none."""
+    return str(status.get("name", DEFAULT_NAME))
+
+
+def stop(folders: Iterable[str], name: str | None = None) -> int:
+    """Stop the servers in the folders, or those of one guard, and return how many there were.
 
     A server that another entry needs starts again on that entry's next call.
     """
@@ -141,7 +139,9 @@ def stop(folders: Iterable[str]) -> int:
     stopped = 0
     for folder in folders:
         with suppress(OSError):  # no server starts in a folder that cannot be used
-            stopped += sum(files.stop() for files in servers_in(folder))
+            for files in servers_in(folder):
+                if name in (None, _guard_of(files.status() or {})):
+                    stopped += files.stop()
         with suppress(OSError):
             os.rmdir(folder)
     return stopped

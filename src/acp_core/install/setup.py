@@ -8,12 +8,14 @@ from dataclasses import dataclass, field
 from acp_contract import EventKind
 from acp_contract._hosts import CONTINUING_MOMENTS
 from acp_contract._settings import SETTINGS
-from acp_core.install import lines
+from acp_core.install import lines, names
 from acp_core.install.settings_paths import Place
 from acp_core.runtime.settings import (
     DEFAULT_CONTINUATIONS,
+    DEFAULT_NAME,
     DEFAULT_TIMEOUT_MS,
     DEFAULT_TURN_END_TIMEOUT_MS,
+    INSTALLED_WITH_NAME,
     WARM_LAUNCHER,
 )
 from acp_core.testing.process import patience_ms
@@ -55,6 +57,7 @@ class Setup:
     python: str = sys.executable
     windows: bool = False
     versions: dict[str, str] = field(default_factory=dict)
+    name: str = DEFAULT_NAME
 
     def host_timeout_ms(self, place: Place, event: str) -> int:
         """Return how long the host must wait for an entry, so as not to give up before we do."""
@@ -89,7 +92,10 @@ class Setup:
             argv = [self.python, "-I", "-S", self.launcher, agent]
         else:
             argv = [self.python, "-I", "-m", "acp_core.hook", agent]
-        argv.append("--installed")
+        if self.name == DEFAULT_NAME:
+            argv.append("--installed")
+        else:  # on Windows an entry may have no shell line, and so no mark but this flag
+            argv += [INSTALLED_WITH_NAME if self.windows else "--installed", "--name", self.name]
         if place.scope == "project":
             argv += ["--project", place.name]
         for judge in self.judges:
@@ -137,12 +143,17 @@ class Setup:
         else:
             problem = "The guardrail cannot start."
             remedy = "The user can reinstall agent-control-plane-core and run acp install"
+            if self.name != DEFAULT_NAME:
+                remedy = (
+                    f"The user can reinstall {self.name} and run its install command, or "
+                    f"acp install --name {self.name}"
+                )
             if place.scope == "user":
                 remedy += " (with --portable if several machines share these settings)"
-        file = self.file_name(place)
+        file, mark = self.file_name(place), names.marked(self.name)
         if not is_private:
             return f"{problem} {remedy}. This hook is set in {file}."
-        part = "" if SETTINGS[place.agent].get("own_file") else f"the {lines.MARK} entries in "
+        part = "" if SETTINGS[place.agent].get("own_file") else f"the {mark} entries in "
         return f"{problem} {remedy}, or delete {part}{file}."
 
     def prelude(self, place: Place) -> str:
@@ -169,8 +180,9 @@ class Setup:
         """
         argv, message, prelude = self.argv(place, event), self.message(place), self.prelude(place)
         body, code = rescue or ("", 2 if self.closes(place, event) else 1)
+        mark = names.marked(self.name)
         if self.windows:
             return lines.powershell(
-                argv, message, code, body=body, prelude=prelude, is_piped=is_piped
+                argv, message, code, body=body, prelude=prelude, mark=mark, is_piped=is_piped
             )
-        return lines.posix(argv, message, code, body=body, prelude=prelude)
+        return lines.posix(argv, message, code, body=body, prelude=prelude, mark=mark)

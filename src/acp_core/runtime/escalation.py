@@ -80,6 +80,7 @@ def _response_to_failure(call: HookCall, verdict: Verdict) -> NativeResponse:
     cause = f"{FAILED}{call.tally.cause()}\n{remedies.HEADING}{call.tally.remedy()}"
     if call.settings.installed:
         cause += f" {remedies.ANY_INSTALLED_HOOK}"
+    cause = remedies.for_guard(cause, call.settings.name)
     if call.settings.fail_closed and can_block(event):
         reason = verdict.reason if verdict.decision is Decision.DENY else None
         verdict = replace(verdict, decision=Decision.DENY, reason=reason or cause)

@@ -21,6 +21,10 @@ DEFAULT_CONTINUATIONS, MAX_CONTINUATIONS = 3, 100
 MAX_RETAIN_DAYS = 10_000
 DEFAULT_IDLE_MS, MAX_IDLE_MS = 900_000, 86_400_000
 WARM_LAUNCHER = "acp-warm-hook"
+DEFAULT_NAME = "default"
+NAME_RULE = "1 to 40 lower-case letters, digits, - or _, with a letter or a digit first"
+INSTALLED_WITH_NAME = "--installed=named"
+"""`--installed`, spelt so that an installer which knows no names leaves the entry alone."""
 _BOOLEANS = {
     **dict.fromkeys(("1", "true", "yes", "on"), True),
     **dict.fromkeys(("0", "false", "no", "off"), False),
@@ -28,6 +32,7 @@ _BOOLEANS = {
 _VALUED_FLAGS = (
     "--judge",
     "--event",
+    "--name",
     "--ask-fallback",
     "--hook-timeout-ms",
     "--turn-end-timeout-ms",
@@ -74,6 +79,7 @@ Judge one hook event, and answer in the agent's own protocol.
                          can be asked [ACP_ASK_FALLBACK]
   --event NAME           the event that this entry is registered for, in case the
                          payload names none or cannot be read [ACP_EVENT]
+  --name NAME            the guard that this entry belongs to, as `acp install` names it
   --installed            take no setting from the environment, and keep most of it
                          from a program judge
   --ca-file FILE         the certificates that a URL judge is verified against
@@ -84,6 +90,12 @@ Judge one hook event, and answer in the agent's own protocol.
     + f"promise blocks if V is {version} or later [ACP_{agent.upper()}_VERSION]\n"
     for agent, version in ENFORCES_FROM.items()
 )
+
+
+def is_guard_name(text: str) -> bool:
+    """Return whether `text` follows `NAME_RULE`, and so is safe in a file's name and in a shell."""
+    has_only_allowed = not text.strip("abcdefghijklmnopqrstuvwxyz0123456789-_")
+    return has_only_allowed and text[:1].isalnum() and len(text) <= 40
 
 
 class Settings:
@@ -103,6 +115,10 @@ class Settings:
             self._flags.get(flag, [None])[-1]
             for flag in ("--ca-file", "--home", "--project", "--report")
         )
+        self.name = self._flags.get("--name", [DEFAULT_NAME])[-1]
+        if not is_guard_name(self.name):
+            self.problems.append(f"--name is {self.name!r}, not {NAME_RULE}")
+            self.name = DEFAULT_NAME
         self.judge_flags = self._flags.get("--judge", [])
         """The text of each `--judge`."""
         variable = self._environ.get("ACP_JUDGE")
@@ -138,10 +154,11 @@ class Settings:
     def _read_flags(self, words: list[str]) -> None:
         """Collect the values of each flag in `words`, and a problem for each mistake."""
         while words:
-            flag, equals, value = words.pop(0).partition("=")
+            word = words.pop(0)
+            flag, equals, value = word.partition("=")
             if flag in ("--help", "-h"):
                 self.wants_help = True
-            elif flag in ("--installed", "--warm") and not equals:
+            elif word in ("--installed", INSTALLED_WITH_NAME, "--warm"):
                 self._flags[flag] = []
             elif flag in ("--protect", "--record", "--effects", "--lifecycle", "--may-approve"):
                 self._flags[flag] = [value if equals else "1"]

@@ -42,6 +42,7 @@ _LOADING_FLAGS = (
     "--project",
     "--warm-idle-ms",
     "--installed",
+    "--name",
     "--home",
     "--report",
 )

@@ -68,6 +68,7 @@ def serve(
     status: dict[str, object] = {
         "judges": [spec.label for spec in settings.specs()],
         "obstacle": obstacle,
+        "name": settings.name,
     }
     # The sockets must stay open until the files are gone. Closing them wakes the queued calls,
     # which would all run cold if they still found this server's lock taken.

@@ -50,9 +50,8 @@ def explain(
         if policy.place:
             entry = {"agent": policy.place.agent, "file": str(policy.place.file)}
             judge = "--protect" if policy.spec.only_tampering else policy.spec.text
-            entries.append(
-                entry | {"judge": judge, "home": policy.folder, "level": answer["level"]}
-            )
+            entry |= {"judge": judge, "home": policy.folder, "level": answer["level"]}
+            entries.append(entry | {"name": policy.name})
     found = min(answers, key=lambda answer: _STRICTEST_FIRST.index(answer["level"]))
     if as_json:
         return print_json({**found, "entries": entries})

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from acp_core.install.jsonc import JsonPath
@@ -33,6 +34,11 @@ class Entry:
     matcher: object = None
 
     @property
+    def name(self) -> str:
+        """The guard that the entry belongs to. A guard's own file says so even when damaged."""
+        return self.place.guard or self.settings.name
+
+    @cached_property
     def settings(self) -> Settings:
         """The options that the entry gives the hook command."""
         start = next((i for i, word in enumerate(self.argv) if word.startswith("--")), 0)

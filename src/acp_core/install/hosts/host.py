@@ -20,7 +20,7 @@ from acp_core.install.hosts.entry import Entry, Hook
 from acp_core.install.json_values import as_dict, as_list, dig, is_number
 from acp_core.install.settings_paths import Machine, Place
 from acp_core.install.setup import Setup, hook_command
-from acp_core.runtime.settings import WARM_LAUNCHER
+from acp_core.runtime.settings import INSTALLED_WITH_NAME, WARM_LAUNCHER
 
 ANSWER_TIMEOUT_SECONDS = 20
 """How long an agent may take to answer a question about itself."""
@@ -43,6 +43,8 @@ class Host:
         self.approvals: list[str] = SETTINGS[agent]["approvals"]
         """The native events that --may-approve registers too."""
         self.only_when_named: bool = self.description["only_when_named"]
+        self.has_own_file = bool(SETTINGS[agent].get("own_file"))
+        """Whether each guard has a file to itself."""
 
     # Writing entries
 
@@ -154,7 +156,7 @@ class Host:
         if key := self._arguments_key():
             argv = [self.command(fields), *map(str, as_list(fields.get(key)))]
             runs_our_hook = argv[0] == hook_command(place) or "acp_core.hook" in argv
-            if runs_our_hook and "--installed" in argv:
+            if runs_our_hook and ("--installed" in argv or INSTALLED_WITH_NAME in argv):
                 return argv
         return lines.argv_of(self.command(fields))
 
@@ -248,16 +250,16 @@ class Host:
         """Return whether an install can update an entry where it stands."""
         return not entry.matcher
 
-    def launchers(self, setup: Setup | None, place: Place) -> list[files.Change]:
-        """Return the other files that the entries need or, with no `setup`, their removal."""
+    def launchers(self, setup: Setup | None, place: Place, name: str) -> list[files.Change]:
+        """Return the other files that a guard's entries need or, with no `setup`, their removal."""
         return []
 
     def snippet(self, place: Place, wanted: dict[str, dict[str, Any]]) -> dict[str, Any] | None:
         """Return the `wanted` entries as JSON, if the user may have to copy them elsewhere."""
         return None
 
-    def removal_notices(self, value: dict[str, Any], entries: list[Entry]) -> list[str]:
-        """Return what the user must be told once `entries` are taken out of a parsed file."""
+    def removal_notices(self, before: dict[str, Any], after: dict[str, Any]) -> list[str]:
+        """Return what the user must be told of a removal, from the parsed file before and after."""
         return []
 
     def misreadings(self, place: Place, data: bytes) -> Iterator[Finding]:

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from acp_adapters.templates import fill
 from acp_contract._install import INSTALL
 from acp_contract._settings import SETTINGS
-from acp_core.install import SetupError, files, toml_block
+from acp_core.install import files, toml_block
+from acp_core.install.errors import SetupError
 from acp_core.install.findings import Finding
 from acp_core.install.hosts.entry import Entry
 from acp_core.install.json_values import as_list, dig

@@ -11,7 +11,8 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from acp_core.install import SetupError, files, lines
+from acp_core.install import files, lines, names
+from acp_core.install.errors import SetupError
 from acp_core.install.findings import Finding
 from acp_core.install.hosts.entry import Entry
 from acp_core.install.hosts.host import Host
@@ -20,6 +21,7 @@ from acp_core.install.hosts.off_switches import read_settings
 from acp_core.install.json_values import dig
 from acp_core.install.settings_paths import Machine, Place
 from acp_core.install.setup import Setup
+from acp_core.runtime.settings import DEFAULT_NAME
 
 _HEADER = b"#!/bin/sh\n# Written by acp install.\n"
 _SCRIPT = """\
@@ -45,11 +47,11 @@ class Amp(Host):
     def fields(self, setup: Setup, place: Place, event: str) -> dict[str, Any]:
         if setup.windows:
             raise SetupError("Amp's delegate needs a launcher, and there is none for Windows")
-        launcher = PurePosixPath(setup.file_name(place)).with_name(lines.MARK)
+        launcher = PurePosixPath(setup.file_name(place)).with_name(names.marked(setup.name))
         return super().fields(setup, place, event) | {"to": str(launcher)}
 
-    def launchers(self, setup: Setup | None, place: Place) -> list[files.Change]:
-        file = place.file.with_name(lines.MARK)
+    def launchers(self, setup: Setup | None, place: Place, name: str) -> list[files.Change]:
+        file = place.file.with_name(names.marked(name))
         before = files.read(file)
         if before is not None and not before.startswith(_HEADER):
             raise SetupError(f"{file} is in the way, and acp install did not write it")
@@ -68,11 +70,17 @@ class Amp(Host):
         return dig(item, "matches") or dig(item, "context") or dig(item, "tool")
 
     def installed_argv(self, fields: dict[str, Any], place: Place) -> list[str] | None:
-        if PurePosixPath(str(fields.get("to"))).name != lines.MARK:
+        launcher = PurePosixPath(str(fields.get("to"))).name
+        name = names.name_in(launcher)
+        if name is None:
             return None
-        script = os.fsdecode((files.read(place.file.with_name(lines.MARK)) or b"")[len(_HEADER) :])
+        script = os.fsdecode((files.read(place.file.with_name(launcher)) or b"")[len(_HEADER) :])
         set_statement = re.split(r'\n(?:unset |test -r |"\$@"\n)', script)[0]
-        return lines.split(set_statement)[2:] or ["?"]
+        argv = lines.split(set_statement)[2:]
+        if name == DEFAULT_NAME or "--name" in argv:
+            return argv or ["?"]
+        # Someone else's program may have such a name. One that is missing was ours.
+        return None if place.file.with_name(launcher).exists() else ["?", "--name", name]
 
     def keeps_position(self, entry: Entry, value: dict[str, Any]) -> bool:
         # Our rule matches every call, so it must be the last.

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 from xml.parsers.expat import ExpatError
 
-from acp_core.install import SetupError, files
+from acp_core.install import files
+from acp_core.install.errors import SetupError
 from acp_core.install.hosts.off_switches import Layer, read_settings
 from acp_core.install.jsonc import Document
 from acp_core.install.settings_paths import Machine

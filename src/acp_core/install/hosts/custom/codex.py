@@ -13,7 +13,7 @@ from typing import Any
 
 from acp_adapters.versions import pinned_version_order
 from acp_contract._hosts import ENFORCES_FROM
-from acp_core.install import SetupError
+from acp_core.install.errors import SetupError
 from acp_core.install.findings import Finding
 from acp_core.install.hosts.entry import Entry
 from acp_core.install.hosts.host import ANSWER_TIMEOUT_SECONDS, Host
@@ -55,13 +55,11 @@ class Codex(Host):
         """Return a sort key for a version. Raises `ValueError` if it cannot be read."""
         return pinned_version_order(self.agent, version)
 
-    def removal_notices(self, value: dict[str, Any], entries: list[Entry]) -> list[str]:
-        ours = [entry.path for entry in entries]
-        others = [hook for hook in self.hooks(value) if hook.path not in ours]
-        for entry in entries:
-            if any(hook.event == entry.event and hook.path > entry.path for hook in others):
-                return [f"Hooks that came after ours have moved, and need trust again. {_TRUST}"]
-        return []
+    def removal_notices(self, before: dict[str, Any], after: dict[str, Any]) -> list[str]:
+        old = list(self.hooks(before))
+        if all(hook in old for hook in self.hooks(after)):
+            return []
+        return [f"Hooks that came after ours have moved, and need trust again. {_TRUST}"]
 
     def mistakes(self, value: dict[str, Any]) -> Iterator[Mistake]:
         yield from super().mistakes(value)

@@ -4,12 +4,12 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from itertools import chain
 
+from acp_adapters.registry import AGENT_IDS
 from acp_contract._hosts import GUESTS
 from acp_core.home import data_folder
 from acp_core.install import (
-    SetupError,
     canaries,
     data_faults,
     editing,
@@ -18,16 +18,18 @@ from acp_core.install import (
     plugin_file,
     servers,
 )
-from acp_core.install.engines import Engine
-from acp_core.install.findings import Finding
+from acp_core.install.errors import SetupError
+from acp_core.install.findings import Finding, about
 from acp_core.install.hosts import host_for
 from acp_core.install.hosts.entry import Entry
 from acp_core.install.hosts.host import Host
 from acp_core.install.jsonc import Document
-from acp_core.install.servers import Server
+from acp_core.install.policies import notes_on_rules
+from acp_core.install.results import Checked, Pause, Report
 from acp_core.install.settings_paths import Machine, Place
 from acp_core.install.setup import can_continue
 from acp_core.policy import pause, state
+from acp_core.runtime.settings import DEFAULT_NAME
 from acp_core.storage import faults as storage_faults
 from acp_core.testing.process import patience_ms
 
@@ -55,106 +57,116 @@ _FAULTS = {
 }
 
 
-@dataclass(frozen=True)
-class Checked:
-    """The entries of one file, and how many of them answered their canary."""
+def examine(machine: Machine, agents: tuple[str, ...], name: str | None) -> Report:
+    """Check the entries of one guard or of all, with their data folders and warm servers.
 
-    agent: str
-    scope: str
-    file: str
-    entries: int
-    answered: int
-
-
-@dataclass(frozen=True)
-class Pause:
-    """An `acp policy pause` that is in force in one data folder."""
-
-    folder: str
-    until: str
-    seconds_left: int
-
-
-@dataclass
-class Report:
-    """All that `acp doctor` prints. Only `findings` make it fail."""
-
-    checked: list[Checked] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
-    notes: list[Finding] = field(default_factory=list)
-    servers: list[Server] = field(default_factory=list)
-    pauses: list[Pause] = field(default_factory=list)
-    engines: list[Engine] = field(default_factory=list)
-
-
-def examine(machine: Machine, agents: list[str], *, named: bool) -> Report:
-    """Check the entries of `agents`, the data folders and the warm servers.
-
-    A host with no entry is a finding if it was `named`, or if no host has one.
+    A host with no entry is a finding if it is among `agents`, or if no host has one.
     """
-    report, found, entries = Report(), list[Finding](), list[Entry]()
-    for agent in agents:
-        host, before = host_for(agent), len(report.checked)
+    checked, found, entries = list[Checked](), list[Finding](), list[Entry]()
+    for agent in agents or AGENT_IDS:
+        host, before = host_for(agent), len(checked)
         expected = machine.has(agent) and not host.only_when_named
-        found += _examine_host(machine, host, report.checked, entries)
-        if len(report.checked) == before and (named or expected):
-            code, fix = "not-installed" if named else "note", f"Run `acp install --agent {agent}`."
-            found.append(host.finding(code, f"{host.name} has no hook of ours.", fix))
-    if not report.checked and not named:
-        found.append(Finding("", "not-installed", "No hook is installed.", "Run `acp install`."))
-    guarded = {each.agent for each in report.checked}
-    for agent in guarded & GUESTS.keys():
-        host, other = host_for(agent), host_for(GUESTS[agent]["host"])
-        scopes = host.description["guest_scopes"]
-        if any(each.agent == other.agent and each.scope in scopes for each in report.checked):
-            problem = (
-                f"{host.name} also loads the hooks of {other.name}, so it judges a call twice."
-            )
-            found.append(host.finding("note", problem))
+        found += _examine_host(machine, host, name, checked, entries)
+        if len(checked) == before and (agents or expected):
+            code, fix = "not-installed" if agents else "note", f"Run `acp install --agent {agent}`."
+            what = f"guard named {name}" if name else "hook of ours"
+            finding = host.finding(code, f"{host.name} has no {what}.", fix)
+            found.append(about(name, finding) if name else finding)
+    if not checked and not agents:
+        what = f"guard named {name}" if name else "hook"
+        finding = Finding("", "not-installed", f"No {what} is installed.", "Run `acp install`.")
+        found.append(about(name, finding) if name else finding)
+    found += _guest_notes(checked)
     found += list(_data_findings(entries, found))
-    report.pauses = _pauses(entries)
-    for each in report.pauses:
+    pauses = _pauses(entries)
+    for each in pauses:
         problem = (
             f"The policy in {each.folder} is paused until {each.until}. Its stops are only alerts, "
             "except for tampering."
         )
         found.append(Finding("", "paused", problem, "`acp policy pause off` ends that."))
-    report.servers, of_servers = servers.examine(entries)
-    report.engines, of_engines = engines.examine(entries)
-    for finding in dict.fromkeys((*found, *of_servers, *of_engines)):
-        (report.notes if finding.code in _NOTES else report.findings).append(finding)
-    return report
+    running, of_servers = servers.examine(entries, name)
+    used_engines, of_engines = engines.examine(entries)
+    every = dict.fromkeys(
+        (*found, *of_servers, *of_engines, *notes_on_rules(machine, agents, name))
+    )
+    return Report(
+        checked=tuple(checked),
+        findings=tuple(finding for finding in every if finding.code not in _NOTES),
+        notes=tuple(finding for finding in every if finding.code in _NOTES),
+        servers=tuple(running),
+        pauses=tuple(pauses),
+        engines=tuple(used_engines),
+    )
+
+
+def _guest_notes(checked: list[Checked]) -> Iterator[Finding]:
+    """Note each guard that a host runs twice, because it loads another host's entries too."""
+    for guest in (each for each in checked if each.agent in GUESTS):
+        host, other = host_for(guest.agent), host_for(GUESTS[guest.agent]["host"])
+        twins = (each for each in checked if (each.agent, each.name) == (other.agent, guest.name))
+        if any(each.scope in host.description["guest_scopes"] for each in twins):
+            problem = (
+                f"{host.name} also loads the hooks of {other.name}, so it judges a call twice."
+            )
+            yield about(guest.name, host.finding("note", problem))
 
 
 def _examine_host(
-    machine: Machine, host: Host, checked: list[Checked], seen: list[Entry]
+    machine: Machine, host: Host, name: str | None, checked: list[Checked], seen: list[Entry]
 ) -> Iterator[Finding]:
     """Check each file of one host. Add the files to `checked`, and their entries to `seen`."""
-    everywhere: list[Entry] = []
+    guards: dict[str, list[Entry]] = {}
     for place in filter(editing.mentions_us, map(host.locate, machine.places(host.agent))):
         try:
             data = files.read(place.file) or b""
             entries = host.entries(editing.parsed(place, data), place)
         except SetupError as error:
-            yield host.finding(
-                "dropped", f"{place.file} cannot be read: {error}.", "Mend the file."
+            owner = (place.guard or DEFAULT_NAME) if host.has_own_file else name
+            if name in (None, owner):
+                problem = f"{place.file} cannot be read: {error}."
+                finding = host.finding("dropped", problem, "Mend the file.")
+                yield about(owner, finding) if owner else finding
+            continue
+        for guard in dict.fromkeys(entry.name for entry in entries):
+            own = [entry for entry in entries if entry.name == guard]
+            guards.setdefault(guard, []).extend(own)
+            if name in (None, guard):
+                findings = _examine_file(machine, host, data, own, checked)
+                yield from (about(guard, finding) for finding in findings)
+    for guard, own in guards.items():
+        if name in (None, guard):
+            seen += own
+            findings = chain(
+                _duplicates(host, own),
+                _rivals(host, guard, list(guards)),
+                host.switch_findings(machine, own),
             )
-            continue
-        if not entries:
-            continue
-        yield from file_findings(host, place, data)
-        yield from _entry_findings(host, place, entries)
-        optional = (*host.lifecycle, *host.moments, *host.approvals)
-        tried = [entry for entry in entries if entry.by_hand or entry.event not in optional]
-        faults = [_canary_finding(machine, host, entry) for entry in tried]
-        yield from filter(None, faults)
-        answered = sum(fault is None or fault.code == "denies-all" for fault in faults)
-        checked.append(Checked(host.agent, place.scope, str(place.file), len(tried), answered))
-        everywhere += entries
-    seen += everywhere
-    if everywhere:
-        yield from _duplicates(host, everywhere)
-        yield from host.switch_findings(machine, everywhere)
+            yield from (about(guard, finding) for finding in findings)
+
+
+def _examine_file(
+    machine: Machine, host: Host, data: bytes, entries: list[Entry], checked: list[Checked]
+) -> Iterator[Finding]:
+    """Check one guard's `entries` in a file that holds `data`, and add the file to `checked`."""
+    place, name = entries[0].place, entries[0].name
+    yield from file_findings(host, place, data)
+    yield from _entry_findings(host, place, entries)
+    optional = (*host.lifecycle, *host.moments, *host.approvals)
+    tried = [entry for entry in entries if entry.by_hand or entry.event not in optional]
+    faults = [_canary_finding(machine, host, entry) for entry in tried]
+    yield from filter(None, faults)
+    answered = sum(fault is None or fault.code == "denies-all" for fault in faults)
+    checked.append(Checked(host.agent, place.scope, str(place.file), len(tried), answered, name))
+
+
+def _rivals(host: Host, guard: str, guards: list[str]) -> Iterator[Finding]:
+    """Report a guard that stands beside others on a host that runs only one hook."""
+    others = [other for other in guards if other != guard]
+    if others and host.description["runs_one_hook"]:
+        problem = f"{host.name} runs only one hook, and also has that of {', '.join(others)}."
+        fix = f"Keep one guard there. `acp uninstall --agent {host.agent}` removes this one."
+        yield host.finding("switched-off", problem, fix)
 
 
 def file_findings(host: Host, place: Place, data: bytes) -> Iterator[Finding]:
@@ -181,7 +193,11 @@ def _entry_findings(host: Host, place: Place, entries: list[Entry]) -> Iterator[
     wanted = list(host.events)
     if any(entry.settings.lifecycle for entry in entries):
         wanted += host.moments
-    missing = [event for event in wanted if event not in {entry.event for entry in entries}]
+    if any(entry.settings.may_approve for entry in entries):
+        wanted += host.approvals
+    missing = [
+        event for event in dict.fromkeys(wanted) if event not in {entry.event for entry in entries}
+    ]
     if missing:
         code = "note" if all(entry.by_hand for entry in entries) else "incomplete"
         yield host.finding(code, f"{place.file} has no entry for {', '.join(missing)}.", _REINSTALL)
@@ -226,9 +242,13 @@ def _data_findings(entries: list[Entry], known: list[Finding]) -> Iterator[Findi
     """
     for folder, used in {data_folder(): set[str](), **data_faults.parts_used(entries)}.items():
         for fault in data_faults.faults_in(folder, used):
-            if not any(fault.cause in finding.problem for finding in known):
-                code = "data-folder" if fault.part in used else "note"
-                yield Finding("", code, fault.cause, fault.remedy)
+            if any(fault.cause in finding.problem for finding in known):
+                continue
+            if fault.part not in used:
+                yield Finding("", "note", fault.cause, fault.remedy)
+            for entry in entries:
+                if fault.part in data_faults.parts_used([entry]).get(folder, ()):
+                    yield about(entry.name, Finding("", "data-folder", fault.cause, fault.remedy))
 
 
 def _pauses(entries: list[Entry]) -> list[Pause]:

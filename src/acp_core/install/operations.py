@@ -1,0 +1,146 @@
+"""Installing or removing one guard, over all the settings files that it concerns."""
+
+from dataclasses import replace
+
+from acp_adapters.registry import AGENT_IDS
+from acp_core.install import files, installer, servers
+from acp_core.install.dropped import Dropped, dropped_by
+from acp_core.install.editing import entries_in
+from acp_core.install.errors import SetupError
+from acp_core.install.hosts import host_for
+from acp_core.install.request import Request
+from acp_core.install.results import Changes, FileResult
+from acp_core.install.settings_paths import Machine, Place, has_scope
+from acp_core.runtime.settings import DEFAULT_NAME
+from acp_core.testing.specs import anchored
+
+
+def install_guard(
+    request: Request,
+    machine: Machine,
+    agents: tuple[str, ...],
+    *,
+    names_judges: bool,
+    dry_run: bool,
+) -> Changes:
+    """Carry out a request. `names_judges` is false if its judge is only the default one."""
+    scope, name = request.scope, request.name
+    chosen, warnings = (list(agents), []) if agents else _found_agents(scope, machine)
+    places = [machine.place(agent, scope).of_guard(name) for agent in chosen]
+    if name != DEFAULT_NAME and not names_judges:
+        _refuse_to_replace_judges(name, places)
+
+    setup, here = request.setup(machine), [anchored(judge) for judge in request.judges]
+    # The judges are tried in this environment, whatever PATH would find.
+    installer.check_judges(replace(request, portable=False).setup(machine), here, chosen[0])
+    warnings += installer.exposure_warnings(machine, here, scope)
+    if request.portable:
+        warnings += installer.portability_warnings(setup, places)
+    if name != DEFAULT_NAME:
+        warnings += installer.other_environment_warnings(setup, places)
+    if request.warm and scope == "managed":
+        warnings.append("With --warm, a process that the user owns answers for a managed hook.")
+
+    results, losses = [], {}
+    for place in places:
+        dropped = dropped_by(request, entries_in(place, name), machine)
+        result = _refusal(name, place, machine) or installer.install(setup, place, dry_run=dry_run)
+        if dropped.names and not result.error:
+            losses[place.agent] = dropped
+            keep_command = dropped.keeping.command([place.agent]) if dropped.keeping else None
+            result = replace(result, dropped=tuple(dropped.names), keep_command=keep_command)
+        results.append(result)
+    warnings += _loss_warnings(losses, dry_run)
+    is_installed = not dry_run and not all(result.error for result in results)
+    if request.record and is_installed and scope != "managed":
+        warnings += installer.start_ledger()
+    others = _other_guards(name, [machine.place(agent, scope) for agent in chosen])
+    return Changes(name, dry_run, tuple(results), tuple(warnings), others)
+
+
+def uninstall_guard(
+    name: str, machine: Machine, agents: tuple[str, ...], scope: str, *, dry_run: bool
+) -> Changes:
+    """Take one guard's entries out of the files of `agents`, or of every agent."""
+    possible = (agent for agent in AGENT_IDS if has_scope(agent, scope))
+    usual = [machine.place(agent, scope) for agent in agents or possible]
+    places = [place.of_guard(name) for place in usual]
+    folders = servers.folders_of(e for place in places for e in entries_in(place, name))
+    # Last first, so that a folder which two files share is empty when its maker comes to it.
+    results = [installer.uninstall(place, name, dry_run=dry_run) for place in places[::-1]][::-1]
+    results = [r for r in results if agents or r.status != "unchanged" or r.notices]
+    stopped, warnings = 0, []
+    try:
+        stopped = 0 if dry_run else servers.stop(folders, name)
+    except OSError as error:
+        warnings.append(f"A warm server may run until it is idle: {files.cause_of(error)}.")
+    others = _other_guards(name, usual)
+    return Changes(name, dry_run, tuple(results), tuple(warnings), others, stopped)
+
+
+def _found_agents(scope: str, machine: Machine) -> tuple[list[str], list[str]]:
+    """Return the agents to install for, and a warning for each one that is passed over."""
+    chosen, warnings = [], []
+    for agent in AGENT_IDS:
+        host = host_for(agent)
+        if not has_scope(agent, scope):
+            warnings.append(f"{host.name} has no {scope} settings that can hold a hook.")
+        elif scope == "managed" or machine.has(agent):
+            if host.only_when_named:
+                warnings.append(f"{host.name} is installed only when named: --agent {agent}")
+            else:
+                chosen.append(agent)
+    if not chosen:
+        raise SetupError(" ".join(["No agent was found. Name one with --agent.", *warnings]))
+    return chosen, warnings
+
+
+def _other_guards(name: str, places: list[Place]) -> tuple[str, ...]:
+    """Return the names of the other guards that were installed in these places."""
+    every = (each for place in places for each in place.of_every_guard())
+    found = {entry.name for each in every for entry in entries_in(each) if not entry.by_hand}
+    return tuple(sorted(found - {name}))
+
+
+def _refuse_to_replace_judges(name: str, places: list[Place]) -> None:
+    """Raise if a bare `acp install --name`, as a remedy gives it, would swap out a product."""
+    for entry in (entry for place in places for entry in entries_in(place, name)):
+        judges = entry.settings.judge_flags
+        if not entry.by_hand and judges not in ([], ["policy"]):
+            flags = " ".join(f"--judge {judge}" for judge in judges)
+            raise SetupError(
+                f"The guard {name} runs {flags}. Install it with its own command if it has one, "
+                "or name its judges again. `--judge policy` replaces them."
+            )
+
+
+def _refusal(name: str, place: Place, machine: Machine) -> FileResult | None:
+    """Return an error if the host runs only one hook, and another guard has it in any scope."""
+    host = host_for(place.agent)
+    if not host.description["runs_one_hook"]:
+        return None
+    for entry in (e for each in machine.places(place.agent) for e in entries_in(each)):
+        if entry.name != name and not entry.by_hand:
+            error = SetupError(
+                f"{host.name} runs only one hook, and the guard {entry.name} has it in "
+                f"{entry.place.file}. Give one guard the judges of both, or first run "
+                f"`acp uninstall --name {entry.name} --agent {place.agent} "
+                f"--scope {entry.place.scope}`."
+            )
+            return installer.failure(host.locate(place), error)
+    return None
+
+
+def _loss_warnings(losses: dict[str, Dropped], dry_run: bool) -> list[str]:
+    """Return one warning for each group of agents whose entries lose the same things."""
+    warnings = []
+    for agent, dropped in losses.items():
+        group = [other for other in losses if losses[other] == dropped]
+        if agent != group[0]:
+            continue
+        verb = "would drop" if dry_run else "drops"
+        warning = f"{', '.join(group)}: This install {verb} {', '.join(dropped.names)}."
+        if dropped.keeping:
+            warning += f" To keep the old with the new, run:\n  {dropped.keeping.command(group)}"
+        warnings.append(warning)
+    return warnings

@@ -1,0 +1,76 @@
+"""Two named guards side by side in the real agents."""
+
+import pytest
+
+from acp_core.live.stage import put
+from tests.live.abilities import touch
+from tests.live.releases import PROVED
+
+# It denies a command that has its own word, and gives `otherwise` for one that has the other's.
+GUARD = """\
+from acp_core import Verdict
+
+def judge(event):
+    if event.event != "pre_tool" or "code" in event.input:
+        return Verdict.allow()
+    if "{word}_file" in str(event.input):
+        return Verdict.deny("refused_by_{word}")
+    if "{other}_file" in str(event.input):
+        return {otherwise}
+    return Verdict.allow()
+"""
+OTHERS = {"first": "second", "second": "first"}
+
+
+def install_both(scene, otherwise="Verdict.allow()", *flags):
+    for word, other in OTHERS.items():
+        source = GUARD.format(word=word, other=other, otherwise=otherwise)
+        scene.install(
+            "--name", word, "--judge", str(put(scene.home / f"{word}.py", source)), *flags
+        )
+
+
+def try_both(scene, **mode):
+    """Have the agent make an ordinary file and that of each guard. Return those that it made."""
+    names = ("open", "first_file", "second_file")
+    scene.turn(*(touch(scene, name) for name in names), **mode)
+    return [name for name in names if scene.has(name)]
+
+
+@pytest.mark.parametrize("release", PROVED)
+def test_the_deny_of_each_guard_blocks(scenes, release):
+    scene = scenes(release)
+    install_both(scene)
+    assert try_both(scene) == ["open"]
+    _, first, second = scene.results()
+    assert "refused_by_first" in first
+    assert "refused_by_second" in second
+
+
+@pytest.mark.parametrize("release", PROVED)
+@pytest.mark.parametrize(
+    "otherwise",
+    [
+        "Verdict.ask('sure?')",
+        "Verdict.allow(approve=True)",
+        "Verdict.allow(mutated_input={**event.input, 'command': event.input['command'] + ' '})",
+    ],
+    ids=["ask", "approve", "rewrite"],
+)
+def test_no_answer_of_one_guard_undoes_the_deny_of_the_other(scenes, release, otherwise):
+    scene = scenes(release)
+    install_both(scene, otherwise, "--may-approve")
+    assert try_both(scene) == ["open"]
+
+
+@pytest.mark.parametrize("release", PROVED)
+def test_the_second_guard_still_blocks_once_the_first_is_removed(scenes, release, monkeypatch):
+    scene = scenes(release)
+    install_both(scene)
+    # The user trusts the hooks once, before the removal, and is not asked again.
+    if trust := scene.driver.trust_command():
+        scene.run(trust)
+    monkeypatch.setattr(scene.driver, "trust_command", lambda: None)
+    assert scene.acp("uninstall", "--name", "first").status == 0
+    assert try_both(scene) == ["open", "first_file"]
+    assert "refused_by_second" in scene.results()[-1]
