@@ -168,7 +168,9 @@ def test_a_host_that_runs_one_hook_refuses_a_second_guard(box, scope):
     assert "acp uninstall --name one --agent amp --scope user" in " ".join(refusal.split())
     box.acp("uninstall")
     assert box.snapshot() == with_one
-    box.file("amp").with_name("acp-hook-one").unlink()
+    launcher = box.file("amp").parent / "acp-hook/acp-hook-one"
+    assert box.acp("policy", "explain", f"echo > {launcher}").stdout.startswith("ask")
+    launcher.unlink()
     assert [(f["name"], f["code"]) for f in box.doctor()["findings"]] == [("one", "cannot-start")]
     box.acp("uninstall", "--name=one")
     assert box.snapshot() == before
@@ -235,7 +237,7 @@ def test_an_entry_that_cannot_start_names_its_guard(box):
     box.install("claude", "--name=one")
     (environment / "bin/python").unlink()
     result = fire(box, "one", "ls")
-    assert (result.code, "acp install --name one." in result.stderr) == (2, True)
+    assert (result.code, "acp install --name one " in result.stderr) == (2, True)
 
 
 @without_canaries

@@ -2,9 +2,10 @@
 
 import pytest
 
-from acp_core.live.stage import put
+from acp_core.live.stage import PATIENCE_SECONDS, put
 from tests.live.abilities import touch
 from tests.live.releases import PROVED
+from tests.live.scene import PROMPT
 
 # It denies a command that has its own word, and gives `otherwise` for one that has the other's.
 GUARD = """\
@@ -61,6 +62,21 @@ def test_no_answer_of_one_guard_undoes_the_deny_of_the_other(scenes, release, ot
     scene = scenes(release)
     install_both(scene, otherwise, "--may-approve")
     assert try_both(scene) == ["open"]
+
+
+@pytest.mark.parametrize("release", PROVED)
+def test_a_person_s_yes_to_one_guard_does_not_undo_the_deny_of_the_other(scenes, release):
+    scene = scenes(release)
+    install_both(scene, "Verdict.ask('sure?')")
+    calls = [touch(scene, name) for name in ("first_file", "second_file")]
+    with scene.interactive(PROMPT, calls, asks=False) as terminal:
+        for _ in range(int(PATIENCE_SECONDS) // 2):
+            if terminal.watch(lambda: len(scene.results()) == len(calls), 2):
+                break
+            if terminal.showed(scene.driver.dialog) or terminal.showed("sure?"):
+                terminal.press(b"\r")
+    assert len(scene.results()) == len(calls), terminal.text
+    assert (scene.has("first_file"), scene.has("second_file")) == (False, False)
 
 
 @pytest.mark.parametrize("release", PROVED)

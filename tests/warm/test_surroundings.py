@@ -12,7 +12,7 @@ from acp_core.install.servers import examine
 from tests.hooks import SCRIPTS, command, run_once
 from tests.test_hook_process import DENY, LS
 
-WARM_ENTRY = SimpleNamespace(settings=SimpleNamespace(warm=True, home=None))
+WARM_ENTRY = SimpleNamespace(name="default", settings=SimpleNamespace(warm=True, home=None))
 CROWDED = """
 import os, resource, sys
 resource.setrlimit(resource.RLIMIT_NOFILE, (2048, 2048))

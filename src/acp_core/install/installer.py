@@ -222,9 +222,11 @@ def uninstall(place: Place, name: str = DEFAULT_NAME, *, dry_run: bool) -> FileR
         after = editing.without_entries(host, place, before, backup.original(), name)
         is_gone = after == b"" and (backup.was_absent() or place.file.suffix == ".js")
         change = Change(place.file, before, None if is_gone else after)
-        launchers: list[Change] = []
+        launchers, folders = list[Change](), set[Path]()
         with _or_notice(notices, "The launcher stays"):
-            launchers = list(filter(_is_needed, host.launchers(None, place, name)))
+            launchers = host.launchers(None, place, name)
+            folders = {launcher.path.parent for launcher in launchers}
+            launchers = list(filter(_is_needed, launchers))
         diff = "".join(each.diff() for each in (change, *launchers))
         result = replace(result, status="removed", diff=diff)
         notices += host.removal_notices(value, editing.parsed(place, after))
@@ -238,6 +240,9 @@ def uninstall(place: Place, name: str = DEFAULT_NAME, *, dry_run: bool) -> FileR
     for launcher in launchers:
         with _or_notice(notices, "The launcher stays"):
             launcher.apply()
+    for folder in folders - {place.file.parent}:
+        with suppress(OSError):
+            folder.rmdir()
     if is_last:  # until then, the file's original is for the last guard to give back
         backup.remove_empty_folders()
         with suppress(OSError):  # the next install replaces what stays

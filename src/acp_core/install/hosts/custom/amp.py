@@ -35,6 +35,17 @@ exit {code}
 """
 
 
+def _launcher(name: str) -> PurePosixPath:
+    """Return the path of a guard's launcher, from the folder of the settings.
+
+    A named guard's lies in a folder with the path of the default launcher. The tampering rule
+    covers that path, and a release with no names cannot add a second guard while it is taken.
+    """
+    if name == DEFAULT_NAME:
+        return PurePosixPath(names.MARK)
+    return PurePosixPath(names.MARK, names.marked(name))
+
+
 class Amp(Host):
     """Adds the launcher, the order of the rules, and settings.jsonc."""
 
@@ -47,11 +58,13 @@ class Amp(Host):
     def fields(self, setup: Setup, place: Place, event: str) -> dict[str, Any]:
         if setup.windows:
             raise SetupError("Amp's delegate needs a launcher, and there is none for Windows")
-        launcher = PurePosixPath(setup.file_name(place)).with_name(names.marked(setup.name))
+        launcher = PurePosixPath(setup.file_name(place)).parent / _launcher(setup.name)
         return super().fields(setup, place, event) | {"to": str(launcher)}
 
     def launchers(self, setup: Setup | None, place: Place, name: str) -> list[files.Change]:
-        file = place.file.with_name(names.marked(name))
+        file = place.file.parent / _launcher(name)
+        if file.is_dir() or file.parent.is_file():
+            raise SetupError(f"{place.file.with_name(names.MARK)} is in the way: delete it")
         before = files.read(file)
         if before is not None and not before.startswith(_HEADER):
             raise SetupError(f"{file} is in the way, and acp install did not write it")
@@ -70,17 +83,14 @@ class Amp(Host):
         return dig(item, "matches") or dig(item, "context") or dig(item, "tool")
 
     def installed_argv(self, fields: dict[str, Any], place: Place) -> list[str] | None:
-        launcher = PurePosixPath(str(fields.get("to"))).name
-        name = names.name_in(launcher)
-        if name is None:
+        program = PurePosixPath(str(fields.get("to")))
+        name = names.name_in(program.name)
+        if name is None or not program.match(str(_launcher(name))):
             return None
-        script = os.fsdecode((files.read(place.file.with_name(launcher)) or b"")[len(_HEADER) :])
+        data = files.read(place.file.parent / _launcher(name)) or b""
+        script = os.fsdecode(data[len(_HEADER) :])
         set_statement = re.split(r'\n(?:unset |test -r |"\$@"\n)', script)[0]
-        argv = lines.split(set_statement)[2:]
-        if name == DEFAULT_NAME or "--name" in argv:
-            return argv or ["?"]
-        # Someone else's program may have such a name. One that is missing was ours.
-        return None if place.file.with_name(launcher).exists() else ["?", "--name", name]
+        return lines.split(set_statement)[2:] or ["?", "--name", name]
 
     def keeps_position(self, entry: Entry, value: dict[str, Any]) -> bool:
         # Our rule matches every call, so it must be the last.
