@@ -167,6 +167,7 @@ replies:
     allow: *context
   unknown:
     keep_working: {decision: block, reason: $keep_working}
+    message: {type: progress, message: $message}
 
 special_events:
   permissionRequest: &permission
@@ -197,6 +198,7 @@ samples:
   payloads:
     session_start: {source: new}
     prompt_submit: {prompt: $target}
+    turn_end: {stopReason: end_turn, stop_hook_active: false}
     pre_tool: &call {toolName: $tool, toolArgs: $input}
     post_tool: {<<: *call, toolResult: {resultType: success, textResultForLlm: $output}}
     postToolUseFailure: {<<: *call, error: $output}
@@ -222,6 +224,11 @@ effects:
     - {effect: redacted, exit_code: 0, stdout: {modifiedResult: {textResultForLlm: $text}}}
   prompt_submit:
     - {effect: blocked, exit_code: 0, stdout: {decision: block, reason: $text}}
+  turn_end:
+    - {effect: continues, stdout: {decision: block, reason: $text}}
+
+unused:
+  approve: An approval there overrides the user's own deny rules.
 
 settings:
   program: copilot
@@ -335,6 +342,8 @@ live:
         input: {name: sub, description: Delegate, prompt: $prompt, agent_type: task, mode: sync}
   dialog: Do you want to
   off_switch: {file: .github/copilot/settings.json, content: {disableAllHooks: true}}
+  probes:
+    approve: {event: preToolUse, reply: {permissionDecision: allow}}
 
 limits:
   - >-
@@ -346,7 +355,7 @@ limits:
     is judged under that name.
   - A search of several `paths` is judged once for each, and cannot be rewritten.
   - A permission request carries neither a rewrite nor context.
-  - There is no channel for a message to the person.
+  - A message for the person is shown only at the end of a turn.
   - In a headless run nobody can answer an ask, so Copilot denies the call.
   - >-
     A trusted project's `disableAllHooks` switches off the user's hooks, even from

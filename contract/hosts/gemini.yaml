@@ -67,7 +67,9 @@ payload:
     server: mcp_context.server_name
     tool: mcp_context.tool_name
     prefix: mcp_
-  last_message: [prompt_response] # after a continuation, all the answers of the turn
+  last_message: [prompt_response]
+  # stop_hook_active is false again if the model has called a tool since it was sent back.
+  repeats_messages: true
 
 results: {text_keys: [llmContent], media_key: inlineData}
 
@@ -108,6 +110,7 @@ samples:
   payloads:
     session_start: {source: startup}
     prompt_submit: {prompt: $target}
+    turn_end: {prompt: Do the task., prompt_response: $target, stop_hook_active: false}
     pre_tool: &call {tool_name: $tool, tool_input: $input}
     post_tool: {<<: *call, tool_response: $result}
   tools:
@@ -140,6 +143,8 @@ effects:
     - {<<: *denied, effect: withheld}
     - {<<: *exited, effect: withheld}
   prompt_submit: [*denied, *exited]
+  turn_end:
+    - {effect: continues, stdout: {decision: block, reason: $text}}
 
 lacks:
   managed_holds: >-
@@ -231,6 +236,7 @@ live:
     file: .gemini/settings.json
     content: {hooksConfig: {enabled: false, disabled: $hook_names}}
   probes:
+    approve: {event: BeforeTool, reply: {decision: allow}}
     ask: {event: BeforeTool, reply: {decision: ask, systemMessage: $word}}
     context_call:
       event: BeforeTool

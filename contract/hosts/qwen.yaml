@@ -110,12 +110,15 @@ replies:
   prompt_submit:
     deny: {decision: block, reason: $reason, continue: false, stopReason: $reason}
     allow: *context
+  unknown:
+    keep_working: {decision: block, reason: $keep_working, systemMessage: $message}
+    allow: {systemMessage: $message}
 
 approval:
   events: [PermissionRequest]
   unless:
-    - {permission_mode: [plan]}
-    - {tool_name: [ask_user_question, exit_plan_mode]} # the prompt is the tool
+    - {meta.permission_mode: [plan]}
+    - {tool: [ask_user_question, exit_plan_mode]} # the prompt is the tool
 
 # PermissionRequest is inherited. Only `acp install --may-approve` registers it.
 special_events:
@@ -152,6 +155,7 @@ samples:
   payloads:
     session_start: {source: startup}
     prompt_submit: {prompt: $target, submitted_prompt: $target}
+    turn_end: {stop_hook_active: false, last_assistant_message: $target}
     pre_tool: &call {tool_name: $tool, tool_input: $input, tool_call_id: call}
     post_tool: {<<: *call, tool_response: $result}
     PostToolUseFailure: {<<: *call, error: $output}
@@ -182,6 +186,9 @@ effects:
     - {effect: withheld, exit_code: 0, stdout: {decision: block, continue: false, stopReason: $text}}
     - {<<: *stopped, effect: redacted}
   prompt_submit: [*stopped, *exit-2]
+  turn_end:
+    - {effect: continues, stdout: {decision: block, reason: $text}}
+  approval: {hookSpecificOutput: {decision: {behavior: allow}}}
 
 unused:
   redact_failed: >-
@@ -306,7 +313,7 @@ limits:
     Qwen trims a path, and drops a backslash before a character such as a space. The judge sees
     the path both ways.
   - The empty `UserPromptSubmit` that follows each result is an `unknown` event.
-  - There is no channel for a message to the person.
+  - A message for the person is shown only at the end of a turn.
   - A `!{command}` in a custom command that a person types fires no hook.
   - The commands under `hooks:` in a skill's frontmatter run unjudged.
   - A project's `disableAllHooks` switches off the user's hooks, as do `--bare` and `--safe-mode`.
