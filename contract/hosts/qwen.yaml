@@ -243,6 +243,7 @@ install:
     - {run: [cmd, /d, /s, /c, $command]}
   tolerates: [comments, a byte order mark]
   hook_checks: none # Qwen Code skips a malformed hook and keeps the others
+  last_answer_wins: true # seen on 0.24.4, where `continue: false` does not outlast an ask
   managed_switch: {setting: disableAllHooks, value: false}
   switches:
     settings:

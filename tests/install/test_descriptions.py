@@ -31,6 +31,8 @@ FILES = {
     "user": ["~/.example/settings.json"],
     "project": ".example/settings.json",
     "register": {"PreToolUse": "pre_tool", "SessionStart": "session_start"},
+    "moments": {},
+    "approvals": [],
 }
 
 

@@ -158,6 +158,34 @@ def test_gemini_can_disable_one_guard_and_the_doctor_says_which(box):
     assert [(f["name"], f["code"]) for f in box.doctor()["findings"]] == [("one", "switched-off")]
 
 
+def test_in_qwen_only_the_first_guard_asks(box):
+    def answer(name):
+        (entry,) = (e for e in entries_of(box, "qwen", name) if e.event == "PreToolUse")
+        program = ["/bin/sh", "-c", entry.fields["command"]]
+        reply = run("qwen", shell("qwen", "ask"), program=program, cwd=box.project)
+        return json.loads(reply.stdout)["hookSpecificOutput"]["permissionDecision"]
+
+    box.install("qwen", "--name=one")
+    assert "asks are denies" in " ".join(box.install("qwen").stdout.split())
+    assert "unchanged" in box.install("qwen", "--name=one").stdout
+    assert (answer("one"), answer("default")) == ("ask", "deny")
+    box.acp("uninstall", "--name=one")
+    box.install("qwen")
+    assert answer("default") == "ask"
+
+
+@without_canaries
+def test_in_qwen_a_user_s_guard_that_can_undo_a_project_s_is_reported(box):
+    box.install("qwen")
+    printed = box.install("qwen", "--name=one", "--scope=project").stdout
+    assert "undoes a deny of one" in " ".join(printed.split())
+    for flags in ([], ["--name=one"]):
+        found = [(f["name"], f["code"]) for f in box.doctor(*flags)["findings"]]
+        assert found == [("default", "not-blocked")]
+    box.install("qwen")
+    assert box.doctor()["findings"] == []
+
+
 @pytest.mark.parametrize("scope", ["user", "project"])
 def test_a_host_that_runs_one_hook_refuses_a_second_guard(box, scope):
     before = box.snapshot()

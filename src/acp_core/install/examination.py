@@ -10,6 +10,7 @@ from acp_adapters.registry import AGENT_IDS
 from acp_contract._hosts import GUESTS
 from acp_core.home import data_folder
 from acp_core.install import (
+    asking,
     canaries,
     data_faults,
     editing,
@@ -67,6 +68,7 @@ def examine(machine: Machine, agents: tuple[str, ...], name: str | None) -> Repo
         host, before = host_for(agent), len(checked)
         expected = machine.has(agent) and not host.only_when_named
         found += _examine_host(machine, host, name, checked, entries)
+        found += asking.findings(host, machine) if len(checked) > before else ()
         if len(checked) == before and (agents or expected):
             code, fix = "not-installed" if agents else "note", f"Run `acp install --agent {agent}`."
             what = f"guard named {name}" if name else "hook of ours"

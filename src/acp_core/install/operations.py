@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from acp_adapters.registry import AGENT_IDS
-from acp_core.install import files, installer, servers
+from acp_core.install import asking, files, installer, servers
 from acp_core.install.dropped import Dropped, dropped_by
 from acp_core.install.editing import entries_in
 from acp_core.install.errors import SetupError
@@ -11,6 +11,7 @@ from acp_core.install.hosts import host_for
 from acp_core.install.request import Request
 from acp_core.install.results import Changes, FileResult
 from acp_core.install.settings_paths import Machine, Place, has_scope
+from acp_core.install.setup import Setup
 from acp_core.runtime.settings import DEFAULT_NAME
 from acp_core.testing.specs import anchored
 
@@ -44,7 +45,7 @@ def install_guard(
     results, losses = [], {}
     for place in places:
         dropped = dropped_by(request, entries_in(place, name), machine)
-        result = _refusal(name, place, machine) or installer.install(setup, place, dry_run=dry_run)
+        result = _refusal(name, place, machine) or _install_in(place, setup, machine, dry_run)
         if dropped.names and not result.error:
             losses[place.agent] = dropped
             keep_command = dropped.keeping.command([place.agent]) if dropped.keeping else None
@@ -76,6 +77,24 @@ def uninstall_guard(
         warnings.append(f"A warm server may run until it is idle: {files.cause_of(error)}.")
     others = _other_guards(name, usual)
     return Changes(name, dry_run, tuple(results), tuple(warnings), others, stopped)
+
+
+def _install_in(place: Place, setup: Setup, machine: Machine, dry_run: bool) -> FileResult:
+    """Install a guard in one file, so that its ask cannot undo another guard's deny."""
+    host = host_for(place.agent)
+    earlier = asking.guards_before(host, machine, place, setup.name)
+    result = installer.install(replace(setup, never_asks=bool(earlier)), place, dry_run=dry_run)
+    if result.error:
+        return result
+    notices = list(result.notices)
+    if earlier:
+        notices.append(
+            f"This guard's asks are denies here, since in {host.name} an ask would undo a deny of "
+            f"{', '.join(earlier)}."
+        )
+    if not dry_run:
+        notices += [f"{each.problem} {each.fix}" for each in asking.findings(host, machine)]
+    return replace(result, notices=tuple(notices))
 
 
 def _found_agents(scope: str, machine: Machine) -> tuple[list[str], list[str]]:

@@ -58,6 +58,7 @@ class Setup:
     windows: bool = False
     versions: dict[str, str] = field(default_factory=dict)
     name: str = DEFAULT_NAME
+    never_asks: bool = False
 
     def host_timeout_ms(self, place: Place, event: str) -> int:
         """Return how long the host must wait for an entry, so as not to give up before we do."""
@@ -104,6 +105,8 @@ class Setup:
         argv += ["--hook-timeout-ms", str(self.timeout_ms)]
         if self.allows_unasked:
             argv += ["--ask-fallback", "allow"]
+        if self.never_asks:
+            argv.append("--never-ask")
         if self.protects:
             argv.append("--protect")
         if self.effects:

@@ -68,6 +68,7 @@ def response_to(call: HookCall, *, sole_gate: bool = False) -> NativeResponse:
             call.event,
             sole_gate=sole_gate or approves(call.adapter, verdict, call.event, call.settings),
             allows_unasked=call.settings.allows_unasked,
+            never_asks=call.settings.never_asks,
             notices=call.tally.notices,
         )
     except Exception as error:
@@ -92,7 +93,8 @@ def _response_to_failure(call: HookCall, verdict: Verdict) -> NativeResponse:
         return replace(response, enforced=response.enforced and event.this_call_vetoable)
     if verdict.decision is Decision.ALLOW and event.event is EventKind.PRE_TOOL:
         verdict = replace(verdict, decision=adapter.ON_FAILURE, reason=cause)
-    return escalate(adapter, verdict, event, notices=[cause, *call.tally.notices])
+    notices = [cause, *call.tally.notices]
+    return escalate(adapter, verdict, event, never_asks=call.settings.never_asks, notices=notices)
 
 
 def _as_if_enforced(event: ToolCallEvent, adapter: Adapter) -> ToolCallEvent:
@@ -114,6 +116,7 @@ def escalate(
     *,
     sole_gate: bool = False,
     allows_unasked: bool = False,
+    never_asks: bool = False,
     notices: Sequence[str] = (),
 ) -> NativeResponse:
     """Render a verdict, and make it a deny where the host would otherwise ignore it.
@@ -127,7 +130,7 @@ def escalate(
     if event.event not in BLOCKABLE:
         return _render_other_event(adapter, verdict, event, notices)
 
-    if verdict.decision is Decision.ASK and not _can_ask(adapter, event):
+    if verdict.decision is Decision.ASK and (never_asks or not _can_ask(adapter, event)):
         reason = verdict.reason or "A guardrail wants approval for this, and nobody can be asked."
         verdict = replace(verdict, decision=Decision.DENY, reason=reason)
         if allows_unasked:

@@ -77,6 +77,7 @@ Judge one hook event, and answer in the agent's own protocol.
                          [ACP_HOOK_TIMEOUT_MS]
   --ask-fallback WORD    deny (the default) or allow: what an ask becomes where nobody
                          can be asked [ACP_ASK_FALLBACK]
+  --never-ask            treat every ask as one where nobody can be asked
   --event NAME           the event that this entry is registered for, in case the
                          payload names none or cannot be read [ACP_EVENT]
   --name NAME            the guard that this entry belongs to, as `acp install` names it
@@ -109,6 +110,7 @@ class Settings:
         self._read_flags(list(argv))
         self.installed = "--installed" in self._flags
         self.warm = "--warm" in self._flags
+        self.never_asks = "--never-ask" in self._flags
         self._environ = {} if self.installed else environ
 
         self.ca_file, self.home, self.project, self.report = (
@@ -158,7 +160,7 @@ class Settings:
             flag, equals, value = word.partition("=")
             if flag in ("--help", "-h"):
                 self.wants_help = True
-            elif word in ("--installed", INSTALLED_WITH_NAME, "--warm"):
+            elif word in ("--installed", INSTALLED_WITH_NAME, "--warm", "--never-ask"):
                 self._flags[flag] = []
             elif flag in ("--protect", "--record", "--effects", "--lifecycle", "--may-approve"):
                 self._flags[flag] = [value if equals else "1"]
