@@ -22,9 +22,8 @@ def guards_before(host: Host, machine: Machine, place: Place, name: str) -> list
             continue
         entries = _of_tool_calls(host, each)
         own = {e.event: e.path for e in entries if e.name == name and each.file == place.file}
-        for entry in entries:
-            if entry.name != name and (entry.event not in own or entry.path < own[entry.event]):
-                found.append(entry.name)
+        earlier = (e for e in entries if e.event not in own or e.path < own[e.event])
+        found += [entry.name for entry in earlier if entry.name != name]
     return sorted(set(found))
 
 
