@@ -99,6 +99,9 @@ INSTALL: dict[str, dict[str, Json]] = {
             }
         ],
         "guest_scopes": [],
+        "runs_one_hook": False,
+        "last_answer_wins": False,
+        "placeholder": None,
         "only_when_named": False,
         "custom": "claude",
         "entry": {"type": "command", "command": "$command", "timeout": "$timeout"},
@@ -171,6 +174,12 @@ INSTALL: dict[str, dict[str, Json]] = {
             },
         ],
         "guest_scopes": [],
+        "runs_one_hook": False,
+        "last_answer_wins": False,
+        "placeholder": {
+            "matcher": "acp-hook-removed",
+            "hooks": [],
+        },
         "only_when_named": False,
         "custom": "codex",
         "entry": {"type": "command", "command": "$command", "timeout": "$timeout"},
@@ -222,6 +231,9 @@ INSTALL: dict[str, dict[str, Json]] = {
             }
         ],
         "guest_scopes": [],
+        "runs_one_hook": False,
+        "last_answer_wins": False,
+        "placeholder": None,
         "only_when_named": False,
         "custom": "gemini",
         "entry": {
@@ -263,6 +275,9 @@ INSTALL: dict[str, dict[str, Json]] = {
             }
         ],
         "guest_scopes": [],
+        "runs_one_hook": True,
+        "last_answer_wins": False,
+        "placeholder": None,
         "only_when_named": True,
         "custom": "amp",
         "entry": {"tool": "*", "action": "delegate"},
@@ -307,6 +322,9 @@ INSTALL: dict[str, dict[str, Json]] = {
             },
         ],
         "guest_scopes": ["user", "project", "managed"],
+        "runs_one_hook": False,
+        "last_answer_wins": False,
+        "placeholder": None,
         "only_when_named": False,
         "custom": "cursor",
         "entry": {"command": "$command", "timeout": "$timeout"},
@@ -389,6 +407,9 @@ INSTALL: dict[str, dict[str, Json]] = {
             }
         ],
         "guest_scopes": ["project"],
+        "runs_one_hook": False,
+        "last_answer_wins": False,
+        "placeholder": None,
         "only_when_named": False,
         "custom": None,
         "entry": {"type": "command", "bash": "$command", "timeoutSec": "$timeout"},
@@ -465,6 +486,9 @@ INSTALL: dict[str, dict[str, Json]] = {
         },
         "notices": [],
         "guest_scopes": [],
+        "runs_one_hook": False,
+        "last_answer_wins": True,
+        "placeholder": None,
         "only_when_named": False,
         "custom": None,
         "entry": {"type": "command", "command": "$command", "timeout": "$timeout"},
@@ -529,6 +553,9 @@ INSTALL: dict[str, dict[str, Json]] = {
             }
         ],
         "guest_scopes": [],
+        "runs_one_hook": False,
+        "last_answer_wins": False,
+        "placeholder": None,
         "only_when_named": False,
         "custom": None,
         "entry": {
@@ -575,6 +602,9 @@ INSTALL: dict[str, dict[str, Json]] = {
             }
         ],
         "guest_scopes": [],
+        "runs_one_hook": False,
+        "last_answer_wins": False,
+        "placeholder": None,
         "only_when_named": False,
         "custom": None,
         "entry": {
