@@ -12,6 +12,8 @@ from acp_core.install.request import Request
 from acp_core.install.results import Changes, FileResult
 from acp_core.install.settings_paths import Machine, Place, has_scope
 from acp_core.install.setup import Setup
+from acp_core.judges.claude import hooks as claude_hooks
+from acp_core.judges.spec import parse_spec
 from acp_core.runtime.settings import DEFAULT_NAME
 from acp_core.testing.specs import anchored
 
@@ -35,6 +37,13 @@ def install_guard(
     # The judges are tried in this environment, whatever PATH would find.
     installer.check_judges(replace(request, portable=False).setup(machine), here, chosen[0])
     warnings += installer.exposure_warnings(machine, here, scope)
+    for judge in here:
+        warnings += claude_hooks.install_warnings(
+            parse_spec(judge.spec),
+            lifecycle=request.lifecycle,
+            timeout_ms=request.timeout_ms,
+            turn_end_timeout_ms=request.turn_end_timeout_ms,
+        )
     if request.portable:
         warnings += installer.portability_warnings(setup, places)
     if name != DEFAULT_NAME:

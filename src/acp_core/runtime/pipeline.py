@@ -21,7 +21,7 @@ from acp_adapters.values import encoded
 from acp_contract import Decision, EventKind, IntegrationMode, NativeResponse, Verdict
 from acp_core import remedies
 from acp_core.judges import ExternalJudge, LoadOptions
-from acp_core.judges.spec import ProgramSpec, Spec, parse_spec
+from acp_core.judges.spec import ClaudeSpec, ProgramSpec, Spec, parse_spec
 from acp_core.runtime import canary
 from acp_core.runtime.call import HookCall, Tally, joined
 from acp_core.runtime.escalation import (
@@ -256,7 +256,8 @@ def _judge(
         tally.add(Verdict.deny(canary.ALSO_DENIED))
     printed = plain(outcome.printed.decode(errors="replace")).strip()
     # A program has no traceback: its stderr is all that can tell the person what went wrong.
-    if printed and tally.failures and any(isinstance(judge, ProgramSpec) for judge in judges):
+    has_program = any(isinstance(judge, ProgramSpec | ClaudeSpec) for judge in judges)
+    if printed and tally.failures and has_program:
         tally.add(Verdict.allow(user_message=printed))
     return printed
 
