@@ -5,7 +5,8 @@
 Each CLONE is a clone, bare or not, of one of the repositories in `COMMITS`. They publish their
 agents' transcripts on the branch `entire/checkpoints/v1`. A conversation is stored again as it
 grows, so the longest file of each session is taken. Each FLAG goes to `acp replay --transcripts`,
-which runs with an empty home folder, and so with the policy's default settings.
+which runs with an empty home folder, and so with the policy's default settings. With the
+FLAG `--may-approve`, the `read-only` pack is on as well.
 
 The transcripts hold other people's prompts, and may hold credentials. This prints only figures.
 """
@@ -68,6 +69,9 @@ def replayed(folders: list[Path], flags: list[str]) -> dict[str, Any]:
     """Return the report on the transcripts in some folders."""
     with tempfile.TemporaryDirectory() as home:
         env = {"PATH": os.environ["PATH"], "HOME": home}
+        if "--may-approve" in flags:
+            env["ACP_HOME"] = home
+            Path(home, "policy.toml").write_text("[packs]\nread-only = true\n")
         argv = [*ACP, "replay", "--transcripts", "--json", *map(str, folders), *flags]
         finished = subprocess.run(argv, env=env, stdout=subprocess.PIPE)
     if finished.returncode > 1:
@@ -103,6 +107,8 @@ def print_figures(report: dict[str, Any], folders: dict[str, Path]) -> None:
         f"\nMost stops in one conversation: {max((c['stops'] for c in conversations), default=0)}"
     )
     print(f"Conversations with no stop: {sum(not each['stops'] for each in conversations)}")
+    for name, count in report.get("approvals", {}).items():
+        print(f"{name.replace('_', ' ').capitalize()}: {count:,}")
     print(f"Asks where nobody could be asked: {report['nobody_to_ask']}")
     print(f"Events on which a judge failed: {report['failed']}")
     print(

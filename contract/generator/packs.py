@@ -33,19 +33,29 @@ def load(folder: Path) -> dict[str, RuleFile]:
         for rule in pack.rules:
             if rule.id in seen:
                 raise InvalidContractError(f"packs/{name}.toml: the id {rule.id} is used twice")
-            if not rule.table["stops"] or not rule.table["passes"]:
-                raise InvalidContractError(f"packs/{name}.toml: {rule.id} needs stops and passes")
+            key = "approves" if rule.approves else "stops"
+            if not rule.table[key] or not rule.table["passes"]:
+                raise InvalidContractError(f"packs/{name}.toml: {rule.id} needs {key} and passes")
+            if rule.approves and (pack.pack["default"] or not all(r.approves for r in pack.rules)):
+                raise InvalidContractError(
+                    f"packs/{name}.toml: a pack that approves is off by default, and stops nothing"
+                )
             seen.add(rule.id)
     return packs
 
 
 def pack_lines(folder: Path) -> str:
-    """Return a line `[NAME, VALUE]` for each heading of the index, and two for all the packs."""
+    """Return a line `[NAME, VALUE]` for each heading of the index, and three for all the packs."""
     packs = load(folder)
     pack_of = {rule: name for name, pack in packs.items() for rule in pack.rules}
     lines: dict[str, Any] = {
         "packs": {name: pack.pack["default"] for name, pack in packs.items()},
         "ids": [[rule.id, name, rule.decision] for rule, name in pack_of.items()],
+        "approving": {
+            name: [{**_for_a_hook(rule), "clauses": rule.clauses} for rule in pack.rules]
+            for name, pack in packs.items()
+            if any(rule.approves for rule in pack.rules)
+        },
     }
     for heading, entries in sorted(indexed(pack_of).items()):
         lines[heading] = [

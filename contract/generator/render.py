@@ -19,6 +19,7 @@ from contract.generator import (
     programs,
     pydantic_models,
     python,
+    read_only,
     replies,
     rule_schema,
     secrets,
@@ -54,6 +55,8 @@ def render(root: Path) -> dict[str, bytes]:
     contract = load(root / "contract")
     jinja = _environment(root, contract)
     texts = {programs.OUTPUT: programs.program_lines(root / "contract/programs")}
+    allowlist = root / "contract/packs/read-only/allowlist.toml"
+    texts[read_only.OUTPUT] = read_only.allowlist_json(allowlist)
     texts[packs.OUTPUT] = packs.pack_lines(root / "contract/packs")
     for template in jinja.list_templates(extensions=["j2"]):
         if template not in (_SCHEMA_TEMPLATE, _README_TEMPLATE):

@@ -31,6 +31,9 @@ _INTERRUPTED = 130  # what a shell reports for Ctrl-C
 @options.judges_if_any
 @options.protect
 @options.effects
+@click.option(
+    "--may-approve", is_flag=True, help="With --transcripts, also count the approved calls."
+)
 @filters
 @options.timeout
 @json_option
@@ -40,6 +43,7 @@ def replay(
     judges: tuple[str, ...],
     protect: bool,
     effects: bool,
+    may_approve: bool,
     timeout_ms: int,
     as_json: bool,
     **given: Any,
@@ -53,7 +57,11 @@ def replay(
     """
     if transcripts:
         specs = _specs(judges or ("policy",), protect)
-        raise SystemExit(_replay_transcripts(paths, specs, effects, timeout_ms, as_json, given))
+        raise SystemExit(
+            _replay_transcripts(paths, specs, effects, may_approve, timeout_ms, as_json, given)
+        )
+    if may_approve:
+        raise click.UsageError("--may-approve needs --transcripts.")
     if paths:
         raise click.UsageError(f"A PATH, such as {paths[0]!r}, needs --transcripts.")
     if not judges:
@@ -73,6 +81,7 @@ def _replay_transcripts(
     paths: tuple[str, ...],
     specs: list["Spec"],
     effects: bool,
+    may_approve: bool,
     timeout_ms: int,
     as_json: bool,
     given: dict[str, Any],
@@ -83,19 +92,25 @@ def _replay_transcripts(
     from acp_core.transcripts import ReplayError
     from acp_core.transcripts.judges import Judges
     from acp_core.transcripts.replay import Period, replay
-    from acp_core.transcripts.report import Report
+    from acp_core.transcripts.report import Approvals, Report
 
     if given["decisions"]:
         raise click.UsageError("--decision selects records of the ledger. A transcript has none.")
     since, until = given["since"], given["until"]
     period = Period(-math.inf if since is None else since, math.inf if until is None else until)
-    report = Report()
+    report = Report(approvals=Approvals() if may_approve else None)
     try:
         conversations = _conversations(paths, given, report.unread)
         with (
             TemporaryDirectory() as memory,
             closing(
-                Judges(specs, effects=effects, seconds=timeout_ms / 1000, memory=memory)
+                Judges(
+                    specs,
+                    effects=effects,
+                    seconds=timeout_ms / 1000,
+                    memory=memory,
+                    may_approve=may_approve,
+                )
             ) as judges,
             closing(replay(conversations, judges, period, report)) as calls,
         ):

@@ -67,6 +67,14 @@ def _print_totals(report: Json) -> None:
         f"Asks: {report['asks']:,} ({rates['asks']:.1f} in 1,000). "
         f"Denies: {report['denies']:,} ({rates['denies']:.1f} in 1,000)."
     )
+    if approvals := report.get("approvals"):
+        shares = [
+            _share(
+                approvals["approved_shell_commands"], approvals["shell_commands"], "shell command"
+            ),
+            _share(approvals["approved_calls"], approvals["calls"], "call"),
+        ]
+        say(f"Approved: {', and '.join(shares)}.")
     say("A replay assumes a yes to each ask.", "note")
     if report["nobody_to_ask"]:
         blocks = f"{report['nobody_to_ask']:,} of the asks"
@@ -88,6 +96,10 @@ def _print_unread(unread: Json) -> None:
         say(f"{files} could not be read. The first is {first}.", "warning")
     if unread["other_files"]:
         say(f"{_count(unread['other_files'], 'other JSON file')} held no conversation.", "note")
+
+
+def _share(part: int, whole: int, noun: str) -> str:
+    return f"{part:,} of {_count(whole, noun)} ({part / max(whole, 1):.1%})"
 
 
 def _name(rule: Json) -> str:

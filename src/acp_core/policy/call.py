@@ -97,6 +97,8 @@ class Call:
         ]
         self.code = [gap.argv or tuple(gap.text.split()[:50]) or ("?",) for gap in self.hidden_code]
         """The commands that run code which we cannot inspect."""
+        self.fired: list[str] = []
+        """The rules that have fired on it, even if an exception or an earlier yes lifts them."""
         self._writing_code: dict[str, bool] = {}
         self._files: dict[str, list[File]] = {
             meaning: [] for meaning in (SHOWS, CHANGES, REPLACES, NAMES, LOOKS, RUNS)

@@ -77,7 +77,9 @@ class Report:
             self.files.append(file.path)
             for rule in file.rules:
                 self.rule_count += 1
-                self.example_count += len(rule.table["stops"]) + len(rule.table["passes"])
+                self.example_count += sum(
+                    len(rule.table[key]) for key in ("stops", "approves", "passes")
+                )
                 self._fail(list(failures_of(rule, catalogue)))
         self._fail(catalogue.problems)
 

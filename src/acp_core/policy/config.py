@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 NAME, PROJECT_FILE = "policy.toml", ".acp/policy.toml"
 RULES_FOLDER, PROJECT_RULES = "rules.d", ".acp/rules.d"
+APPROVE = "approve"
+"""The level of an approve rule that is on. No setting can give it."""
 _MISSPELT = 0.85  # how alike an unknown id and a known one must be
 _PUBLIC = (
     *"github.com githubusercontent.com anthropic.com pypi.org pythonhosted.org npmjs.org".split(),
@@ -94,7 +96,11 @@ class Config:
         rules.pack_names = {name for name in packs.defaults() if self._is_on(name)}
         if self.levels.keys() - RULES.keys():
             # To give a rule a level switches it on, but not the rest of its pack.
-            pack_of = {name: pack for name, (pack, _) in packs.decisions().items()}
+            pack_of = {
+                name: pack
+                for name, (pack, decision) in packs.decisions().items()
+                if decision != APPROVE
+            }
             partly_on = {pack_of.get(name) for name in self.levels} - rules.pack_names
             for name, pack in pack_of.items():
                 if pack in partly_on:
@@ -135,7 +141,9 @@ class Config:
     @cached_property
     def _own_decisions(self) -> dict[str, str]:
         """The decision of each rule in a file. Of two with one id, the stricter counts."""
-        rules = sorted(self._rule_files.own_rules(), key=lambda rule: LEVELS.index(rule.decision))
+        rules = sorted(
+            self._rule_files.own_rules(), key=lambda rule: (APPROVE, *LEVELS).index(rule.decision)
+        )
         return {rule.id: rule.decision for rule in rules}
 
     def _check_id(self, file: str, name: str, where: str) -> None:
@@ -173,7 +181,7 @@ class Config:
         loosened = [key for key in LOOSENING if tightens and data.pop(key, None)]
         self.users_may += data.pop("users_may", [])
         for pack, is_on in data.pop("packs", {}).items():
-            if tightens and not is_on and self._is_on(pack):
+            if tightens and self._loosens(pack, is_on):
                 loosened.append(f"packs.{pack}")
             else:
                 self._packs[pack] = is_on
@@ -187,6 +195,21 @@ class Config:
                 f"{file} may only tighten the policy. Ignored: {', '.join(loosened)}."
             )
 
+    def _loosens(self, pack: str, is_on: bool) -> bool:
+        """Return whether to switch a pack so would let more calls through."""
+        from acp_core.rules import packs
+
+        return is_on != self._is_on(pack) and is_on == (pack in packs.approving())
+
+    def _is_approve_rule(self, name: str) -> bool:
+        from acp_core.rules import packs
+
+        if name in RULES:
+            return False
+        if name in packs.decisions():
+            return packs.decisions()[name][1] == APPROVE
+        return self._own_decisions.get(name) == APPROVE
+
     def _take_levels(self, file: str, levels: dict[str, str], *, tightens: bool) -> list[str]:
         """Set the levels of some rules. Return the keys that were ignored, since they loosen."""
         implied = {
@@ -194,7 +217,11 @@ class Config:
         }
         ignored = []
         for name, level in (implied | levels).items():
-            if not tightens or LEVELS.index(level) >= LEVELS.index(self._level_of(name) or "off"):
+            if self._is_approve_rule(name):
+                self.levels[name], self.set_by[name] = "off", file
+                if level != "off":
+                    self.ignored.append(f"{file}: {name} approves calls, so {level} means off.")
+            elif not tightens or LEVELS.index(level) >= LEVELS.index(self._level_of(name) or "off"):
                 self.levels[name], self.set_by[name] = level, file
             elif name in levels:
                 ignored.append(f"rules.{name}")

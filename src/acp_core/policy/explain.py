@@ -34,11 +34,18 @@ def explained(
         if flagged:
             conversation.flag("private", "--flagged")
             conversation.flag("untrusted", "--flagged")
-        hits = policy.hits(Call(analysis, config, conversation), config, conversation)
+        call = Call(analysis, config, conversation)
+        hits = policy.hits(call, config, conversation)
+    approval = policy.approval(call, config)
     distinct = dict.fromkeys((hit.rule, hit.level, hit.reason) for hit in hits)
     return {
         "level": hits[0].level if hits else "allow",
         "hits": [{"rule": rule, "level": level, "reason": why} for rule, level, why in distinct],
+        "approval": {
+            "approved": bool(approval.rules),
+            "rules": approval.rules,
+            "reason": approval.reason,
+        },
         "runs": [_shown(step) for step in analysis.steps],
         "unresolved": [f"{each.text} ({each.kind})" for each in analysis.gaps],
         "settings": [*config.files, *(file.path for file, _ in config.rules.files)],

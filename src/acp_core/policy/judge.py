@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from acp_core.judges.spec import ManifestSpec, PolicySpec
     from acp_core.policy.catalogue import Hit
     from acp_core.policy.stops import Stop
+    from acp_core.rules.approval.coverage import Approval
 
 _CALLS = (EventKind.PRE_TOOL, EventKind.UNKNOWN)  # a payload that names no event may be a call
 _MAX_MISTAKES = 5
@@ -182,6 +183,9 @@ class Policy(ExternalJudge):
             stop.lift(hits, config)
         verdict, reasons = verdict_for(hits, origin, conversation)
         yield stop.with_advice(verdict, hits, config) if stop else verdict
+        may_approve = self._options.may_approve and is_call and not problems
+        if may_approve and self.approval(call, config).rules:
+            yield Verdict.allow(approve=True)
         if stop:
             stop.record(verdict, hits, reasons)
         elif origin.has_run and store.awaits_result(origin.call_id):
@@ -245,6 +249,15 @@ class Policy(ExternalJudge):
             add_server(call, event, config, conversation)
         return call
 
+    def approval(self, call: Call, config: Config) -> Approval:
+        """Return whether the approve rules cover a call, once `hits` has seen it."""
+        from acp_core.rules.approval.coverage import Approval, approval_of
+
+        if call.fired:
+            return Approval(reason=f"the rule {call.fired[0]} fires")
+        rules = config.rules.approving(config.levels)
+        return approval_of(rules, call.analysis, call.tool, call.input, config.is_sensitive)
+
     def hits(self, call: Call, config: Config, conversation: Conversation) -> list[Hit]:
         """Return the rules that fire on this call, the strictest first."""
         commands = tampering.commands_on_the_guardrail(call)
@@ -274,6 +287,8 @@ class Policy(ExternalJudge):
             ]
         found = {}
         for hit in (hit for group in groups for hit in group):
+            if config.levels.get(hit.rule, hit.level) != "off":
+                call.fired.append(hit.rule)
             hit.level = config.level(hit)
             if hit.level != "off" and not approvals.is_approved(conversation, hit):
                 found[hit.rule, hit.reason, hit.level, hit.destination, hit.command] = hit

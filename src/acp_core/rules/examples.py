@@ -15,6 +15,7 @@ from acp_core.effects.lines import add_line
 from acp_core.effects.paths import Paths, slashed
 from acp_core.effects.tools import add_tool
 from acp_core.programs.catalogue import Catalogue
+from acp_core.rules.approval.coverage import approval_of
 from acp_core.rules.rule import Match, Rule
 from acp_core.rules.ruleset import RuleSet
 
@@ -23,6 +24,9 @@ Example = Mapping[str, Any]
 
 def failures_of(rule: Rule, catalogue: Catalogue) -> Iterator[str]:
     """Yield a sentence for each example that a rule gets wrong."""
+    if rule.approves:
+        yield from _failures_of_approval(rule, catalogue)
+        return
     rules = RuleSet.of_one(rule)
     for key, must_fire in (("stops", True), ("passes", False)):
         for index, example in enumerate(rule.table[key]):
@@ -30,6 +34,18 @@ def failures_of(rule: Rule, catalogue: Catalogue) -> Iterator[str]:
                 what = "does not fire" if must_fire else "fires"
                 where = f"{rule.source}: rule {rule.id}: {key}[{index}]"
                 yield f"{where}: it {what} on {shown(example)}"
+
+
+def _failures_of_approval(rule: Rule, catalogue: Catalogue) -> Iterator[str]:
+    for key in ("approves", "passes"):
+        for index, example in enumerate(rule.table[key]):
+            with _project_for(example) as project:
+                approval = approval_of([rule], *_analysed(example, project, catalogue))
+            where = f"{rule.source}: rule {rule.id}: {key}[{index}]"
+            if key == "approves" and not approval.rules:
+                yield f"{where}: it does not approve {shown(example)}: {approval.reason}"
+            elif key == "passes" and approval.rules:
+                yield f"{where}: it approves {shown(example)}"
 
 
 def shown(example: Example) -> str:
@@ -41,13 +57,21 @@ def shown(example: Example) -> str:
 def matches_on(example: Example, rules: RuleSet, catalogue: Catalogue) -> list[Match]:
     """Return the matches of some rules on an example. With no real repository, a look fails."""
     with _project_for(example) as project:
-        analysis = Analysis(Paths(project, project, os.environ), catalogue)
-        tool, given = _call_of(example)
-        if "powershell" in example:
-            add_line(analysis, example["powershell"], "powershell")
-        else:
-            add_tool(analysis, _event(tool, given, project))
+        analysis, tool, given = _analysed(example, project, catalogue)
         return list(rules.matches(analysis, rules.guesses(analysis), tool, given, {}))
+
+
+def _analysed(
+    example: Example, project: str, catalogue: Catalogue
+) -> tuple[Analysis, str, dict[str, Any]]:
+    """Return the analysis of an example, with its tool and its input."""
+    analysis = Analysis(Paths(project, project, os.environ), catalogue)
+    tool, given = _call_of(example)
+    if "powershell" in example:
+        add_line(analysis, example["powershell"], "powershell")
+    else:
+        add_tool(analysis, _event(tool, given, project))
+    return analysis, tool, given
 
 
 def _call_of(example: Example) -> tuple[str, dict[str, Any]]:

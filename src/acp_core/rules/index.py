@@ -26,6 +26,8 @@ def indexed(rules: Iterable[Rule]) -> dict[str, list[Entry]]:
     """Return the clauses of some rules, each under the headings of the calls that it can match."""
     index: dict[str, list[Entry]] = {}
     for rule in rules:
+        if rule.approves:
+            continue
         for clause in rule.clauses:
             clues = _clues(clause)
             stored = {**clause, WORD_CLUES: _word_clues(clause)}

@@ -43,7 +43,10 @@ class Rules(ExternalJudge):
         fallback = account_data_folder() if options.installed and not options.home else None
         self._home = data_folder(options.home or fallback)
         self._rules = RuleSet()
-        self._rules.add(self._path)
+        self._may_approve = options.may_approve
+        folder, found, _ = f"{self._path}/".rpartition("/.acp/")
+        is_projects = bool(found) and f"{folder}/.acp" != slashed(self._home)
+        self._rules.add(self._path, may_approve=not is_projects)
 
     def check(self) -> None:
         """Raise if a file has a mistake, or if there is no rule at all."""
@@ -74,6 +77,11 @@ class Rules(ExternalJudge):
         self.check()
         if problems := analysis.catalogue.problems:
             raise JudgeError("; ".join(problems), remedies.MEND_PROGRAM_FILE)
+        if self._may_approve and not matches and (rules := self._rules.approving({})):
+            from acp_core.rules.approval.coverage import approval_of
+
+            if approval_of(rules, analysis, event.tool, event.input).rules:
+                yield Verdict.allow(approve=True)
 
 
 def _verdict(matches: list[Match]) -> Verdict:

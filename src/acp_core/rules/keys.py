@@ -12,6 +12,8 @@ TEXT, TEXTS, BOOLEAN, OPTIONS, TABLES, EXAMPLES = (
     "list of examples",
 )
 DECISIONS = ("deny", "ask", "alert")
+"""The decisions of a rule that fires, the strictest first."""
+APPROVE = "approve"
 USES = ("read", "write", "replace", "delete", "list", "run")
 LOOKS = ("uncommitted-changes", "untracked-files", "worktree-changes", "stashes")
 ID = r"[A-Za-z0-9][A-Za-z0-9_.-]{0,79}"
@@ -69,9 +71,15 @@ CONDITIONS = {
         TEXTS, "What the call writes holds this text. For a shell, the whole line counts."
     ),
     "text": Key(TEXTS, "The command line, or any text in the tool's input, holds this text."),
+    "only_reads": Key(
+        BOOLEAN, "For an approve rule: the command or tool only reads plain files of the project."
+    ),
 }
+OF_AN_APPROVAL = """command only_operands branch context files use in_project temporary exists
+    recursive host url sends loopback mcp tool only_reads""".split()
+"""The conditions that an approve rule may have outside `unless`."""
 UNLESS = Key(TABLES, "Conditions under which the rule does not fire. One table is enough.")
-EXEMPTION = {name: key for name, key in CONDITIONS.items() if name != "look"}
+EXEMPTION = {name: key for name, key in CONDITIONS.items() if name not in ("look", "only_reads")}
 """The keys of a table of `unless`."""
 ALTERNATIVE = {**CONDITIONS, "unless": UNLESS}
 """The keys of a table of `any`."""
@@ -82,7 +90,7 @@ NEEDS = {
 }
 """Outside `unless`, a key on the left says nothing without the one on its right."""
 SETTINGS = {
-    "decision": Key(TEXT, "What happens to a call that matches.", DECISIONS),
+    "decision": Key(TEXT, "What happens to a call that matches.", (*DECISIONS, APPROVE)),
     "if_unknown": Key(
         TEXT,
         "What happens if a variable or a file of unknown use might match. The default is `ask`.",
@@ -104,7 +112,8 @@ RULE = {
     "any": Key(TABLES, "Further conditions, of which one table must hold. Each may have `unless`."),
     "unless": UNLESS,
     "stops": Key(EXAMPLES, "Calls on which the rule must fire."),
-    "passes": Key(EXAMPLES, "Calls on which it must not."),
+    "approves": Key(EXAMPLES, "Calls that an approve rule must approve by itself."),
+    "passes": Key(EXAMPLES, "Calls on which it must not fire, or which it must not approve."),
 }
 DEFAULTS = {**SETTINGS, "unless": UNLESS}
 """The keys of `[defaults]`, which hold for each rule of the file."""

@@ -50,6 +50,19 @@ def matches_of(
         yield candidate.match(clause, sure=result == YES)
 
 
+def holds_for_sure(
+    rule: Rule,
+    clause: Clause,
+    facts: Facts,
+    step: Step | None,
+    file: File | None,
+    connection: Connection | None,
+) -> bool:
+    """Return whether all the conditions of a clause hold for these things, in every reading."""
+    command = next((each for each in facts.commands if each.step is step), None)
+    return _Candidate(rule, facts, None, command, file, connection).fit(clause, strict=True) == YES
+
+
 def _candidates(
     rule: Rule, clause: Clause, facts: Facts, project: str | None
 ) -> Iterator[_Candidate]:

@@ -46,6 +46,15 @@ def decisions() -> dict[str, tuple[str, str]]:
 
 
 @cache
+def approving() -> dict[str, list[Rule]]:
+    """Return the rules of each pack that approves calls. Such a pack has no other rules."""
+    return {
+        pack: [Rule(table, f"pack {pack}") for table in tables]
+        for pack, tables in _line("approving").items()
+    }
+
+
+@cache
 def entries(heading: str) -> list[Entry]:
     """Return the clauses that stand under a heading of the index."""
     found = []

@@ -109,19 +109,26 @@ def _rule(own: dict[str, Any], defaults: dict[str, Any], path: str) -> Rule:
         *_exemptions(defaults.get("unless", []), "defaults.unless"),
         *_exemptions(own.get("unless", []), "unless"),
     ]
+    approves = table["decision"] == keys.APPROVE
     if "any" in own:
         clauses = [
-            _clause(shared, each, unless, f"any[{index}].") for index, each in enumerate(own["any"])
+            _clause(shared, each, unless, f"any[{index}].", approves)
+            for index, each in enumerate(own["any"])
         ]
     else:
-        clauses = [_clause(shared, {}, unless, "")]
-    for key in ("stops", "passes"):
+        clauses = [_clause(shared, {}, unless, "", approves)]
+    wrong, right = ("stops", "approves") if approves else ("approves", "stops")
+    if own.get(wrong):
+        raise MistakeError(
+            f"with decision {table['decision']}, the examples are {right} and passes"
+        )
+    for key in ("stops", "approves", "passes"):
         table[key] = [_example(each, f"{key}[{i}]") for i, each in enumerate(own.get(key, []))]
     return Rule({**table, "clauses": clauses}, path)
 
 
 def _clause(
-    shared: dict[str, Any], alternative: object, unless: list[Clause], where: str
+    shared: dict[str, Any], alternative: object, unless: list[Clause], where: str, approves: bool
 ) -> Clause:
     """Return one way in which a rule can match: its own conditions, and one table of `any`."""
     spend(20 + len(unless))
@@ -135,7 +142,33 @@ def _clause(
     for key, needed in keys.NEEDS.items():
         if key in clause and needed not in clause:
             raise MistakeError(f"{where}{key} needs {needed} beside it")
+    if approves:
+        clause |= _of_an_approval({**shared, **own}, where)
+    elif "only_reads" in clause:
+        raise MistakeError(f'{where}only_reads needs decision = "approve"')
     return {**clause, "unless": unless}
+
+
+def _of_an_approval(conditions: dict[str, Any], where: str) -> dict[str, Any]:
+    """Check the conditions of an approve rule. Return its commands, with their words as written."""
+    import shlex
+
+    for key in conditions:
+        if key not in keys.OF_AN_APPROVAL:
+            raise MistakeError(f"{where}{key} cannot approve a call. It may stand in unless")
+    if conditions.get("only_reads") is False:
+        raise MistakeError(f"{where}only_reads can only be true")
+    if not conditions.keys() & {"command", "files", "host", "url", "mcp", "tool", "only_reads"}:
+        raise MistakeError("an approve rule needs command, files, host, url, mcp or tool")
+    commands = []
+    for text in conditions.get("command", ()):
+        words = shlex.split(re.sub(r"\s", " ", text))
+        if re.search(r"[*?[]", words[0]) or {"**", "$"} & set(words[:-1]):
+            raise MistakeError(
+                f"{where}command: {text[:80]!r} must name its program, and have ** or $ only last"
+            )
+        commands.append([alternatives(word) for word in words])
+    return {"command": commands} if commands else {}
 
 
 def _exemptions(tables: list[object], where: str) -> list[Clause]:

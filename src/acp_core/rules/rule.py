@@ -23,6 +23,8 @@ class Rule:
         """The path of its file, or `pack NAME`."""
         self.id: str = table["id"]
         self.decision: str = table["decision"]
+        self.approves = self.decision == "approve"
+        """Such a rule never fires. `acp_core.rules.approval` applies it."""
         self.message: str = table["message"]
         self.clauses: list[Clause] = table["clauses"]
         self.asks_if_unknown: bool = table.get("if_unknown", "ask") == "ask"

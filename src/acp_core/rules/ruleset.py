@@ -84,8 +84,8 @@ class RuleSet:
         rules.files.append((LoadedFile(rule.source, [rule], []), None))
         return rules
 
-    def add(self, path: str, project: str | None = None) -> None:
-        """Add a rule file, or each `*.toml` of a folder."""
+    def add(self, path: str, project: str | None = None, *, may_approve: bool = True) -> None:
+        """Add a rule file, or each `*.toml` of a folder. A project's files never approve."""
         mistakes = self.mistakes_of_projects if project else self.mistakes
         try:
             paths = _files_in(path) if os.path.isdir(path) else [path]
@@ -99,11 +99,23 @@ class RuleSet:
         loaded = _within_limits(paths) if project else map(load, paths)
         for file in sorted(loaded, key=lambda file: file.path):
             found = [*file.mistakes, *self._reused_ids(file, project)]
+            if project or not may_approve:
+                found += self._refused_approvals(file)
             mistakes += found
             self.files.append((file, project))
             if project and found:
                 in_force = [rule for rule in file.rules if rule not in self._refused]
                 self.broken_files_of_projects[file.path] = in_force
+
+    def _refused_approvals(self, file: LoadedFile) -> Iterator[str]:
+        """Leave out each approve rule of a project's file, and yield a mistake for it."""
+        from acp_core.rules.reading import mistake
+
+        for rule in file.rules:
+            if rule.approves:
+                self._refused.add(rule)
+                cause = "a project's files cannot approve a call. Move it to your own rules.d"
+                yield mistake(file.path, f"rule {rule.id}: {cause}")
 
     def _reused_ids(self, file: LoadedFile, project: str | None) -> Iterator[str]:
         """Yield a mistake for each id that is taken.
@@ -130,6 +142,13 @@ class RuleSet:
     def own_rules(self) -> list[Rule]:
         """Return the rules of the files."""
         return [rule for file, _ in self.files for rule in file.rules if rule not in self._refused]
+
+    def approving(self, levels: Mapping[str, str]) -> list[Rule]:
+        """Return the approve rules that are on. Any level that settings give switches one off."""
+        rules = [rule for rule in self.own_rules() if rule.approves]
+        for name in sorted(self.pack_names):
+            rules += packs.approving().get(name, ())
+        return [rule for rule in rules if rule.id not in levels]
 
     def has_own_rule(self, name: str) -> bool:
         """Return whether one of the files has a rule with this id."""

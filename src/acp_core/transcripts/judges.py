@@ -45,6 +45,8 @@ class Answer:
     objections: list[Json] = field(default_factory=list)
     """Each ask or deny, with its `decision`, `judge`, `reason` and the policy's `rules`."""
     failures: list[str] = field(default_factory=list)
+    has_approval: bool = False
+    """Whether a judge approved the call. That counts only if none objected or failed."""
 
     def strictest(self) -> Json | None:
         """Return the first deny, or else the first ask."""
@@ -55,11 +57,18 @@ class Judges:
     """The judges, isolated. `memory` is the folder for what the policy remembers."""
 
     def __init__(
-        self, specs: Sequence[Spec], *, effects: bool, seconds: float, memory: str
+        self,
+        specs: Sequence[Spec],
+        *,
+        effects: bool,
+        seconds: float,
+        memory: str,
+        may_approve: bool = False,
     ) -> None:
         self._setup = {
             "judges": [spec.text for spec in specs],
             "effects": effects,
+            "may_approve": may_approve,
             "home": data_folder(),
             "memory": memory,
         }
@@ -120,6 +129,7 @@ class Judges:
         answer = Answer(
             [finding for finding in findings if "decision" in finding],
             [finding["failure"] for finding in findings if "failure" in finding],
+            any("approve" in finding for finding in findings),
         )
         if is_done is None:
             self._kill()

@@ -73,6 +73,10 @@ class _ConversationRun:
             self._calls += 1
             if objection:
                 self._stops.append(self._stop(step, objection))
+            if approvals := self._report.approvals:
+                event = adapter_of(self._conversation.agent).parse(step.payload)
+                is_approved = answer.has_approval and not objection and not answer.failures
+                approvals.count(is_shell=event.tool == "Bash", is_approved=is_approved)
         elif objection:
             self._report.other_stops[step.kind] += 1
 

@@ -42,6 +42,22 @@ class ConversationCounts:
 
 
 @dataclass
+class Approvals:
+    """How many calls the judges approved."""
+
+    calls: int = 0
+    approved_calls: int = 0
+    shell_commands: int = 0
+    approved_shell_commands: int = 0
+
+    def count(self, *, is_shell: bool, is_approved: bool) -> None:
+        self.calls += 1
+        self.approved_calls += is_approved
+        self.shell_commands += is_shell
+        self.approved_shell_commands += is_shell and is_approved
+
+
+@dataclass
 class Report:
     """All that a replay has found so far."""
 
@@ -52,6 +68,8 @@ class Report:
     """On how many events a judge failed, by the cause."""
     unread: Unread = field(default_factory=Unread)
     interrupted: bool = False
+    approvals: Approvals | None = None
+    """None without `--may-approve`."""
 
     def to_dict(self) -> Json:
         """Return the report as `--json` prints it. Rules and conversations come worst first."""
@@ -64,6 +82,7 @@ class Report:
             "conversations": len(self.conversations),
             "calls": calls,
             **_figures(stops, calls),
+            **({"approvals": asdict(self.approvals)} if self.approvals else {}),
             "stopped_prompts": self.other_stops["prompt_submit"],
             "stopped_results": self.other_stops["post_tool"],
             "failed": self.failures.total(),

@@ -41,6 +41,7 @@ class Worker:
             beside=self._specs,
             hook_pid=os.getppid(),
             assumes_yes=True,
+            may_approve=setup["may_approve"],
         )
         self._memory: str = setup["memory"]
         self._own_environment = dict(os.environ)
@@ -98,6 +99,8 @@ class Worker:
     def _report(self, finding: Verdict | Failure) -> None:
         if isinstance(finding, Failure):
             self._send({"failure": finding.cause})
+        elif finding.approve:
+            self._send({"approve": True})
         elif finding.decision is not Decision.ALLOW:
             reason = finding.reason or finding.user_message or ""
             rules = [hit.rule for hit in self._hits if hit.level != "alert"]

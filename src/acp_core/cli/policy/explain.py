@@ -78,6 +78,11 @@ def _show(found: dict[str, Any], entries: list[dict[str, str]]) -> None:
     say("no rule fires" if not found["hits"] else "the strictest rule decides", found["level"])
     for hit in found["hits"]:
         say(f"  {hit['rule']} ({hit['level']}): {hit['reason']}")
+    approval = found["approval"]
+    if approval["approved"]:
+        say(f"by {', '.join(approval['rules'])}, if the hook has --may-approve", "approved")
+    else:
+        say(approval["reason"], "not approved")
     for label in ("runs", "unresolved", "settings", "note"):
         for text in found[label]:
             say(text, label)
