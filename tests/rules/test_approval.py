@@ -72,7 +72,7 @@ class Place:
             path = self.data / "rules.d" if judge == "rules" else judge
             loaded = Rules(parse_spec(f"rules:{path}"), options)
         event = ADAPTERS["claude"].parse(self.payload(call, cwd))
-        return any([verdict.approve for verdict in loaded.answers(event)])
+        return any(verdict.approve for verdict in list(loaded.answers(event)))
 
     def acp(self, *words):
         argv = [Path(sys.executable).with_name("acp"), *words]
@@ -442,7 +442,7 @@ def test_sensitive_paths_of_the_settings(place):
 def test_a_command_rule_covers_the_whole_call(place, judge):
     commands = '["npm test", "go vet **", "uv run pytest", "make lint $", "bash **", "env **"]'
     place.rules(approve(f"command = {commands}"), approve('command = "./check"', "script"))
-    good = ["npm test", "npm test src/a.py 2>&1", "npm test && go vet -v ./...", "uv run pytest"]
+    good = ["npm test", "npm test src/a.py 2>&1", "npm test && go vet -v ./src", "uv run pytest"]
     good += ["make lint", "./check"]
     assert [line for line in good if not place.approves(line, judge)] == []
     bad = lines("""

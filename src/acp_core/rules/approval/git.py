@@ -8,7 +8,6 @@ from contextlib import suppress
 
 from acp_core.effects.git.config import UnreadableError, parse_config, read_file
 from acp_core.effects.git.layout import common_folder, find_git_folder, git_folder
-from acp_core.effects.git.process import Git
 from acp_core.effects.git.repository import Repository
 from acp_core.rules.approval import NotApprovedError
 from acp_core.rules.approval.allowlist import Arguments, GlobMatch, allowlist
@@ -17,6 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from acp_core.effects.git.process import Git
     from acp_core.rules.approval.project import Project
 
 _SUBMODULE_MODE = "160000"
@@ -50,7 +50,7 @@ def check_git(words: Sequence[str], directory: str, project: Project, checked: s
         for word in arguments.operands:
             project.check_read(word, directory, recursive=True)
         return
-    git = Git(project.paths.environ, project.folders)
+    git = project.git
     _check_repository(top, git, project, checked)
     if arguments.has("shows_settings"):
         for file in Repository(git_folder(top), project.paths.home, project.paths.environ).files:
@@ -150,6 +150,8 @@ def _files_shown(
         return []
     if arguments.given.keys().isdisjoint(allowlist()["git"]["hides_names"]):
         end = words.index("--") if "--" in words else len(words)
+        if not arguments.late_words:  # git takes no option after a path
+            end -= len(before_dashes)
         ours = _ONLY_NAMES if words[0] == "diff" else (*_ONLY_NAMES, "--format=")
         if "--" not in (value for values in arguments.given.values() for value in values):
             with suppress(UnreadableError):  # as for an unknown revision

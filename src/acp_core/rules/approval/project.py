@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from fnmatch import fnmatchcase
+from functools import cached_property
 
 from acp_core.effects.git.config import read_file
 from acp_core.effects.paths import project_folders
@@ -15,6 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
+    from acp_core.effects.git.process import Git
     from acp_core.effects.paths import Paths
 
 _MAX_LISTED = 20_000
@@ -38,6 +40,13 @@ class Project:
         """The folders in which a search has found nothing to object to."""
         self.is_too_wide = _is_within(os.path.realpath(paths.home), self.folders[0])
         """Whether it is the home folder, or one above that."""
+
+    @cached_property
+    def git(self) -> Git:
+        """The git that looks into it. All the commands of a call share its time."""
+        from acp_core.effects.git.process import Git
+
+        return Git(self.paths.environ, self.folders)
 
     def holds(self, real: str) -> bool:
         """Return whether a path with no links is the project, or lies below it."""
