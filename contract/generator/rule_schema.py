@@ -38,7 +38,10 @@ def rule_schema() -> Schema:
         "additionalProperties": False,
         "if": {"required": ["defaults"], "properties": {"defaults": {"required": ["decision"]}}},
         "else": {"properties": {"rule": {"items": {"required": ["decision"]}}}},
+        "allOf": [_by_decision()],
         "definitions": {
+            "approving": _approving(),
+            "stopping": _stopping(),
             "rule": rule,
             "any": _table(keys.ALTERNATIVE),
             "unless": {**_table(keys.EXEMPTION), "minProperties": 1},
@@ -91,6 +94,34 @@ def _each_alternative(schema: Schema) -> Schema:
     return {
         "properties": {"any": {"if": {"type": "array"}, "then": {"items": schema}, "else": schema}}
     }
+
+
+def _by_decision() -> Schema:
+    """Return that each rule fits its decision, which `[defaults]` may give."""
+    approves = {"properties": {"decision": {"const": keys.APPROVE}}}
+    says_so = {**approves, "required": ["decision"]}
+
+    def rules(is_approving: Schema) -> Schema:
+        each = {"if": is_approving, "then": _ref("approving"), "else": _ref("stopping")}
+        return {"properties": {"rule": {"items": each}}}
+
+    by_default = {"required": ["defaults"], "properties": {"defaults": says_so}}
+    return {"if": by_default, "then": rules(approves), "else": rules(says_so)}
+
+
+def _approving() -> Schema:
+    allowed: Schema = {key: False for key in keys.CONDITIONS if key not in keys.OF_AN_APPROVAL}
+    conditions = {"properties": {**allowed, "only_reads": {"const": True}}}
+    subject = {"anyOf": [{"required": [key]} for key in keys.SUBJECTS_OF_AN_APPROVAL]}
+    has_subject = {"if": subject, "else": {"required": ["any"], **_each_alternative(subject)}}
+    examples: Schema = {"properties": {"stops": {"const": []}}}
+    return {"allOf": [conditions, _each_alternative(conditions), has_subject, examples]}
+
+
+def _stopping() -> Schema:
+    conditions = {"properties": {"only_reads": False}}
+    examples: Schema = {"properties": {"approves": {"const": []}}}
+    return {"allOf": [conditions, _each_alternative(conditions), examples]}
 
 
 def _has_a_condition() -> Schema:

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -13,7 +14,9 @@ from acp_adapters import samples
 from acp_adapters.registry import ADAPTERS
 from acp_core.judges import JudgeError, LoadOptions
 from acp_core.judges.spec import parse_spec
+from acp_core.policy import pause
 from acp_core.policy.judge import Policy
+from acp_core.policy.state import Store
 from acp_core.rules.judge import Rules
 from tests.rules.conftest import rule
 
@@ -276,6 +279,7 @@ git diff /etc/passwd README.md
 git grep -O one
 git grep --untracked A
 git grep one HEAD
+git diff *.m?
 git show HEAD:.env
 git show :0:.env
 git show HEAD^{tree}
@@ -341,6 +345,7 @@ def test_the_approved_commands_change_nothing_and_show_nothing_sensitive(place):
         ("Bash", {"command": "ls", "description": "List", "run_in_background": False}, True),
         ("Bash", {"command": "ls", "dangerouslyDisableSandbox": True}, False),
         ("Bash", {"command": "ls", "env": {"A": "1"}}, False),
+        ("Bash", {"command": "ls", "workdir": "/etc"}, False),
         ("PowerShell", {"command": "ls"}, False),
         ("mcp__a__read", {"command": "ls"}, False),
     ],
@@ -380,6 +385,21 @@ def test_nested_repositories(place):
     place.commit("inner")
     assert place.approves("git status")
     place.git("-C", "inner", "config", "core.fsmonitor", "x")
+    assert not place.approves("git status")
+
+
+def test_a_git_folder_that_is_another_repositorys(place):
+    place.git("worktree", "add", "-q", "../tree")
+    assert place.approves("git log -p", cwd=place.home / "tree")
+    place.write("../forged/.git", f"gitdir: {place.root}/.git\n")
+    assert not place.approves("git log -p", cwd=place.home / "forged")
+
+
+def test_a_submodule(place):
+    place.git("clone", "-q", ".", "../library")
+    place.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", "../library", "lib")
+    assert place.approves("git status")
+    place.git("-C", "lib", "config", "filter.a.clean", "x")
     assert not place.approves("git status")
 
 
@@ -513,6 +533,14 @@ def test_rules_and_the_pack_cover_a_call_together(place):
 def test_a_rule_that_fires_rules_out_approval(place, decision, settings, expected):
     place.rules(rule('command = "ls"', decision=decision), settings=PACK + settings)
     assert place.approves("ls") is expected
+
+
+def test_a_paused_rule_rules_out_approval(place):
+    place.rules(rule('command = "ls"'), settings=PACK)
+    with closing(Store(str(place.data))) as store:
+        pause.begin(store, 600)
+    assert not place.approves("ls")
+    assert place.approves("pwd")
 
 
 @pytest.mark.parametrize("level", ["off", "ask"])

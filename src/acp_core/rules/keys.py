@@ -78,6 +78,8 @@ CONDITIONS = {
 OF_AN_APPROVAL = """command only_operands branch context files use in_project temporary exists
     recursive host url sends loopback mcp tool only_reads""".split()
 """The conditions that an approve rule may have outside `unless`."""
+SUBJECTS_OF_AN_APPROVAL = ("command", "files", "host", "url", "mcp", "tool", "only_reads")
+"""An approve rule needs one of these."""
 UNLESS = Key(TABLES, "Conditions under which the rule does not fire. One table is enough.")
 EXEMPTION = {name: key for name, key in CONDITIONS.items() if name not in ("look", "only_reads")}
 """The keys of a table of `unless`."""

@@ -158,8 +158,10 @@ def _of_an_approval(conditions: dict[str, Any], where: str) -> dict[str, Any]:
             raise MistakeError(f"{where}{key} cannot approve a call. It may stand in unless")
     if conditions.get("only_reads") is False:
         raise MistakeError(f"{where}only_reads can only be true")
-    if not conditions.keys() & {"command", "files", "host", "url", "mcp", "tool", "only_reads"}:
-        raise MistakeError("an approve rule needs command, files, host, url, mcp or tool")
+    if conditions.keys().isdisjoint(keys.SUBJECTS_OF_AN_APPROVAL):
+        raise MistakeError(
+            f"an approve rule needs one of {', '.join(keys.SUBJECTS_OF_AN_APPROVAL)}"
+        )
     commands = []
     for text in conditions.get("command", ()):
         words = shlex.split(re.sub(r"\s", " ", text))

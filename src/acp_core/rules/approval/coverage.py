@@ -140,8 +140,13 @@ class _Coverage:
             is_off = key in entry.get("switches", ()) and value is False
             if key not in known and value is not None and not is_off:
                 raise NotApprovedError(f"the input's key {key} may change what the call does")
-        if sum(bool(self._given.get(key)) for key in entry.get("directories", ())) > 1:
-            raise NotApprovedError("the input names two directories")
+        cwd = self._analysis.paths.cwd
+        named = [key for key in entry.get("directories", ()) if self._given.get(key)]
+        for key in named:
+            folder = os.path.normpath(str(self._given[key]))
+            is_checked = folder in (".", cwd) or cwd.endswith(f"/{folder}")
+            if not is_checked or len(named) > 1:
+                raise NotApprovedError(f"it cannot be told where {key} makes the command run")
 
     # Tools
 

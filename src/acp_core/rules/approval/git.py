@@ -7,7 +7,7 @@ import re
 from contextlib import suppress
 
 from acp_core.effects.git.config import UnreadableError, parse_config, read_file
-from acp_core.effects.git.layout import common_folder, find_git_folder, git_folder
+from acp_core.effects.git.layout import common_folder, find_git_folder, git_folder, worktrees
 from acp_core.effects.git.repository import Repository
 from acp_core.rules.approval import NotApprovedError
 from acp_core.rules.approval.allowlist import Arguments, GlobMatch, allowlist
@@ -96,6 +96,8 @@ def _check_repository(top: str, git: Git, project: Project, checked: set[str]) -
         return
     folder, paths = git_folder(top), project.paths
     common = common_folder(folder)
+    if top not in worktrees(top) or os.path.lexists(f"{common}/objects/info/alternates"):
+        raise NotApprovedError(f"{top}/.git leads to another repository")
     users_files = Repository(None, paths.home, paths.environ).files
     for file in Repository(folder, paths.home, paths.environ).files:
         for key, value in parse_config(read_file(file) or ""):
@@ -140,6 +142,8 @@ def _files_shown(
     ]
     if objects:  # this fails for a blob or a tree, of which the path cannot be told
         git.ask(directory, "rev-parse", *(f"{name}^{{commit}}" for name in objects))
+    if any(isinstance(word, GlobMatch) for word in words):
+        raise NotApprovedError(f"it cannot be told which files a glob gives `git {words[0]}`")
     if words[0] == "grep":
         if objects:
             raise NotApprovedError("`git grep` is not approved for a revision")
