@@ -70,8 +70,10 @@ def replayed(folders: list[Path], flags: list[str]) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as home:
         env = {"PATH": os.environ["PATH"], "HOME": home}
         if "--may-approve" in flags:
-            env["ACP_HOME"] = home
-            Path(home, "policy.toml").write_text("[packs]\nread-only = true\n")
+            data = Path(home, ".local/share/acp")
+            data.mkdir(parents=True)
+            env["ACP_HOME"] = str(data)
+            (data / "policy.toml").write_text("[packs]\nread-only = true\n")
         argv = [*ACP, "replay", "--transcripts", "--json", *map(str, folders), *flags]
         finished = subprocess.run(argv, env=env, stdout=subprocess.PIPE)
     if finished.returncode > 1:
