@@ -307,6 +307,7 @@ limits:
   - >-
     A later hook's allow cancels an ask, and the policy takes that for the person's yes. In a
     headless run an ask is a deny.
+  - A later hook's ask undoes a deny, if the person says yes.
   - A prompt that comes from the history, or is written in Vim mode, does not count as typed.
   - A rewrite is a deny that names the wanted input.
   - The output of a failed tool, such as a command that exits non-zero, cannot be withheld.

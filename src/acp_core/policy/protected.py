@@ -40,8 +40,8 @@ _GAP = r"""['"`\\,\s[\]]++(?:--?[\w-]*+['"`\\,\s[\]]++){0,20}+"""
 RECONFIGURING_CODE = (
     rf"\bacp(?:\.exe)?{_GAP}"
     rf"(?:(?:un)?install|policy{_GAP}(?:allow|pause|reset|last)|ledger{_GAP}purge)"
-    r"|acp_core\.(?:cli|recorder|policy\.(?:pause|releases|state|stop_history))"
-    r"|from acp_core import [\w, (]{0,200}\bcli\b"
+    r"|acp_core\.(?:cli|install|recorder|policy\.(?:pause|releases|state|stop_history))"
+    r"|from acp_core import [\w, (]{0,200}\b(?:cli|install)\b"
 )
 """What gives away code that we cannot inspect, if it acts on us."""
 _NO_VALUE = (
