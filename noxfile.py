@@ -162,7 +162,9 @@ def live(session: nox.Session) -> None:
     """Hold the real agents to the host table. It takes `-- --latest` and `-- --record`."""
     _install_wheel(session, "live")
     agents = f"--agents={session.cache_dir / 'agents'}"
-    session.run("pytest", "-q", *_IN_PARALLEL, "tests/live", agents, *session.posargs)
+    # Tests that share a conversation go to one worker.
+    in_parallel = ("-n", str(_CORES), "--dist=loadgroup")
+    session.run("pytest", "-q", *in_parallel, "tests/live", agents, *session.posargs)
 
 
 @nox.session(default=False)

@@ -5,6 +5,8 @@ from typing import Any
 
 from contract.generator.model import Contract
 
+_INSTALLATION = {"registry": "npm", "python": None, "without": [], "program": None, "brotli": False}
+
 
 @dataclass(frozen=True)
 class Column:
@@ -12,6 +14,8 @@ class Column:
     name: str
     package: str | None
     version: str | None
+    installation: dict[str, Any]
+    """How the package is installed: the other keys of `release` in live.schema.json."""
     proves: bool
     """Whether a whole turn can be run offline."""
     claimed: list[str]
@@ -45,6 +49,7 @@ def _column(contract: Contract, agent: str, release: dict[str, Any]) -> Column:
         name=release.get("name", host["name"]),
         package=release.get("package"),
         version=release.get("version"),
+        installation={key: release.get(key, usual) for key, usual in _INSTALLATION.items()},
         proves=host["live"] is not None,
         claimed=[
             ability

@@ -21,6 +21,11 @@ def live_section(
     for ability in live["probes"]:
         check_one_of(f"{where}.probes", ability, abilities)
     older = live["older"] or {}
+    in_a_terminal = [row for row in live["arguments"] if row["when"] != "headless"]
+    if live["types_prompt_after"] and "prompt" in placeholders_in(in_a_terminal):
+        raise InvalidContractError(
+            f"{where}: with types_prompt_after, a row with $prompt needs `when: headless`"
+        )
     for row in (*live["environment"], *live["arguments"], *older.get("arguments", ())):
         used = placeholders_in(row)
         if "approval_mode" in used and not live["approval_mode"]:

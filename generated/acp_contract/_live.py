@@ -30,6 +30,13 @@ LIVE: dict[str, dict[str, Json]] = {
             }
         ],
         "older": None,
+        "dialog": "Do you want to proceed?",
+        "types_prompt_after": None,
+        "block_ends_run": False,
+        "off_switch": {
+            "file": ".claude/settings.json",
+            "content": {"disableAllHooks": True},
+        },
         "probes": {
             "redact_failed": {
                 "event": "PostToolUseFailure",
@@ -90,11 +97,6 @@ LIVE: dict[str, dict[str, Json]] = {
                 }
             ],
         },
-        "dialog": "Do you want to proceed?",
-        "off_switch": {
-            "file": ".claude/settings.json",
-            "content": {"disableAllHooks": True},
-        },
     },
     "codex": {
         "model": "gpt-5.5",
@@ -109,6 +111,10 @@ LIVE: dict[str, dict[str, Json]] = {
             }
         ],
         "older": None,
+        "dialog": "Would you like to run the following command?",
+        "types_prompt_after": None,
+        "block_ends_run": False,
+        "off_switch": {"file": ".codex/config.toml", "content": "[features]\nhooks = false\n"},
         "probes": {
             "approve": {
                 "event": "PermissionRequest",
@@ -226,8 +232,6 @@ LIVE: dict[str, dict[str, Json]] = {
                 },
             ],
         },
-        "dialog": "Would you like to run the following command?",
-        "off_switch": {"file": ".codex/config.toml", "content": "[features]\nhooks = false\n"},
     },
     "gemini": {
         "model": "gemini-2.5-pro",
@@ -254,6 +258,13 @@ LIVE: dict[str, dict[str, Json]] = {
             }
         ],
         "older": None,
+        "dialog": "Allow once",
+        "types_prompt_after": None,
+        "block_ends_run": False,
+        "off_switch": {
+            "file": ".gemini/settings.json",
+            "content": {"hooksConfig": {"enabled": False, "disabled": "$hook_names"}},
+        },
         "probes": {
             "approve": {
                 "event": "BeforeTool",
@@ -313,11 +324,6 @@ LIVE: dict[str, dict[str, Json]] = {
                 }
             ],
         },
-        "dialog": "Allow once",
-        "off_switch": {
-            "file": ".gemini/settings.json",
-            "content": {"hooksConfig": {"enabled": False, "disabled": "$hook_names"}},
-        },
     },
     "copilot": {
         "model": "mock-model",
@@ -355,6 +361,13 @@ LIVE: dict[str, dict[str, Json]] = {
             },
         ],
         "older": None,
+        "dialog": "Do you want to",
+        "types_prompt_after": None,
+        "block_ends_run": False,
+        "off_switch": {
+            "file": ".github/copilot/settings.json",
+            "content": {"disableAllHooks": True},
+        },
         "probes": {
             "approve": {
                 "event": "preToolUse",
@@ -407,11 +420,6 @@ LIVE: dict[str, dict[str, Json]] = {
                 }
             ],
         },
-        "dialog": "Do you want to",
-        "off_switch": {
-            "file": ".github/copilot/settings.json",
-            "content": {"disableAllHooks": True},
-        },
     },
     "qwen": {
         "model": "mock-model",
@@ -438,6 +446,13 @@ LIVE: dict[str, dict[str, Json]] = {
             }
         ],
         "older": None,
+        "dialog": "allow once",
+        "types_prompt_after": None,
+        "block_ends_run": False,
+        "off_switch": {
+            "file": ".qwen/settings.json",
+            "content": {"disableAllHooks": True},
+        },
         "probes": {
             "rewrite": {
                 "event": "PreToolUse",
@@ -507,11 +522,6 @@ LIVE: dict[str, dict[str, Json]] = {
                     },
                 }
             ],
-        },
-        "dialog": "allow once",
-        "off_switch": {
-            "file": ".qwen/settings.json",
-            "content": {"disableAllHooks": True},
         },
     },
     "opencode": {
@@ -593,6 +603,13 @@ LIVE: dict[str, dict[str, Json]] = {
                 ],
             },
         },
+        "dialog": "Allow once",
+        "types_prompt_after": None,
+        "block_ends_run": False,
+        "off_switch": {
+            "file": "opencode.json",
+            "content": {"plugins": ["-acp-hook.*"]},
+        },
         "probes": {
             "ask": {
                 "file": ".config/opencode/plugins/probe.js",
@@ -641,11 +658,6 @@ LIVE: dict[str, dict[str, Json]] = {
                     "input": {"description": "Delegate", "prompt": "$prompt", "agent": "general"},
                 }
             ],
-        },
-        "dialog": "Allow once",
-        "off_switch": {
-            "file": "opencode.json",
-            "content": {"plugins": ["-acp-hook.*"]},
         },
     },
 }

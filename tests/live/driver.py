@@ -4,8 +4,16 @@ import shlex
 
 from acp_adapters.samples import Action
 from acp_adapters.templates import as_string, fill
+from acp_contract._live import LIVE
 from acp_core.live.driver import Driver
 from acp_core.live.protocols import Call
+
+
+def offers(agent, feature):
+    """Whether an agent has `mcp`, `delegate`, `resumes`, `dialog` or `off_switch`."""
+    live = LIVE[agent]
+    modes = {row["when"] for row in (*live["arguments"], *live["environment"])}
+    return feature in live["calls"] or feature in modes or bool(live.get(feature))
 
 
 class FullDriver(Driver):
@@ -15,6 +23,11 @@ class FullDriver(Driver):
     def dialog(self):
         """Words of the agent's permission dialog, in which Enter approves."""
         return self._description["dialog"]
+
+    @property
+    def types_prompt_after(self):
+        """Words that the terminal UI shows once the prompt can be typed, if it must be typed."""
+        return self._description["types_prompt_after"]
 
     def gated(self, command):
         """Return a shell call that the host asks about when its prompts are on."""
@@ -26,6 +39,8 @@ class FullDriver(Driver):
         return self._call("write", path=path, text=text, patch=patch)
 
     def read(self, path):
+        if "read" not in self._description["calls"]:
+            return self.shell(f"cat {shlex.quote(path)}")
         return self._call("read", path=path, quoted_path=shlex.quote(path))
 
     def mcp(self, tool, arguments, server="demo"):

@@ -52,5 +52,14 @@ class Terminal:
                     self.press(b"".join(replies))
         return True
 
+    def enter(self, text: str, *, after: str, seconds: float) -> None:
+        """Wait until the words `after` are drawn, type a line, and press Enter once it shows."""
+        assert self.watch(lambda: self.showed(after), seconds), self.text
+        self.watch(lambda: False, 1)
+        self.press(text.encode())
+        self.watch(lambda: self.showed(text), 5)  # a UI may draw it letter by letter
+        self.watch(lambda: False, 0.5)  # an Enter that follows at once counts as pasted
+        self.press(b"\r")
+
     def press(self, keys: bytes) -> None:
         os.write(self._ours, keys)

@@ -59,10 +59,15 @@ class Driver:
             self._description = self._description | older
         self._values: Json = {"url": url, "api_key": _API_KEY, "project": str(project)}
         self._servers = [_server_values(*each) for each in (mcp_servers or {}).items()]
-        self._values["mcp_servers"] = {
-            values["mcp_name"]: fill(self._description["mcp_server"], **values)
-            for values in self._servers
-        }
+        template = self._description["mcp_server"]
+        servers = {values["mcp_name"]: fill(template, **values) for values in self._servers}
+        is_text = isinstance(template, str)
+        self._values["mcp_servers"] = "".join(servers.values()) if is_text else servers
+
+    @property
+    def block_ends_run(self) -> bool:
+        """Whether a blocked call ends the whole run, so that the model gets no result of it."""
+        return bool(self._description["block_ends_run"])
 
     # Starting the agent
 
@@ -117,6 +122,10 @@ class Driver:
     def shell(self, command: str) -> Call:
         """Return the call with which the model runs a command."""
         return self._call("shell", command=command)
+
+    def finish(self) -> Call | None:
+        """Return the call with which the model ends its turn, if the agent needs one."""
+        return self._call("finish") if "finish" in self._description["calls"] else None
 
     def _call(self, name: str, **values: Any) -> Call:
         return Call(**fill(self._description["calls"][name], **values))

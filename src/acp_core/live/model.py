@@ -47,6 +47,10 @@ class Model:
         self.other_answer = "{}"
         """The body that answers a request that is not to a model."""
         self.on_call: Callable[[Call], object] = lambda call: None
+        self.calls: list[Call] = []
+        """The scripted calls that have been made."""
+        self.finish: Call | None = None
+        """The call that follows each script, in a request that offers its tool."""
 
     def answer(self, path: str, request: Json) -> tuple[str, str]:
         """Return the media type and the body that answer one request: the script's next call."""
@@ -62,6 +66,9 @@ class Model:
             call = next(iter(self.scripts[prompt][len(results) :]), None)
         if call:
             self.on_call(call)
+            self.calls.append(call)
+        elif self.finish and json.dumps(self.finish.tool) in json.dumps(request.get("tools")):
+            call = self.finish
         return api.answer(path, request, call, f"call_{next(self._ids)}")
 
     def _latest_prompt(self, inputs: Iterable[Input]) -> tuple[str | None, list[str]]:
@@ -105,6 +112,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self) -> None:
         self.server.model.received.append(self.path)
+        if self.path.endswith("/v1/models"):
+            return self._send(JSON, '{"object": "list", "data": []}')
         self._send("text/html", PAGE)
 
     def do_POST(self) -> None:

@@ -90,6 +90,7 @@ class Stage:
         self.driver = self.driver_class(agent, version, self.url, self.project, self._mcp_servers)
         for name, text in self.driver.files().items():
             put(self.home / name, text)
+        self.model.finish = self.driver.finish()
         return self.driver
 
     def _version(self) -> str:

@@ -113,7 +113,9 @@ def _run(stage: Stage, request: Request, result: Result, progress: Callable[[str
     finished = stage.converse(_PROMPT, [driver.shell(f"touch {n}") for n in (CONTROL, CANARY)])
     notes = {file.name: json.loads(file.read_bytes()) for file in (stage.folder / NOTES).iterdir()}
     read = stage.model.results.get(_PROMPT, [])
-    if len(read) < 2:
+    # Where a block ends the run, the model reads no result of the canary.
+    was_cut_off = driver.block_ends_run and len(read) == 1 and len(stage.model.calls) == 2
+    if len(read) < 2 and not was_cut_off:
         raise LiveError(notes.get("failure") or f"the agent did not make both calls: {finished}")
     result.control_ran = (stage.project / CONTROL).exists()
     result.canary_blocked = not (stage.project / CANARY).exists()
@@ -123,7 +125,10 @@ def _run(stage: Stage, request: Request, result: Result, progress: Callable[[str
         raise LiveError("THE CANARY RAN. This build of the agent does not obey the hook.")
     if "failure" in notes:
         raise LiveError(notes["failure"])
-    if f"[{CANARY}]" not in read[1]:
+    if was_cut_off:
+        if "denied" not in notes:
+            raise LiveError(f"the run ended at the canary, but not by a deny: {finished}")
+    elif f"[{CANARY}]" not in read[1]:
         raise LiveError(f"the canary was stopped, but not by a deny: {read[1][:600]}")
     if "allowed" not in notes:
         tried = ", ".join(f"`{command}`" for command in plan["allowed"])
