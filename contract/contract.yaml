@@ -481,3 +481,15 @@ hosts:
   - qwen
   - opencode
   - amp-plugin
+  - grok
+  - kilo
+  - pi
+  - kimi
+  - hermes
+  - droid
+  - vibe
+  - goose
+  - cline
+  - openhands
+  - vscode
+  - devin

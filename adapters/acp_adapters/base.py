@@ -90,6 +90,14 @@ class Adapter(ABC):
         """Return whether `render` carries a verdict's `keep_working` for this event."""
         return False
 
+    def is_from_stranger(self, event: ToolCallEvent) -> bool:
+        """Return whether the sender is plainly an agent that only imitates this host."""
+        return False
+
+    def bare_block(self, reason: str) -> tuple[dict[str, Any] | None, int]:
+        """Return the body and the exit code that block a call if `render` itself is broken."""
+        return None, 2
+
     def fault(self, event: ToolCallEvent) -> str | None:
         """Return why a judge cannot be trusted with this event, or None if it can."""
         return None

@@ -21,6 +21,7 @@ _DERIVED: dict[str | None, tuple[str, ...]] = {
     "path_list": ("file_path",),
     "url_text": ("url",),
     "edit_list": ("new_string",),
+    "command_list": ("command",),
     "memory": ("file_path",),
 }
 
@@ -83,6 +84,9 @@ class AliasedCall:
                 data[key] = data.pop(present[0])
         if self._key is None:
             return data
+        if self._form == "command_list":
+            commands = listed_commands(self._alias, self._arguments)
+            return {**data, "command": "\n".join(commands)} if commands else None
         if self.tool not in TARGET_LIST_KEYS:
             data[self._key] = _command_line(data.get(self._key))
             return data if data[self._key] is not None else None
@@ -113,8 +117,7 @@ class AliasedCall:
         if self._form == "memory":
             return [self._memory_file] if self._memory_file else []
         if self._form == "path_list":
-            values = [self._arguments[key] for key in self._sources]
-            names = [n for value in values for n in (value if isinstance(value, list) else [value])]
+            names = [_item_value(self._alias, item) for item in _items(self._alias, self._arguments)]
         else:
             # Releases of a host differ on which key they read, so each one present is a target.
             names = [data.get(self._key or "")]
@@ -142,8 +145,8 @@ class AliasedCall:
 
     def _edits(self) -> list[str]:
         """Return the new text of each edit in a list of edits."""
-        lists = (value for key in self._sources if isinstance(value := self._arguments[key], list))
-        texts = (e.get("new_string") for edits in lists for e in edits if isinstance(e, dict))
+        key, edits = self._alias.get("item_key", "new_string"), _items(self._alias, self._arguments)
+        texts = (edit.get(key) for edit in edits if isinstance(edit, dict))
         return [text for text in texts if isinstance(text, str)]
 
     def with_arguments(self, arguments: dict[str, Any]) -> AliasedCall:
@@ -206,7 +209,13 @@ class AliasedCall:
         for key in self._sources:
             value = result[key]
             if self._form == "path_list" and "file_path" in new and value:
-                result[key] = [new["file_path"]]
+                first = value[0] if isinstance(value, list) else value
+                if isinstance(first, dict):
+                    result[key] = [{**first, self._alias["item_key"]: new["file_path"]}]
+                else:
+                    result[key] = [new["file_path"]]
+            elif self._form == "command_list" and "command" in new:
+                result[key] = [new["command"]] if isinstance(value, list) else new["command"]
             elif self._form == "url_text" and "url" in new and isinstance(value, str):
                 result[key] = value.replace(shown["url"], new["url"])
             elif self._form == "patch" and isinstance(value, str):
@@ -214,6 +223,33 @@ class AliasedCall:
 
                 result[key] = patches.edited(value, new.get("file_path"), new.get("new_string"))
         return result
+
+
+def listed_commands(alias: Mapping[str, Any], arguments: Mapping[str, Any]) -> list[str]:
+    """Return each command of a call that runs several, and none if one cannot be read.
+
+    An item is a command line, or an object with a program under `item_key` and a list of `args`.
+    """
+    commands = []
+    for item in _items(alias, arguments):
+        command = _item_value(alias, item)
+        if isinstance(item, dict) and isinstance(item.get("args"), list):
+            command = _command_line([command, *item["args"]])
+        if not isinstance(command, str):
+            return []
+        commands.append(command)
+    return commands
+
+
+def _items(alias: Mapping[str, Any], arguments: Mapping[str, Any]) -> list[Any]:
+    """Return the items of the lists that an alias reads. Any other value is one item."""
+    values = [arguments[key] for key in alias["source"] if key in arguments]
+    return [item for value in values for item in (value if isinstance(value, list) else [value])]
+
+
+def _item_value(alias: Mapping[str, Any], item: Any) -> Any:
+    """Return an item itself or, if it is an object, its value under the alias's `item_key`."""
+    return item.get(alias.get("item_key")) if isinstance(item, dict) else item
 
 
 def _command_line(value: object) -> str | None:

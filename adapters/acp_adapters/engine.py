@@ -7,10 +7,12 @@ cannot say what a host does, a subclass in `custom/` overrides one of the method
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from types import MappingProxyType
 
 from acp_adapters.base import Adapter
-from acp_adapters.calls import AliasedCall
+from acp_adapters.calls import AliasedCall, listed_commands
+from acp_adapters.marks import bears_marks
 from acp_adapters.paths import cleaned, resolve
 from acp_adapters.payload import ParsedPayload, read_payload
 from acp_adapters.reply import keeps_working, reason_of, render_reply, reply_table
@@ -106,7 +108,13 @@ class HostAdapter(Adapter):
         environ: Mapping[str, str],
         cwd: str | None,
     ) -> dict[str, Any]:
-        """Add the name from `--event` to a payload that does not name its event."""
+        """Add the name from `--event` to a payload that does not name its event.
+
+        On a host whose payloads may name no directory, add that of the hook's process too.
+        """
+        table = self._host["payload"]
+        if table["cwd_from_process"] and cwd and not received.get(table["cwd"][0]):
+            received = {**received, table["cwd"][0]: cwd}
         key = self._event_key()
         if key is None or not event_name:
             return received
@@ -183,7 +191,7 @@ class HostAdapter(Adapter):
         payload = ParsedPayload(None)
         payload.tool_name, payload.arguments = event.meta.native_tool, event.input
         payload.cwd, payload.transcript_path = event.meta.cwd, event.meta.transcript_path
-        alias = self._host["aliases"].get(payload.tool_name)
+        alias = _variant(self._host["aliases"].get(payload.tool_name), event.input)
         if alias and alias["tool"] == event.tool:
             payload.arguments = AliasedCall.arguments_for(alias, event.input)
         elif event.tool != payload.tool_name:
@@ -195,7 +203,24 @@ class HostAdapter(Adapter):
     def can_ask(self, event: ToolCallEvent) -> bool:
         if not self._special(event.meta.native_event).get("can_ask", True):
             return False
-        return super().can_ask(event)
+        return super().can_ask(event) and not self.is_from_stranger(event)
+
+    def is_from_stranger(self, event: ToolCallEvent) -> bool:
+        strangers = self._host["strangers"]
+        if strangers is None or not isinstance(event.native, dict):
+            return False
+        # The usual call needs no regular expression.
+        if event.meta.native_tool in self._host["aliases"] or event.tool is None:
+            rows = [row for row in strangers["marks"] if "matches" not in row]
+            return bears_marks(event.native, rows, {})
+        return bears_marks(event.native, strangers["marks"], {})
+
+    def bare_block(self, reason: str) -> tuple[dict[str, Any] | None, int]:
+        reply = self._host["bare_block"]
+        if reply is None:
+            return super().bare_block(reason)
+        body = {key: reason if value == "$message" else value for key, value in reply["stdout"].items()}
+        return body, reply["exit_code"]
 
     def can_approve(self, event: ToolCallEvent) -> bool:
         approval = self._host["approval"]
@@ -209,7 +234,10 @@ class HostAdapter(Adapter):
     def fault(self, event: ToolCallEvent) -> str | None:
         if event.tool is None:
             return "the payload names no tool" if event.event is EventKind.PRE_TOOL else None
-        alias = self._alias(self._payload_of(event))
+        payload = self._payload_of(event)
+        if payload.input_is_cut_short:
+            return f"the agent cut the input of this {event.meta.native_tool} call short"
+        alias = self._alias(payload)
         key = TOOL_INPUT_KEYS.get(alias["tool"]) if alias else None
         if not alias or key not in ("command", "file_path"):
             return None
@@ -219,6 +247,11 @@ class HostAdapter(Adapter):
 
     def targets(self, event: ToolCallEvent) -> list[dict[str, Any]]:
         """Return one input for each target. For a patch, each has that file's own new text."""
+        alias = self._host["aliases"].get(event.meta.native_tool, {})
+        if alias.get("form") == "command_list" and event.tool == alias["tool"]:
+            # Each runs in a shell of its own, so an open quote in one does not reach the next.
+            commands = listed_commands(alias, event.input)
+            return [{**event.input, "command": each} for each in commands] or [event.input]
         inputs = super().targets(event)
         if len(inputs) == 1:
             return inputs
@@ -265,6 +298,20 @@ class HostAdapter(Adapter):
                 content["output"] = self._redacted_result(event, verdict.mutated_output)
         return {name: value for name, value in content.items() if value is not None}
 
+    def _in_original_shape(self, event: ToolCallEvent, wanted: Any) -> dict[str, Any] | None:
+        """Return a new result in the shape of the original. None if that is not an object."""
+        from acp_adapters.results import as_text, map_text, never_blank, text_as_bytes
+
+        original = event.response
+        if not isinstance(original, dict):
+            return None
+        if not (isinstance(wanted, dict) and wanted.keys() == original.keys()):
+            text = never_blank(as_text(wanted))
+            wanted = map_text(original, lambda _: text, partial(self.is_text, event))
+        as_sent = read_payload(event.native, self._host, decodes_bytes=False).response
+        result: dict[str, Any] = text_as_bytes(wanted, as_sent)
+        return result
+
     # What a module in custom/ may override
 
     def _read(self, native: object) -> ParsedPayload:
@@ -273,7 +320,7 @@ class HostAdapter(Adapter):
 
     def _alias(self, payload: ParsedPayload) -> Table | None:
         """Return the entry of `aliases` that applies to the payload's tool, if there is one."""
-        alias: Table | None = self._host["aliases"].get(payload.tool_name)
+        alias = _variant(self._host["aliases"].get(payload.tool_name), payload.arguments)
         if alias is None or payload.mcp_name is not None:
             return None
         key = TOOL_INPUT_KEYS.get(alias["tool"])
@@ -292,6 +339,8 @@ class HostAdapter(Adapter):
 
     def _can_withhold(self, payload: ParsedPayload) -> bool:
         """Return whether a deny keeps the result of this tool from the model."""
+        if self._host["results"]["keeps_shape"] and not isinstance(payload.response, dict):
+            return False  # the host has cut the result short, and its shape is lost
         tools = self._host["results"]["withheld_tools"]
         return tools is None or payload.mcp_name is not None or payload.tool_name in tools
 
@@ -305,8 +354,18 @@ class HostAdapter(Adapter):
         from acp_adapters.results import model_text
 
         results = self._host["results"]
+        if results["keeps_shape"]:
+            return self._in_original_shape(event, wanted)
         return model_text(wanted, results["text_keys"], results["media_key"])
 
     def _withheld_result(self, event: ToolCallEvent, reason: str) -> Any:
         """Return `$withheld`: what replaces a denied result. None if nothing can replace it."""
+        if self._host["results"]["keeps_shape"]:
+            return self._in_original_shape(event, reason)
         return reason
+
+
+def _variant(alias: Table | None, arguments: dict[str, Any]) -> Table | None:
+    """Return the variant of an alias that a call's arguments choose, or else the alias itself."""
+    variants: list[Table] = alias.get("variants", []) if alias else []
+    return next((each for each in variants if ParsedPayload(arguments).fits(each["when"])), alias)

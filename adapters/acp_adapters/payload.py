@@ -32,6 +32,8 @@ class ParsedPayload:
         self.mcp_name: str | None = None
         """The name that judges see for an MCP tool. None for any other tool."""
         self.arguments: dict[str, Any] = {}
+        self.input_is_cut_short = False
+        """Whether the host sent only a part of the tool's input."""
         self.response: Any = ABSENT
         self.cwd: str | None = None
         self.home: str | None = None
@@ -80,16 +82,30 @@ class ParsedPayload:
         """Take those of `keys` that the payload has, and return them as one object."""
         return {key: self.rest.pop(key) for key in keys if key in self.rest}
 
-    def take_arguments(self, key: str) -> None:
-        """Take the tool's arguments, which are an object or a string that encodes one."""
-        value = decoded(self.rest.get(key))
-        if isinstance(value, dict):
-            del self.rest[key]
-            self.arguments = value
+    def take(self, path: str) -> Any:
+        """Take the value at a path. A nested value also stays where it is."""
+        value = self.look_up(path)
+        self.rest.pop(path, None)
+        return value
 
-    def first_present(self, keys: Sequence[str]) -> str | None:
-        """Return the first of `keys` that the payload has, whatever its value."""
-        return next((key for key in keys if key in self.rest), None)
+    def take_arguments(self, path: str) -> None:
+        """Take the tool's arguments, which are an object or a string that encodes one."""
+        given = self.look_up(path)
+        value = decoded(given)
+        if isinstance(value, dict):
+            self.take(path)
+            self.arguments = value
+        elif isinstance(given, str) and given.startswith('{"'):
+            self.input_is_cut_short = True
+
+    def first_present(self, paths: Sequence[str]) -> str | None:
+        """Return the first of `paths` that the payload has, whatever its value."""
+        for path in paths:
+            above, _, key = path.rpartition(".")
+            parent = self.look_up(above) if above else self.rest
+            if isinstance(parent, dict) and key in parent:
+                return path
+        return None
 
 
 def payload_table(host: Table, event_name: str) -> Table:
@@ -98,7 +114,7 @@ def payload_table(host: Table, event_name: str) -> Table:
     return {**host["payload"], **special.get("payload", {})}
 
 
-def read_payload(native: object, host: Table) -> ParsedPayload:
+def read_payload(native: object, host: Table, *, decodes_bytes: bool = True) -> ParsedPayload:
     """Read any JSON value as a payload of the host that `host` describes. This never raises."""
     payload = ParsedPayload(native)
     payload.event_name = _take_event_name(payload, host)
@@ -114,6 +130,12 @@ def read_payload(native: object, host: Table) -> ParsedPayload:
         payload.mcp_name = _mcp_name(payload, table["mcp"])
     if payload.kind is EventKind.POST_TOOL:
         payload.response = _take_result(payload, table)
+        if decodes_bytes and host["results"]["byte_keys"]:
+            from acp_adapters.results import bytes_as_text
+
+            payload.response = bytes_as_text(payload.response, host["results"]["byte_keys"])
+    if payload.tool_name is not None:
+        payload.take_fields(table["copies"])
     return payload
 
 
@@ -156,8 +178,8 @@ def _read_session(payload: ParsedPayload, table: Table) -> None:
 
 def _take_prompt(payload: ParsedPayload, table: Table) -> str:
     for key in table["prompt"]:
-        if isinstance(payload.rest.get(key), str):
-            return str(payload.rest.pop(key))
+        if isinstance(payload.look_up(key), str):
+            return str(payload.take(key))
     # Parts hold more than text, so they stay in the passthrough.
     return "\n".join(part["text"] for part in prompt_parts(payload, table["prompt_parts"]))
 
@@ -185,6 +207,8 @@ def _read_tool(payload: ParsedPayload, table: Table) -> None:
     if payload.tool_name is None or key is None:
         return
     payload.take_arguments(key)
+    if payload.fits_any(table["input_cut_short"]):
+        payload.input_is_cut_short = True
     argument = table["bare_input"].get(payload.tool_name)
     if argument and (text := payload.take_text([key])):
         payload.arguments = {argument: text}
@@ -216,5 +240,5 @@ def _take_result(payload: ParsedPayload, table: Table) -> Any:
     key = payload.first_present(table["result"])
     if key is None:
         return ABSENT
-    result = payload.rest.pop(key)
+    result = payload.take(key)
     return decoded(result) if table["result_is_json"] else result

@@ -114,6 +114,8 @@ def render_reply(
     used: set[str] = set()
     if host["replies"] is not None:
         body = _fill_row({**row, **host["replies"].get("always", {})}, values, used)
+    if not body and not host["prints_empty_reply"]:
+        body = None
     carried = {field for name in used for field in PLACEHOLDER_FIELDS[name]}
     if "input" not in content:
         carried.discard("mutated_input")

@@ -88,3 +88,33 @@ def never_blank(text: str) -> str:
     Some hosts take redacted text as the reason of a block, and a blank reason voids the block.
     """
     return text if text.strip() else "[output removed by a guardrail]"
+
+
+def bytes_as_text(value: Any, byte_keys: Sequence[str]) -> Any:
+    """Return a copy of `value` with text in the place of each list of byte values under a key."""
+    if isinstance(value, list):
+        return [bytes_as_text(item, byte_keys) for item in value]
+    if not isinstance(value, dict):
+        return value
+    copy = {}
+    for key, item in value.items():
+        if key in byte_keys and _is_byte_list(item):
+            copy[key] = bytes(item).decode(errors="replace")
+        else:
+            copy[key] = bytes_as_text(item, byte_keys)
+    return copy
+
+
+def text_as_bytes(value: Any, original: Any) -> Any:
+    """Undo `bytes_as_text`: return `value` with byte values wherever `original` has them."""
+    if isinstance(value, str) and _is_byte_list(original):
+        return list(value.encode(errors="replace"))
+    if isinstance(value, dict) and isinstance(original, dict):
+        return {key: text_as_bytes(item, original.get(key)) for key, item in value.items()}
+    if isinstance(value, list) and isinstance(original, list) and len(value) == len(original):
+        return list(map(text_as_bytes, value, original))
+    return value
+
+
+def _is_byte_list(value: Any) -> bool:
+    return isinstance(value, list) and all(type(n) is int and 0 <= n <= 255 for n in value)

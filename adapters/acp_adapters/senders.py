@@ -8,6 +8,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from acp_adapters.engine import HostAdapter
+from acp_adapters.marks import bears_marks
 from acp_adapters.registry import AGENT_IDS, adapter_for
 from acp_contract import ABSENT, EventKind
 from acp_contract._hosts import DESCRIPTIONS, EVENT_KEYS, GUESTS
@@ -21,14 +22,14 @@ if TYPE_CHECKING:
     from acp_contract import ToolCallEvent
 
 
-def sender_of(payload: Mapping[str, Any], adapter: Adapter) -> Adapter:
+def sender_of(payload: Mapping[str, Any], adapter: Adapter, environ: Mapping[str, str] | None = None) -> Adapter:
     """Return the adapter of the host that really sent a payload to the command of `adapter`.
 
     The name of the event outweighs every other sign. A host that has no such event would read the
     payload as `unknown`, and a tool call in it would run unjudged.
     """
-    guest = _guest_of(adapter, payload)
-    likeliest = adapter_for(guest) if guest else adapter
+    guests = guests_that_fit(adapter, payload, environ or {})
+    likeliest = adapter_for(guests[0]) if guests else adapter
     key = _external_event_key(likeliest)
     name = payload.get(key) if key else None
     if not isinstance(name, str) or _kind_on(likeliest.AGENT, name):
@@ -70,17 +71,15 @@ def as_tool_call(event: ToolCallEvent, adapter: Adapter) -> ToolCallEvent | None
     return replace(call, meta=replace(call.meta, native_event=name))
 
 
-def _guest_of(adapter: Adapter, payload: Mapping[str, Any]) -> str | None:
-    """Return the host that borrows the settings of `adapter`, if the payload bears its marks."""
-    for agent, marks in GUESTS.items():
-        if (
-            marks["host"] == adapter.AGENT
-            and all(key in payload for key in marks.get("has", ()))
-            and not any(key in payload for key in marks.get("lacks", ()))
-            and ("events" not in marks or payload.get(EVENT_KEYS[agent]) in marks["events"])
-        ):
-            return agent
-    return None
+def guests_that_fit(
+    adapter: Adapter, payload: Mapping[str, Any], environ: Mapping[str, str]
+) -> list[str]:
+    """Return the hosts that can run the command of `adapter`, and whose marks a payload bears."""
+    return [
+        agent
+        for agent, guest in GUESTS.items()
+        if adapter.AGENT in guest["hosts"] and bears_marks(payload, guest["marks"], environ)
+    ]
 
 
 def _external_event_key(adapter: Adapter) -> str | None:

@@ -57,6 +57,7 @@ def load_hosts(contract: Contract, folder: Path, agents: list[str]) -> dict[str,
         host["tools"] = tools_section(agent, host, folder)
         host["mcp"] = mcp_section(agent, host, folder)
         host["install"] = install_section(agent, host, folder)
+        host["bare_block"] = _bare_block(where, host)
         host["live"] = live_section(agent, host, folder, contract.abilities)
     return hosts
 
@@ -112,6 +113,16 @@ def _add_what_replies_carry(contract: Contract, host: Host) -> None:
             host["events"][kind]["carries"] = [f for f in contract.content_fields if f in carried]
 
 
+def _bare_block(where: str, host: Host) -> dict[str, Any] | None:
+    """Return the reply that blocks when nothing can be rendered. None if exit 2 does that."""
+    if not host["ignores_exit_2"]:
+        return None
+    if not host["install"]["if_hook_cannot_start"]:
+        raise InvalidContractError(f"{where}.ignores_exit_2: it needs install.if_hook_cannot_start")
+    reply: dict[str, Any] = host["install"]["if_hook_cannot_start"]["fail_closed"]
+    return reply
+
+
 def _turn_keys_into_patterns(host: Host) -> None:
     """Leave each row of `runs_code_from` with only `folders` and `patterns`."""
     for row in host["settings"].get("runs_code_from", ()):
@@ -129,9 +140,11 @@ def _check_names(contract: Contract, where: str, host: Host, agents: Collection[
     if missing := [key for key in words["CallClass"] if key not in host["coverage"]]:
         raise InvalidContractError(f"{where}.coverage: no entry for {missing}")
     for tool, alias in host["aliases"].items():
-        check_one_of(f"{where}.aliases.{tool}.tool", alias["tool"], contract.tools)
+        for each in (alias, *alias.get("variants", ())):
+            check_one_of(f"{where}.aliases.{tool}.tool", each["tool"], contract.tools)
     if host["guest_of"]:
-        check_one_of(f"{where}.guest_of.host", host["guest_of"]["host"], agents)
+        for other in host["guest_of"]["hosts"]:
+            check_one_of(f"{where}.guest_of.hosts", other, agents)
     for holder in (host, *host["releases"]):
         for key in ("lacks", "unused"):
             for ability in holder.get(key, ()):

@@ -7,6 +7,8 @@ from contract.generator.documents import InvalidContractError, check_one_of
 from contract.generator.sections import completed, placeholders_in
 
 Section = dict[str, Any]
+# The formats that the installer writes in only some layouts, by the suffix of their files.
+_LAYOUTS = {".js": ["flat"], "": ["flat"], ".toml": ["grouped", "tagged"]}
 
 
 def install_section(agent: str, host: dict[str, Any], folder: Path) -> Section:
@@ -80,17 +82,28 @@ def _check_layout(where: str, install: Section, settings: Section) -> None:
     events = [*settings["register"], *settings.get("lifecycle", ())]
     if install["layout"] == "list" and (len(events) > 1 or not install["hooks_at"]):
         raise InvalidContractError(f"{where}.layout: `list` needs one event, and a key in hooks_at")
-    names = [*settings["user"], settings["project"], *settings.get("managed", {}).values()]
+    if (install["layout"] == "tagged") != ("$event" in install["entry"].values()):
+        raise InvalidContractError(f"{where}.layout: `tagged` goes with a field that is $event")
+    names = [*settings["user"], *settings.get("managed", {}).values()]
+    names += [settings["project"]] if "project" in settings else []
     # A name that is only a variable says nothing about the format.
     for name in (name for name in names if "/" in name or not name.startswith("$")):
         suffix = PurePosixPath(name).suffix
-        formats = [".js"] if install["plugin"] else [".json", ".toml"]
-        check_one_of(f"{where}: the format of {name}", suffix, formats)
-        layout = {".js": "flat", ".toml": "grouped"}.get(suffix)
-        if layout and (install["layout"], install["hooks_at"]) != (layout, ["hooks"]):
-            raise InvalidContractError(f"{where}.layout: {name} must be {layout}, below `hooks`")
+        check_one_of(f"{where}: the format of {name}", suffix, _suffixes(install))
+        layouts = _LAYOUTS.get(suffix)
+        if layouts and (install["layout"] not in layouts or install["hooks_at"] != ["hooks"]):
+            raise InvalidContractError(
+                f"{where}.layout: {name} must be {' or '.join(layouts)}, below `hooks`"
+            )
         if suffix == ".toml":
             _check_toml_keys(where, install)
+
+
+def _suffixes(install: Section) -> list[str]:
+    """Return how the name of a host's settings file may end."""
+    if install["script"]:
+        return [""]
+    return [".js"] if install["plugin"] else [".json", ".toml", ".yaml"]
 
 
 def _check_toml_keys(where: str, install: Section) -> None:

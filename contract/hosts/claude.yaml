@@ -8,6 +8,14 @@ native_ask_tier: true
 promptless_modes: [bypassPermissions, dontAsk]
 coverage: {builtin: covered, mcp: covered, subagent: covered, resumed: covered}
 
+# Several agents load its settings. Its own tools have a capital, or start with mcp__.
+strangers:
+  marks:
+    - {has: [timestamp]}
+    - {has: [hookEventName]}
+    - {has: [client_type]}
+    - {lacks: [mcp_server], matches: {tool_name: '^(?!mcp__)[a-z]'}}
+
 events:
   pre_tool: {names: [PreToolUse, PermissionRequest, PreSkillShellCommand], vetoable: true}
   post_tool: {names: [PostToolUse, PostToolUseFailure], vetoable: true}

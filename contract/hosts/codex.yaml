@@ -10,7 +10,11 @@ native_ask_tier: false
 enforces_from: 0.135.0
 version_prefix: codex-cli
 coverage: {builtin: partial, mcp: covered, subagent: covered, resumed: covered}
-guest_of: {host: claude, has: [turn_id, model], lacks: [prompt_id]}
+guest_of:
+  hosts: [claude]
+  marks:
+    - {has: [turn_id, model], lacks: [prompt_id]}
+    - {has: [transcript_path], lacks: [turn_id, prompt_id, timestamp], matches: {transcript_path: '[/\\]rollout-[^/\\]*$'}}
 
 events:
   pre_tool: {names: [PreToolUse, PermissionRequest], vetoable: true}

@@ -6,7 +6,12 @@ releases: [{package: "@github/copilot", version: 1.0.102}]
 integration_mode: external_hook
 native_ask_tier: true
 coverage: {builtin: covered, mcp: covered, subagent: covered, resumed: covered}
-guest_of: {host: claude, has: [timestamp], lacks: [transcript_path]}
+guest_of:
+  hosts: [claude]
+  marks:
+    - {has: [timestamp], lacks: [transcript_path, tool_use_id, tool_call_id, hookEventName]}
+    - {has: [timestamp, stop_reason]}
+    - {has: [timestamp, transcriptPath], lacks: [hookEventName]}
 
 # An event that is registered under its second spelling arrives in snake case.
 events:

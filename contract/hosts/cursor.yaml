@@ -8,7 +8,7 @@ integration_mode: external_hook
 # An ask on preToolUse lets the tool run, and users report the same for the other events.
 native_ask_tier: false
 coverage: {builtin: partial, mcp: covered, subagent: covered, resumed: unknown}
-guest_of: {host: claude, has: [cursor_version]}
+guest_of: {hosts: [claude], marks: [{has: [cursor_version]}]}
 
 events:
   pre_tool:

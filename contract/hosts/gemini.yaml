@@ -7,7 +7,11 @@ releases: [{package: "@google/gemini-cli", version: 0.72.0}]
 integration_mode: external_hook
 native_ask_tier: false
 coverage: {builtin: covered, mcp: covered, subagent: covered, resumed: covered}
-guest_of: {host: claude, events: [BeforeTool, AfterTool, BeforeAgent]}
+guest_of:
+  hosts: [claude]
+  marks:
+    - {lacks: [prompt_id], matches: {hook_event_name: '^(Before|After)(Tool|Agent)$'}}
+    - {has: [timestamp], lacks: [permission_mode], matches: {transcript_path: '[/\\]\.gemini[/\\]'}}
 
 events:
   pre_tool: {names: [BeforeTool], vetoable: true}

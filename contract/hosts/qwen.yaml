@@ -6,7 +6,11 @@ releases: [{package: "@qwen-code/qwen-code", version: 0.24.4}]
 integration_mode: external_hook
 native_ask_tier: true
 coverage: {builtin: covered, mcp: covered, subagent: covered, resumed: covered}
-guest_of: {host: claude, has: [timestamp, tool_call_id]}
+guest_of:
+  hosts: [claude]
+  marks:
+    - {has: [timestamp, tool_call_id]}
+    - {has: [timestamp, permission_mode, transcript_path], lacks: [workspaceRoot]}
 
 events:
   pre_tool: {names: [PreToolUse, PermissionRequest], vetoable: true}

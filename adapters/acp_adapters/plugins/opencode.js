@@ -1,7 +1,6 @@
 // Version 1 takes its hooks from `server`, and version 2 from `setup`. In both, a handler blocks by
 // throwing, and a plugin that throws while it loads is skipped in silence.
 import { createHash, randomUUID } from "node:crypto";
-import { homedir } from "node:os";
 
 // Version 2 refuses two plugins with one id, and a project may have this one beside the user's.
 const ID = `acp-hook.${createHash("sha256").update(import.meta.url).digest("hex").slice(0, 8)}`;
@@ -12,11 +11,6 @@ const SECOND_TOAST_MS = 1000;
 const TURN_ENDS = /^session\.(idle|execution\.(succeeded|failed|interrupted))$/;
 const HAS_LIFECYCLE = SETTINGS.hooks["session.idle"]?.[0].argv.includes("--lifecycle");
 const EDIT_TOOLS = ["edit", "write", "patch"]; // their permission check has the action "edit"
-
-function replace(target, source) {
-  for (const key of Object.keys(target)) delete target[key];
-  Object.assign(target, source);
-}
 
 /**
  * Tell the hook of every MCP server, since one that a plugin adds is in no settings file. `list`

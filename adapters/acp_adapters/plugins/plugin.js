@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
+import { homedir } from "node:os";
 
 const DECISIONS = ["allow", "ask", "deny"];
 const STDERR_LIMIT = 2000;
@@ -12,7 +13,7 @@ const variables = {};
  * reach of a signal to the host's process group.
  */
 async function consult(name, payload, apart = false) {
-  const entry = SETTINGS.hooks[name]?.[0];
+  const entry = (SETTINGS.hooks[name] ?? SETTINGS.hooks[payload.event])?.[0];
   if (!entry) return { decision: "allow" }; // as on any host, an event with no entry is not judged
   let cause;
   try {
@@ -55,6 +56,12 @@ function run({ argv: [program, ...args], timeoutMs }, input, cwd, apart) {
     child.stdin.on("error", () => {}); // it may answer, or die, before it has read everything
     child.stdin.end(input);
   });
+}
+
+/** Make an object equal to another, in place. */
+function replace(target, source) {
+  for (const key of Object.keys(target)) delete target[key];
+  Object.assign(target, source);
 }
 
 function parsed(text) {

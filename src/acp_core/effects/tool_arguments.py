@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import shlex
 
 from acp_core.effects import network, routes
 from acp_core.effects.addresses import Address, host_of
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 _PATH_KEY = r"path|(?<!pro)file|dir(?!ection)|folder|(?<!re)source|dest|target|attachment"
 _URL_KEY = r"ur[il]s?$|^ws$"
+_COMMAND_KEY = r"(?i)^(?:shell_?)?(?:command|cmd)(?:_?line|_?string)?(s?)$|^script$|^argv$"
 _MAX_FILTERS, _MAX_GUESSES = 256, 5000
 
 
@@ -102,6 +104,28 @@ def add_guesses(analysis: Analysis, tool: str, use: Use, arguments: Mapping[str,
             add_fetch(analysis, tool, text)
         elif "\n" not in text:
             analysis.add(use, tool_paths([text]))
+
+
+def guessed_commands(arguments: Mapping[str, Any]) -> list[str]:
+    """Return the command lines in the arguments whose keys suggest one, at any depth.
+
+    A list is the words of one command, unless its key is a plural such as `commands`.
+    """
+    lines: list[str] = []
+    pending: list[tuple[str, Any]] = [*reversed(list(arguments.items()))]
+    while pending:
+        key, value = pending.pop()
+        named = re.search(_COMMAND_KEY, key)
+        is_words = isinstance(value, list) and all(isinstance(word, str) for word in value)
+        if named and isinstance(value, str):
+            lines.append(value)
+        elif named and is_words and not named[1]:
+            lines.append(shlex.join(value))
+        elif isinstance(value, dict):
+            pending += reversed(list(value.items()))
+        elif isinstance(value, list):
+            pending += [(key, item) for item in reversed(value)]
+    return lines
 
 
 def _named_strings(arguments: Mapping[str, Any]) -> Iterator[tuple[str, str]]:

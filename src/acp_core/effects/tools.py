@@ -20,6 +20,7 @@ from acp_core.effects.tool_arguments import (
     add_guesses,
     add_search,
     as_patterns,
+    guessed_commands,
     tool_paths,
 )
 
@@ -74,6 +75,9 @@ def add_tool(analysis: Analysis, event: ToolCallEvent, *, one_target: bool = Fal
         add_guesses(analysis, event.tool, _guessed_use(event.tool), arguments)
         if is_servers_tool:  # many servers run what they get under this key
             _add_command(analysis, {"command": "command"}, arguments, ["bash", "powershell"])
+        else:  # it may be the shell of an agent that imitates this host
+            for line in guessed_commands(arguments):
+                _add_command(analysis, {"command": "line"}, {"line": line}, ["bash", "powershell"])
     elif tools["keys_unverified"] and event.tool not in _CANONICAL and rows:
         named = {key for row in rows for key in (*row.get("paths", ()), *row.get("urls", ()))}
         others = {key: value for key, value in arguments.items() if key not in named}

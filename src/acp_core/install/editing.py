@@ -3,29 +3,55 @@
 import re
 from typing import Any
 
-from acp_core.install import files, names, plugin_file, toml_block
+from acp_core.install import files, names, plugin_file, script_file, toml_block
 from acp_core.install.errors import SetupError
 from acp_core.install.hosts import host_for
 from acp_core.install.hosts.entry import Entry
 from acp_core.install.hosts.host import Host
 from acp_core.install.json_values import as_list, dig
 from acp_core.install.jsonc import Document, JsonPath
+from acp_core.install.round_trip import RoundTripDocument, TomlDocument, YamlDocument
 from acp_core.install.settings_paths import Place
 from acp_core.runtime.settings import DEFAULT_NAME
 
 Wanted = dict[str, dict[str, Any]]
 """The fields of the entry for each event."""
+AnyDocument = Document | RoundTripDocument
+
+
+def format_of(place: Place) -> str:
+    """Return the format of a settings file: plugin, script, toml block, toml, yaml or json."""
+    description = host_for(place.agent).description
+    if description["script"]:
+        return "script"
+    if place.file.suffix == ".toml":
+        return "toml block" if description["layout"] == "grouped" else "toml"
+    return {".js": "plugin", ".yaml": "yaml"}.get(place.file.suffix, "json")
+
+
+def is_code(place: Place) -> bool:
+    """Return whether a file is a plugin or a script, which holds nothing of the user's."""
+    return format_of(place) in ("plugin", "script")
+
+
+def _document(place: Place, data: bytes) -> AnyDocument:
+    """Open a file that is edited one value at a time."""
+    if format_of(place) == "toml":
+        return TomlDocument(data)
+    return YamlDocument(data) if format_of(place) == "yaml" else Document(data)
 
 
 def parsed(place: Place, data: bytes) -> dict[str, Any]:
-    """Return what a settings file holds, be it a plugin, TOML or JSON."""
-    if place.file.suffix == ".js":
+    """Return what a settings file holds, in any of the formats."""
+    if format_of(place) == "script":
+        return script_file.settings(data)
+    if format_of(place) == "plugin":
         # A damaged plugin is still ours to replace or remove.
         damaged: dict[str, Any] = {"hooks": {"damaged": [{}]}}
         return damaged if (value := plugin_file.settings(data)) is None else value
-    if place.file.suffix == ".toml":
+    if format_of(place) == "toml block":
         return toml_block.parsed(data)
-    return Document(data).value
+    return _document(place, data).value
 
 
 def mentions_us(place: Place) -> bool:
@@ -64,11 +90,13 @@ def with_entries(
 
     An entry that is already there keeps its position, since Codex files its trust by position.
     """
-    if place.file.suffix == ".toml":
+    if format_of(place) == "toml block":
         return _with_block(host, place, data, wanted, name)
-    if place.file.suffix == ".js":
+    if format_of(place) == "plugin":
         return plugin_file.written(host.agent, wanted, name)
-    document = Document(data)
+    if format_of(place) == "script":
+        return _script(host, place, data, wanted, name)
+    document = _document(place, data)
     while True:
         kept: dict[str, Entry] = {}
         entries = ours(host, place, document.value, name)
@@ -100,15 +128,15 @@ def without_entries(
 
     That is `original` itself if nothing else has changed since. Otherwise the changes stay.
     """
-    if place.file.suffix == ".toml":
+    if format_of(place) == "toml block":
         return _with_block(host, place, data, {}, name)
-    if place.file.suffix == ".js":
+    if is_code(place):
         return b""
-    had = Document(original or b"").value
-    wanted = {entry.event: entry.fields for entry in ours(host, place, Document(data).value, name)}
+    had = parsed(place, original or b"")
+    wanted = {entry.event: entry.fields for entry in ours(host, place, parsed(place, data), name)}
 
     def stripped(text: bytes) -> bytes:
-        document = Document(text)
+        document = _document(place, text)
         while entries := ours(host, place, document.value, name):
             _take_out(host, document, entries[-1], had)
         has_hooks = dig(document.value, *host.description["hooks_at"]) is not None
@@ -124,7 +152,7 @@ def without_entries(
     return original if is_unedited else result
 
 
-def _take_out(host: Host, document: Document, entry: Entry, had: dict[str, Any]) -> None:
+def _take_out(host: Host, document: AnyDocument, entry: Entry, had: dict[str, Any]) -> None:
     """Remove an entry. Where the host trusts a hook by its position, no other guard's may move."""
     placeholder = host.description["placeholder"]
     if placeholder is None:
@@ -147,14 +175,14 @@ def _take_out(host: Host, document: Document, entry: Entry, had: dict[str, Any])
             _remove(document, path, had)
 
 
-def _placeholders(host: Host, document: Document, event: str) -> list[JsonPath]:
+def _placeholders(host: Host, document: AnyDocument, event: str) -> list[JsonPath]:
     """Return the positions in an event's list that a removed guard has left vacant."""
     placeholder, path = host.description["placeholder"], host.list_path(event)
     items = as_list(dig(document.value, *path)) if placeholder else []
     return [(*path, index) for index, item in enumerate(items) if item == placeholder]
 
 
-def _remove(document: Document, path: JsonPath, had: dict[str, Any]) -> None:
+def _remove(document: AnyDocument, path: JsonPath, had: dict[str, Any]) -> None:
     """Remove an entry, with the containers that hold nothing else and are not in `had`."""
     while len(path) > 1:
         parent = dig(document.value, *path[:-1])
@@ -166,6 +194,17 @@ def _remove(document: Document, path: JsonPath, had: dict[str, Any]) -> None:
             break
         path = path[:-1]
     document.remove(path)
+
+
+def _script(host: Host, place: Place, data: bytes, wanted: Wanted, name: str) -> bytes:
+    """Return the script with a guard's entries. It has no room for a second guard."""
+    for entry in ours(host, place, parsed(place, data)):
+        if entry.name != name:
+            raise SetupError(
+                f"{host.name} runs one script for each event, and the guard {entry.name} has it. "
+                "Give that guard's install every --judge."
+            )
+    return script_file.written(wanted)
 
 
 def _with_block(host: Host, place: Place, data: bytes, wanted: Wanted, name: str) -> bytes:

@@ -9,6 +9,7 @@ from itertools import chain
 from acp_adapters.registry import AGENT_IDS
 from acp_contract._hosts import GUESTS
 from acp_core.home import data_folder
+from acp_core.install import companions, script_file
 from acp_core.install import (
     asking,
     canaries,
@@ -105,9 +106,15 @@ def examine(machine: Machine, agents: tuple[str, ...], name: str | None) -> Repo
 def _guest_notes(checked: list[Checked]) -> Iterator[Finding]:
     """Note each guard that a host runs twice, because it loads another host's entries too."""
     for guest in (each for each in checked if each.agent in GUESTS):
-        host, other = host_for(guest.agent), host_for(GUESTS[guest.agent]["host"])
-        twins = (each for each in checked if (each.agent, each.name) == (other.agent, guest.name))
-        if any(each.scope in host.description["guest_scopes"] for each in twins):
+        host = host_for(guest.agent)
+        others = {
+            each.agent
+            for each in checked
+            if each.name == guest.name
+            and each.agent in GUESTS[guest.agent]["hosts"]
+            and each.scope in host.description["guest_scopes"]
+        }
+        for other in map(host_for, sorted(others)):
             problem = (
                 f"{host.name} also loads the hooks of {other.name}, so it judges a call twice."
             )
@@ -153,6 +160,7 @@ def _examine_file(
     """Check one guard's `entries` in a file that holds `data`, and add the file to `checked`."""
     place, name = entries[0].place, entries[0].name
     yield from file_findings(host, place, data)
+    yield from _companion_findings(host, place, data)
     yield from _entry_findings(host, place, entries)
     optional = (*host.lifecycle, *host.moments, *host.approvals)
     tried = [entry for entry in entries if entry.by_hand or entry.event not in optional]
@@ -171,6 +179,19 @@ def _rivals(host: Host, guard: str, guards: list[str]) -> Iterator[Finding]:
         yield host.finding("switched-off", problem, fix)
 
 
+def _companion_findings(host: Host, place: Place, data: bytes) -> Iterator[Finding]:
+    """Report a file that the hooks need, and that is missing, changed or not executable."""
+    try:
+        changes = companions.changes(host, place, data)
+    except SetupError as error:
+        yield host.finding("dropped", f"{error}.", f"Move it away. {_REINSTALL}")
+        return
+    for change in (*changes, files.Change(place.file, data, data, host.file_mode)):
+        if change.after and change.is_needed():
+            problem = f"{change.path} is missing, changed or not executable."
+            yield host.finding("dropped", problem, _REINSTALL)
+
+
 def file_findings(host: Host, place: Place, data: bytes) -> Iterator[Finding]:
     """Report what in a file can make the host drop the hooks in it."""
     if place.file.suffix == ".js" and not plugin_file.is_intact(data):
@@ -178,7 +199,9 @@ def file_findings(host: Host, place: Place, data: bytes) -> Iterator[Finding]:
             f"{place.file} has been edited, and {host.name} skips a plugin that it cannot load."
         )
         yield host.finding("dropped", problem, _REINSTALL)
-    if place.file.suffix in (".toml", ".js"):
+    if editing.format_of(place) == "script" and not script_file.is_intact(data):
+        yield host.finding("dropped", f"{place.file} has been edited.", _REINSTALL)
+    if editing.format_of(place) != "json":
         return
     document = Document(data)
     for extension in sorted(document.extensions - set(host.description["tolerates"])):

@@ -49,6 +49,11 @@ class Change:
     after: bytes | None
     new_mode: int = 0o644
 
+    def is_needed(self) -> bool:
+        """Return whether the change alters the file, or makes a script executable again."""
+        lost_mode = self.after and self.new_mode & 0o100 and not os.access(self.path, os.X_OK)
+        return self.before != self.after or bool(lost_mode)
+
     def diff(self) -> str:
         """Return the change as a unified diff."""
         old, new = (

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from acp_core import recorder, remedies
 from acp_core.home import data_folder
-from acp_core.install import canaries, editing, files
+from acp_core.install import canaries, companions, editing, files
 from acp_core.install.errors import SetupError
 from acp_core.install.examination import file_findings
 from acp_core.install.files import Backup, Change
@@ -149,6 +149,8 @@ def install(setup: Setup, place: Place, *, dry_run: bool) -> FileResult:
     place = host.locate(place)
     notices, backup = list[str](), None
     try:
+        if setup.windows and not host.description["on_windows"]:
+            raise SetupError(f"a hook for {host.name} cannot be installed on Windows")
         before = files.read(place.file)
         of_any_guard = editing.ours(host, place, editing.parsed(place, before or b""))
         old = [entry for entry in of_any_guard if entry.name == name]
@@ -166,8 +168,9 @@ def install(setup: Setup, place: Place, *, dry_run: bool) -> FileResult:
         notices += host.notices(place, changed=after != before)
         notices += _file_warnings(host, place, after)
 
-        changes = [*host.launchers(pinned, place, name), Change(place.file, before, after)]
-        changes = list(filter(_is_needed, changes))
+        changes = [*host.launchers(pinned, place, name), *companions.changes(host, place, after)]
+        changes.append(Change(place.file, before, after, host.file_mode))
+        changes = list(filter(Change.is_needed, changes))
         if changes and not dry_run:
             backup = _back_up(place, before, is_original=not of_any_guard)
             for change in changes:
@@ -220,13 +223,13 @@ def uninstall(place: Place, name: str = DEFAULT_NAME, *, dry_run: bool) -> FileR
         is_last = all(entry.name == name for entry in editing.ours(host, place, value))
         backup = Backup(place.file)
         after = editing.without_entries(host, place, before, backup.original(), name)
-        is_gone = after == b"" and (backup.was_absent() or place.file.suffix == ".js")
+        is_gone = after == b"" and (backup.was_absent() or editing.is_code(place))
         change = Change(place.file, before, None if is_gone else after)
         launchers, folders = list[Change](), set[Path]()
         with _or_notice(notices, "The launcher stays"):
-            launchers = host.launchers(None, place, name)
+            launchers = [*host.launchers(None, place, name), *companions.changes(host, place, after)]
             folders = {launcher.path.parent for launcher in launchers}
-            launchers = list(filter(_is_needed, launchers))
+            launchers = list(filter(Change.is_needed, launchers))
         diff = "".join(each.diff() for each in (change, *launchers))
         result = replace(result, status="removed", diff=diff)
         notices += host.removal_notices(value, editing.parsed(place, after))
@@ -255,7 +258,7 @@ def _apply_removal(change: Change, notices: list[str]) -> None:
     try:
         change.apply()
     except OSError as error:
-        empty = b"" if change.path.suffix in (".js", ".toml") else b"{}\n"
+        empty = b"{}\n" if change.path.suffix in (".json", ".jsonc") else b""
         files.overwrite(change.path, change.before or b"", change.after or empty)
         if change.after is None:
             notices.append(f"The file is emptied, not deleted: {files.cause_of(error)}.")
@@ -286,9 +289,3 @@ def failure(place: Place, error: SetupError | OSError) -> FileResult:
     """Return the result for a file that is left untouched."""
     message = f"{place.file} is untouched: {files.cause_of(error)}"
     return FileResult(place.agent, str(place.file), "error", message)
-
-
-def _is_needed(change: Change) -> bool:
-    """Return whether a change alters a file, or makes a launcher executable again."""
-    lost_mode = change.after and change.new_mode & 0o100 and not os.access(change.path, os.X_OK)
-    return change.before != change.after or bool(lost_mode)

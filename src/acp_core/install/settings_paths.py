@@ -80,6 +80,8 @@ class Machine:
 
     def project_places(self, agent: str) -> list[Place]:
         """Return a host's project files: that of the repository, and that of this directory."""
+        if not has_scope(agent, "project"):
+            return []
         places = (
             self.place(agent, "project", top) for top in dict.fromkeys((self.project, self.cwd))
         )
@@ -93,6 +95,8 @@ class Machine:
 
     def user_folder(self, agent: str) -> Path:
         """Return the host's folder in the user's home. A file of our own is one level deeper."""
+        if named := next(filter(None, map(_expanded, SETTINGS[agent].get("folder", ()))), None):
+            return named
         folder = self.place(agent, "user").file.parent
         return folder.parent if SETTINGS[agent].get("own_file") else folder
 

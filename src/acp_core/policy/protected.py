@@ -165,7 +165,7 @@ def _is_name(name: str, pattern: str) -> bool:
 def _host_files(settings: dict[str, Any], environ: Mapping[str, str]) -> Iterator[str]:
     user = settings["user"]
     default = user[-1].removeprefix("~/")
-    relative = [default, settings["project"], *settings.get("guarded", ())]
+    relative = [default, settings.get("project", default), *settings.get("guarded", ())]
     yield from relative
     for file in settings.get("managed", {}).values():
         yield file.rpartition("/")[0]

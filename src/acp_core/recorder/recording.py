@@ -6,6 +6,8 @@ import time
 
 from acp_adapters import samples
 from acp_adapters.origin import origin_of
+from acp_contract._hosts import DESCRIPTIONS
+from acp_adapters.results import bytes_as_text
 from acp_adapters.registry import ADAPTERS
 from acp_adapters.reply import plain
 from acp_adapters.values import same
@@ -66,6 +68,9 @@ def record_in(
         "failure": call.tally.cause() or None,
         "reply": {"stdout": response.stdout, "stderr": response.stderr},
     }
+    describe = DESCRIPTIONS.get(event.meta.agent)
+    if describe and (byte_keys := describe()["results"]["byte_keys"]):
+        payload = bytes_as_text(payload, byte_keys)  # a secret would not be found among numbers
     fingerprint = ledger.keys.fingerprint
     own = _fields(scrubbed(names, fingerprint, {})[0])
     known = vault.fingerprints(own["agent"], own["session_id"])

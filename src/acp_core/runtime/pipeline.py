@@ -51,6 +51,10 @@ if TYPE_CHECKING:
     # Takes the call, its response, the seconds that it has taken, and the seconds that are left.
     Recorder = Callable[[HookCall, NativeResponse, float, float, Report], None]
 
+_STRANGER = (
+    "This agent runs the guardrail's hook for {agent}, but it is another agent, which is not "
+    "supported. A guard may not recognise its tools, and it may ignore a block."
+)
 NOT_RECORDED = "the call cannot be recorded: "
 # A judge that used up the deadline must be recorded too, and the host must not give up meanwhile.
 # An installed entry leaves 20 s for that, and acp doctor demands 1 s of any other.
@@ -126,7 +130,7 @@ def run_call(
 
         return serialised(_with_prints(response, printed))
     except BaseException as error:
-        return serialised(_last_resort(error, settings, tally, call))
+        return serialised(_last_resort(error, adapter, settings, tally, call))
 
 
 def new_tally(settings: Settings) -> Tally:
@@ -184,7 +188,10 @@ def parse(
     event_name = native_names.get(settings.event or "", settings.event)
     received = {} if payload is None else payload
     native = adapter.payload(received, event_name=event_name, environ=environ, cwd=cwd)
-    adapter = _for_pinned_version(sender_of(native, adapter), settings, tally)
+    sender = sender_of(native, adapter, environ)
+    if sender is not adapter:
+        native = sender.payload(native, event_name=event_name, environ=environ, cwd=cwd)
+    adapter = _for_pinned_version(sender, settings, tally)
     event = adapter.parse(native)
     if event.effects is not None:  # a third party's adapter may have read them from the payload
         event = replace(event, effects=None)
@@ -222,7 +229,12 @@ def _renamed(event: ToolCallEvent, name: str, adapter: Adapter) -> ToolCallEvent
 
 
 def check_event(call: HookCall) -> None:
-    """Add a failure if the event lacks what a judge must see, such as a shell tool's command."""
+    """Add a failure if the event lacks what a judge must see, such as a shell tool's command.
+
+    Add a notice if the sender is an agent that we do not know.
+    """
+    if call.adapter.is_from_stranger(call.event):
+        call.tally.notices.append(_STRANGER.format(agent=call.adapter.AGENT))
     if call.is_readable and (fault := call.adapter.fault(call.event)):
         call.tally.fail(fault, remedies.SEND_AGAIN)
 
@@ -339,20 +351,23 @@ def _with_prints(response: NativeResponse, printed: str) -> NativeResponse:
 
 
 def _last_resort(
-    error: BaseException, settings: Settings, tally: Tally, call: HookCall | None
+    error: BaseException, adapter: Adapter, settings: Settings, tally: Tally, call: HookCall | None
 ) -> NativeResponse:
     """Answer when our own code is broken, so that no reply can be rendered.
 
-    A block is then exit 2 alone, which the built-in hosts obey on their main tool event.
+    A block is then exit 2 alone or, on a host that ignores that, a fixed reply.
     """
     verdict = tally.verdict()
     blocks = settings.fail_closed or not is_plain_allow(verdict)
     if call is not None and not can_block(call.event):
         blocks = False
     cause = f"{FAILED}{type(error).__name__}: {error}\n{remedies.HEADING}{remedies.REINSTALL}"
+    text = plain(joined((verdict.reason, cause)) or cause)
+    body, exit_code = adapter.bare_block(text) if blocks else (None, 1)
     return NativeResponse(
         transport=IntegrationMode.EXTERNAL_HOOK,
-        exit_code=2 if blocks else 1,
+        exit_code=exit_code,
         enforced=False,
-        stderr=plain(joined((verdict.reason, cause)) or cause),
+        stdout=body,
+        stderr=text,
     )

@@ -45,6 +45,8 @@ class Host:
         self.only_when_named: bool = self.description["only_when_named"]
         self.has_own_file = bool(SETTINGS[agent].get("own_file"))
         """Whether each guard has a file to itself."""
+        self.file_mode = 0o755 if self.description["script"] else 0o644
+        """The permissions of a new settings file."""
 
     # Writing entries
 
@@ -59,6 +61,7 @@ class Host:
         fields: dict[str, Any] = fill(
             template,
             command=line,
+            event=event,
             digest=hashlib.sha256(os.fsencode(line)).hexdigest()[:8],
             argv=argv,
             program=argv[0],
@@ -86,7 +89,7 @@ class Host:
     def list_path(self, event: str) -> tuple[str, ...]:
         """Return the keys that lead to the list of an event's hooks."""
         path = tuple(self.description["hooks_at"])
-        return path if self.description["layout"] == "list" else (*path, event)
+        return path if self.description["layout"] in ("list", "tagged") else (*path, event)
 
     def list_item(self, fields: dict[str, Any]) -> dict[str, Any]:
         """Return what goes into that list for an entry: a group around it, or the entry itself."""
@@ -116,6 +119,9 @@ class Host:
     def hooks(self, value: dict[str, Any]) -> Iterator[Hook]:
         """Yield every hook in a parsed file, ours or not."""
         layout, top = self.description["layout"], dig(value, *self.description["hooks_at"])
+        if layout == "tagged":
+            yield from self._tagged_hooks(as_list(top))
+            return
         for event in self.events if layout == "list" else as_dict(top):
             path = self.list_path(event)
             for index, item in enumerate(as_list(dig(value, *path))):
@@ -127,9 +133,16 @@ class Host:
                 else:
                     yield Hook(event, (*path, index), item, self.matcher(item))
 
+    def _tagged_hooks(self, items: list[Any]) -> Iterator[Hook]:
+        """Yield the hooks of one list in which each names its own event."""
+        key = next(key for key, value in self.description["entry"].items() if value == "$event")
+        for index, item in enumerate(items):
+            path = (*self.description["hooks_at"], index)
+            yield Hook(str(dig(item, key)), path, item, self.matcher(item))
+
     def matcher(self, item: object) -> object:
         """Return whatever limits an item of an event's list to some calls."""
-        return dig(item, "matcher")
+        return dig(item, self.description["matcher_key"])
 
     def entries(self, value: dict[str, Any], place: Place) -> list[Entry]:
         """Return the hooks in a parsed file that run a hook command of ours."""

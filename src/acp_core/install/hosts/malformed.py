@@ -25,7 +25,7 @@ def mistakes(
     """Yield what a host's `hook_checks` and `setting_types` find in a parsed file."""
     top, layout = tuple(description["hooks_at"]), description["layout"]
     checks, timeout_key = description["hook_checks"], description["timeout"]["key"]
-    yield from expect(value, top, "list" if layout == "list" else "object")
+    yield from expect(value, top, "list" if layout in ("list", "tagged") else "object")
     if checks != "none":
         yield from event_mistakes(value, top, is_grouped=layout == "grouped")
     for hook in hooks:

@@ -15,6 +15,7 @@ from acp_core.install.findings import Finding
 from acp_core.install.hosts.entry import Entry
 from acp_core.install.json_values import as_list, dig
 from acp_core.install.jsonc import Document
+from acp_core.install.round_trip import YamlDocument
 from acp_core.install.settings_paths import Machine, has_scope
 
 
@@ -31,9 +32,11 @@ class Layer(NamedTuple):
 
 
 def read_settings(file: Path) -> dict[str, Any]:
-    """Return what a JSON or TOML file holds. A host takes no setting from an unreadable one."""
+    """Return what a JSON, TOML or YAML file holds. A host takes no setting from an unreadable one."""
     try:
         data = files.read(file) or b""
+        if file.suffix == ".yaml":
+            return YamlDocument(data).value
         return toml_block.parsed(data) if file.suffix == ".toml" else Document(data).value
     except (SetupError, ValueError):
         return {}
@@ -84,9 +87,20 @@ def findings(agent: str, layers: list[Layer], entries: list[Entry]) -> Iterator[
         for file, setting, item in _listed_items(row["settings"], layers):
             if re.fullmatch(row["matches"], str(item), re.DOTALL):
                 yield finding(row, file=file, setting=setting, item=item)
+    if (row := switches["project_file_replaces_users"]) and (file := _foreign_project_file(layers, entries)):
+        yield finding(row, file=file)
     if row := switches["trusted_folders"]:
         for project in _untrusted_projects(row["setting"], layers, entries):
             yield finding(row, "untrusted", project=project)
+
+
+def _foreign_project_file(layers: list[Layer], entries: list[Entry]) -> Path | None:
+    """Return a project's settings file that has no entry of ours, if the user's has one."""
+    with_entries = {entry.place.file for entry in entries}
+    if not any(entry.place.scope == "user" for entry in entries):
+        return None
+    found = (layer.file for layer in layers if layer.scope == "project" and layer.file.exists())
+    return next((file for file in found if file not in with_entries), None)
 
 
 def _values_that_count(

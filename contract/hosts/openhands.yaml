@@ -1,0 +1,113 @@
+# OpenHands CLI. What this file says of the host was seen on 1.16.0.
+
+name: OpenHands CLI
+releases:
+  - {registry: pypi, package: openhands, version: 1.16.0, python: "3.12", without: [func-timeout]}
+integration_mode: external_hook
+native_ask_tier: false
+coverage: {builtin: covered, mcp: covered, subagent: covered, resumed: covered}
+
+events:
+  pre_tool: {names: [PreToolUse], vetoable: true}
+  post_tool: {names: [PostToolUse], vetoable: false}
+  prompt_submit: {names: [UserPromptSubmit], vetoable: true}
+
+moments: {Stop: turn_end}
+
+aliases:
+  terminal: {tool: Bash}
+  file_editor:
+    tool: Edit
+    keys: {file_path: [path], old_string: [old_str], new_string: [new_str]}
+    variants:
+      - {when: {command: [view]}, tool: Read, keys: {file_path: [path]}}
+      - {when: {command: [create]}, tool: Write, keys: {file_path: [path], content: [file_text]}}
+
+tools:
+  inert: [finish, task_tracker, think]
+
+payload:
+  event: [event_type]
+  session: [session_id]
+  cwd: [working_dir]
+  prompt: [message]
+  tool: [tool_name]
+  input: [tool_input]
+  result: [tool_response]
+
+replies:
+  pre_tool:
+    deny: &deny {decision: deny, reason: $reason}
+  prompt_submit:
+    deny: *deny
+
+samples:
+  common: {session_id: $session, event_type: $event, working_dir: $cwd, metadata: {}}
+  payloads:
+    prompt_submit: {message: $target}
+    turn_end: {}
+    pre_tool: &call {tool_name: $tool, tool_input: $input}
+    post_tool: {<<: *call, tool_response: {content: [{type: text, text: $output}]}}
+  tools:
+    shell: &shell {name: terminal, input: {command: $command}}
+    read: {name: file_editor, input: {command: view, path: $path}}
+    write: {name: file_editor, input: {command: create, path: $path, file_text: $content}}
+    fetch: *shell
+    mcp: {name: $mcp_name, input: $arguments}
+
+effects:
+  pre_tool: &blocks
+    - {effect: blocked, stdout: {decision: deny, reason: $text}}
+    - {effect: blocked, exit_code: 2, stderr: $text}
+  prompt_submit: *blocks
+
+settings:
+  program: openhands
+  user: [~/.openhands/hooks.json]
+  project: .openhands/hooks.json
+  guarded: [.openhands/mcp.json]
+  lifecycle: [Stop]
+  register: [PreToolUse, PostToolUse, UserPromptSubmit]
+  example: |
+    {"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "timeout": 30,
+      "command": "/opt/acp/bin/acp-openhands-hook --judge /opt/acp/guard.py --fail-closed --event PreToolUse"}]}]}}
+  notes: A project's file, even one with no hooks, replaces the user's.
+
+install:
+  entry: {type: command, command: $command, timeout: $timeout}
+  timeout: {key: timeout, unit: seconds, default_ms: 60000}
+  shell: /bin/sh
+  on_windows: false
+  switches:
+    project_file_replaces_users:
+      problem: OpenHands loads $file in the place of the user's hooks.
+      fix: Run `acp install --agent openhands --scope project`, or delete that file.
+
+live:
+  files:
+    .openhands/mcp.json: {mcpServers: $mcp_servers}
+  environment:
+    - set:
+        LLM_API_KEY: $api_key
+        LLM_BASE_URL: $url/v1
+        LLM_MODEL: openai/mock
+        LITELLM_LOCAL_MODEL_COST_MAP: "True"
+  arguments:
+    - {add: [--override-with-envs, -t, $prompt]}
+    - {when: headless, add: [--headless]}
+    - {when: preapproved, add: [--always-approve]}
+    - {when: resumes, add: [--resume, --last]}
+  calls:
+    shell: {tool: terminal, input: {command: $command, security_risk: LOW}}
+    write:
+      tool: file_editor
+      input: {command: create, path: $path, file_text: $text, security_risk: LOW}
+    read: {tool: file_editor, input: {command: view, path: $path, security_risk: LOW}}
+    # With only one server, its tools have no prefix.
+    mcp: {tool: "${server}_$tool", input: $arguments}
+    delegate:
+      - {tool: task, input: {prompt: $prompt, subagent_type: bash-runner, security_risk: LOW}}
+  off_switch: {file: .openhands/hooks.json, content: {hooks: {}}}
+
+limits:
+  - Only a deny has an effect. An ask or a rewrite is a deny, and a result cannot be changed.

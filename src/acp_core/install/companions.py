@@ -1,0 +1,40 @@
+"""The files that must lie beside a host's settings file, or the host does not run its hooks."""
+
+import json
+import os
+from pathlib import Path
+
+from acp_core.install import editing, files, script_file
+from acp_core.install.errors import SetupError
+from acp_core.install.files import Change
+from acp_core.install.hosts.host import Host
+from acp_core.install.settings_paths import Place
+
+
+def changes(host: Host, place: Place, data: bytes) -> list[Change]:
+    """Return what makes the companions fit a settings file that holds `data`.
+
+    They go when the file has no entry of ours.
+    """
+    events = {entry.event for entry in editing.ours(host, place, editing.parsed(place, data))}
+    found = _script_copies(host, place, data, events) if host.description["script"] else []
+    for name, content in host.description["beside"].items():
+        file = Path(os.path.normpath(place.file.parent / name))
+        wanted = json.dumps(content, indent=2).encode() + b"\n" if events else None
+        found.append(Change(file, files.read(file), wanted))
+    return found
+
+
+def _script_copies(host: Host, place: Place, data: bytes, events: set[str]) -> list[Change]:
+    """Return a copy of the script for each of `events`, and the removal of our other copies."""
+    found = []
+    for event in dict.fromkeys((*host.events, *host.lifecycle, *host.moments, *host.approvals)):
+        file = place.file.with_name(event)
+        if file == place.file:
+            continue
+        before = files.read(file)
+        if before is None or script_file.is_ours(before):
+            found.append(Change(file, before, data if event in events else None, host.file_mode))
+        elif event in events:
+            raise SetupError(f"{file} is in the way, and acp install did not write it")
+    return found
