@@ -417,7 +417,7 @@ moments:
 # The rows of the host table, and the cases of `nox -s live`. A host has an ability if its
 # declarations meet `needs`, unless it lists the ability under `lacks` or `unused`.
 abilities:
-  allow: {label: An allowed call runs}
+  allow: {label: An allowed call runs, section: Allowing and blocking}
   abstain: {label: An allow leaves the host's own prompt in place}
   deny_shell: {label: Block a command, short: Block, needs: {event: pre_tool, coverage: builtin}}
   deny_write: {label: Block a file write, needs: {event: pre_tool, coverage: builtin}}
@@ -429,7 +429,11 @@ abilities:
   deny_resumed:
     label: Block a call in a resumed conversation
     needs: {event: pre_tool, coverage: resumed}
-  ask: {label: Ask a person, short: Ask, needs: {asks: true}}
+  ask:
+    label: Ask a person
+    short: Ask
+    section: Asking, approving and rewriting
+    needs: {asks: true}
   approve: {label: Approve a call without a prompt, short: Approve, needs: {approves: true}}
   rewrite:
     label: Rewrite the input
@@ -438,6 +442,7 @@ abilities:
   redact_shell:
     label: Redact a command's output
     short: Redact
+    section: Results
     needs: {event: post_tool, carries: mutated_output}
   redact_file: {label: Redact a file, needs: {event: post_tool, carries: mutated_output}}
   redact_mcp: {label: Redact an MCP result, needs: {event: post_tool, carries: mutated_output}}
@@ -447,6 +452,7 @@ abilities:
   withhold: {label: Withhold a command's output, needs: {event: post_tool}}
   context_call:
     label: Add context to a call
+    section: Context and prompts
     needs: {event: pre_tool, carries: additional_context}
   context_result:
     label: Add context to a result
@@ -461,9 +467,14 @@ abilities:
   keep_working:
     label: Send the agent back to work
     short: Keep working
+    section: The end of a turn
     needs: {continues: turn_end}
   keep_subagent_working: {label: Send a subagent back to work, needs: {continues: subagent_end}}
-  closed_crash: {label: A guard that crashes blocks, short: Fail closed, needs: {event: pre_tool}}
+  closed_crash:
+    label: A guard that crashes blocks
+    short: Fail closed
+    section: Failures and managed hooks
+    needs: {event: pre_tool}
   closed_hang: {label: A guard that hangs blocks, needs: {event: pre_tool}}
   closed_deleted: {label: A deleted guard blocks, needs: {event: pre_tool}}
   closed_uninstalled: {label: A deleted interpreter blocks, needs: {event: pre_tool}}

@@ -7,6 +7,7 @@ import pytest
 
 from acp_contract._claims import ABILITIES
 from contract.generator.documents import InvalidContractError
+from contract.generator.host_pages import moved_links
 from contract.generator.load import load
 from contract.generator.render import render
 from tests.checkouts import copy_checkout, edit, generate
@@ -20,6 +21,11 @@ V1 = "schema/control-plane/v1"
 @pytest.fixture
 def checkout(tmp_path):
     return copy_checkout(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def contract():
+    return load(ROOT / "contract")
 
 
 def changed(checkout):
@@ -104,28 +110,73 @@ def test_a_hosts_declaration_reaches_every_output(checkout):
         "generated/acp_contract/_claims.py",
         "generated/acp_contract/_hosts.py",
         f"{V1}/agents.json",
-        "docs/hosts.md",
+        "docs/hosts/amp.md",
     }
 
 
 def test_a_lost_ability_reaches_both_tables_and_the_live_tests(checkout):
     edit(checkout, "\nlacks:\n", "\nlacks:\n  ask: WHY\n", "hosts/claude.yaml")
     written = re.findall(r"wrote (.*)", generate(checkout, "--write").stdout)
-    assert written == ["README.md", "docs/hosts.md", "generated/acp_contract/_claims.py"]
+    assert written == [
+        "README.md",
+        "docs/hosts.md",
+        "docs/hosts/claude.md",
+        "generated/acp_contract/_claims.py",
+    ]
     readme = (checkout / "README.md").read_text("utf-8")
-    assert "| Claude Code | 2.1.358 | **proved** | no |" in readme
+    assert "| [Claude Code](docs/hosts/claude.md) | 2.1.358 | ✓ | · |" in readme
+    page = (checkout / "docs/hosts/claude.md").read_text("utf-8")
+    assert "| Ask a person | no |" in page
+    assert "- Ask a person: no. WHY" in page
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("mcp.md#cursor", "../mcp.md#cursor"),
+        ("../examples/a.py", "../../examples/a.py"),
+        ("hosts.md#claude-code", "claude.md"),
+        ("#codex", "codex.md"),
+        ("hosts.md#results", "../hosts.md#results"),
+        ("#settings", "#settings"),
+        ("https://a.test/b.md", "https://a.test/b.md"),
+    ],
+)
+def test_a_link_in_a_hosts_prose_works_from_its_page(contract, written, shown):
+    assert moved_links(contract, f"See [this]({written}).") == f"See [this]({shown})."
+
+
+def cells(page):
+    """Return the row's name, the column's heading and the text of each cell in a page's tables."""
+    found = []
+    for table in re.findall(r"(?:^\|.*\n)+", (ROOT / page).read_text("utf-8"), re.MULTILINE):
+        header, _, *rows = (re.split(r"(?<!\\)\|", line)[1:-1] for line in table.splitlines())
+        for name, *row in rows:
+            for heading, cell in zip(header[1:], row, strict=True):
+                found.append((name.strip(), heading.strip(), cell.strip()))
+    return found
+
+
+def test_the_index_names_the_event_of_each_moment():
+    index = cells("docs/hosts.md")
+    assert ("[Gemini CLI](hosts/gemini.md#lifecycle)", "`turn_end`", "`AfterAgent`") in index
+    assert ("[Gemini CLI](hosts/gemini.md#lifecycle)", "`compaction`", "·") in index
+    assert ("[opencode](hosts/opencode.md#lifecycle)", "`subagent_end`", "`session.idle`") in index
+
+
+def test_a_hosts_page_has_its_abilities_and_its_approvals():
+    page = cells("docs/hosts/opencode.md")
+    assert [cell for name, _, cell in page if name == "Ask a person"] == ["no", "**proved**"]
+    assert ("Block a command", "Cursor", "documented") in cells("docs/hosts/cursor.md")
+    qwen = (ROOT / "docs/hosts/qwen.md").read_text("utf-8")
+    assert 'at `PermissionRequest`, but not where:\n\n- `meta.permission_mode` is `"plan"`' in qwen
 
 
 def test_no_proved_cell_lacks_a_live_test():
-    header, _, _, *rows = re.search(
-        r"^\| \| \[.*?\n\n", (ROOT / "docs/hosts.md").read_text(), re.M | re.S
-    )[0].split("\n")[:-2]
-    names = re.findall(r"\[(.*?)\]", header)
     proved = {
-        (name, row.split(" | ")[0][2:])
-        for row in rows
-        for name, cell in zip(names, row.strip(" |").split(" | ")[1:], strict=True)
-        if cell == "**proved**"
+        (re.match(r"\[(.*?)\]", link)[1], label)
+        for link, label, cell in cells("docs/hosts.md")
+        if cell == "✓"
     }
     marks = test_table.test_the_agent_does_what_the_contract_says.pytestmark
     cases = {mark.args[0]: mark.args[1] for mark in marks}
@@ -147,6 +198,7 @@ def test_drift_fails_with_a_diff_and_write_mends_it(checkout):
     (checkout / "generated/acp_contract/_types.py").unlink()
     (checkout / "generated/acp_contract/old.py").write_text("x = 1\n")
     (checkout / "docs/old.md").write_bytes(page)
+    (checkout / "docs/hosts/amp.md").rename(checkout / "docs/hosts/gone.md")
 
     result = generate(checkout)
     assert result.returncode == 1
@@ -156,6 +208,8 @@ def test_drift_fails_with_a_diff_and_write_mends_it(checkout):
         ("missing", "generated/acp_contract/_types.py"),
         ("leftover", "generated/acp_contract/old.py"),
         ("leftover", "docs/old.md"),
+        ("leftover", "docs/hosts/gone.md"),
+        ("missing", "docs/hosts/amp.md"),
     }
     assert (checkout / "docs/old.md").exists()
     assert generate(checkout, "--write").returncode == 0

@@ -90,7 +90,8 @@ def test_it_has_a_hook_command(user):
 
 
 def test_it_is_in_the_host_table(checkout):
-    row = "| Acme Coder | | documented | documented | documented | documented | no | documented |"
+    assert "`acp install --agent acme`" in (checkout / "docs/hosts/acme.md").read_text("utf-8")
+    row = "| [Acme Coder](docs/hosts/acme.md) | | doc | doc | doc | doc | · | doc |"
     assert row in " ".join((checkout / "README.md").read_text("utf-8").split())
 
 
@@ -100,6 +101,17 @@ def test_acp_try_stands_in_for_it(user):
     code += "for each in (guard.shell('rm x'), guard.shell('ls'), guard.prompt('hi')):\n"
     code += "    print(each['acme'].effect)"
     assert user("python", "-c", code).stdout.split() == ["blocked", "runs", "unguarded"]
+
+
+def test_a_guard_tests_it_only_when_asked_and_acp_try_shows_it_last(user):
+    released = "claude codex gemini amp cursor copilot qwen opencode amp-plugin".split()
+    code = "from acp_core.testing import Guard\nprint(*Guard('../guard.py').prompt('hi'))"
+    assert user("python", "-c", code).stdout.split() == released
+    done = user(
+        "acp", "try", "--judge=../guard.py", "--payload=-", "--json", stdin=terminal("rm x")
+    )
+    effects = {row["agent"]: row["effect"] for row in json.loads(done.stdout)}
+    assert (list(effects)[:10], effects["acme"]) == ([*released, "acme"], "blocked")
 
 
 def test_it_is_installed_checked_and_uninstalled(user, tmp_path):

@@ -15,7 +15,7 @@ import acp_core.testing
 from tests.hooks import run
 from tests.support import EXPECTED, ROOT, SHELL_ENTRIES, blocks, every_host, shell
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 # A name may be added to this list, but never taken from it.
 RELEASED = """
     ABSENT ADAPTERS AGENT_IDS CONTENT_FIELDS CONTROL_PLANE_SCHEMA MODELED_TOOLS SCHEMA_VERSION
@@ -100,6 +100,7 @@ def test_a_host_is_named_only_in_its_description_and_its_custom_modules(agent):
     name = re.compile(rf'"{agent}"|acp-{agent}-hook|custom\.{stem}\b|\b{stem}_adapter')
     naming = {path for path, text in handwritten_sources().items() if name.search(text)}
     naming.discard("src/acp_core/cli/starter/test_guard.py")  # a user's test
+    naming.discard("src/acp_core/testing/agents.py")  # the hosts of the first release
     if agent == "codex":  # create_codex_adapter is public, and the driver lists the trust scripts
         naming -= {"adapters/acp_adapters/registry.py", "templates/core/__init__.py.j2"}
         naming -= {"src/acp_core/live/driver.py"}
@@ -152,7 +153,7 @@ def test_the_warm_client_of_a_wheel_imports_next_to_nothing(installed, servers, 
 
 @pytest.mark.parametrize("agent", SHELL_ENTRIES)
 def test_the_settings_entry_in_the_docs_works(installed, agent):
-    (entry,) = (text for text in blocks("docs/hosts.md", "json") if f"acp-{agent}-hook" in text)
+    (entry,) = blocks(f"docs/hosts/{agent}.md", "json")
     (groups,) = json.loads(entry)["hooks"].values()
     line = groups[0].get("hooks", groups)[0][EXPECTED[agent].settings.command_key]
     line = line.replace("/opt/acp/guard.py", "examples/command_guard.py")
@@ -198,7 +199,7 @@ def test_the_adapter_in_the_docs_conforms_and_is_a_hook(tmp_path, guard):
     assert run("tiny", b"garbage", "--fail-closed", "--event=end", program=program).code == 0
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_every_link_in_the_docs_leads_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         target = page.parent / path if path else page

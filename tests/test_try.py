@@ -6,6 +6,8 @@ import pty
 import re
 import subprocess
 import sys
+from contextlib import suppress
+from functools import partial
 
 import pytest
 from click.testing import CliRunner
@@ -31,6 +33,29 @@ from tests.support import (
 
 REWRITE = "return Verdict.allow(mutated_input={**event.input, 'command': 'new'})"
 HIDE = "return redact(event, lambda text: text.replace('SECRET', '[gone]'))"
+RELEASED = "claude codex gemini amp cursor copilot qwen opencode amp-plugin".split()
+
+on_all = partial(Guard, agents="all")
+
+
+def on_a_terminal(line, columns):
+    """Run a shell command with a terminal for its stdout, and return what it showed."""
+    ours, theirs = pty.openpty()
+    env = {"TERM": "xterm", "LANG": "C.UTF-8", "COLUMNS": str(columns), "HOME": os.environ["HOME"]}
+    shown = b""
+    with subprocess.Popen(line, shell=True, cwd=ROOT, stdout=theirs, env=env) as process:
+        os.close(theirs)
+        with suppress(OSError):  # how Linux says that the other end has closed
+            while data := os.read(ours, 1 << 16):
+                shown += data
+    os.close(ours)
+    assert process.returncode == 0
+    return shown.decode()
+
+
+def words(shown):
+    """Return the words on a terminal, without colours and rules."""
+    return re.sub(r"\x1b\[[\d;]*m|─", "", shown).split()
 
 
 def attempt(*args, code=0, stdin=None):
@@ -98,16 +123,16 @@ def test_a_golden_reply_is_read_as_what_it_does(agent, name):
 
 
 def test_what_each_host_does(guard):
-    asked = Guard(guard("return Verdict.ask()")).shell("x")
+    asked = on_all(guard("return Verdict.ask()")).shell("x")
     assert effects(asked) == expected("ask")
     assert "opencode 1" in asked["opencode"].why
-    assert effects(Guard(guard(REWRITE)).shell("x")) == expected("rewrite")
-    assert effects(Guard(guard(HIDE)).read("a", output="SECRET")) == expected("redact")
-    deny = Guard(guard("return Verdict.deny()"))
+    assert effects(on_all(guard(REWRITE)).shell("x")) == expected("rewrite")
+    assert effects(on_all(guard(HIDE)).read("a", output="SECRET")) == expected("redact")
+    deny = on_all(guard("return Verdict.deny()"))
     assert effects(deny.fetch("https://a.test")) == expected("deny_fetch")
     assert effects(deny.prompt("x")) == expected("deny_prompt")
     assert effects(deny.shell("x", output="y")) == expected("deny_result")
-    assert effects(Guard(guard("1 / 0"), fail_closed=False).shell("x")) == expected("fail_open")
+    assert effects(on_all(guard("1 / 0"), fail_closed=False).shell("x")) == expected("fail_open")
 
 
 def test_the_action_happens_in_cwd_and_is_not_carried_out(guard, tmp_path):
@@ -129,7 +154,7 @@ CHECKS = {
 
 @pytest.mark.parametrize("body", CHECKS)
 def test_each_assertion_holds_for_its_own_verdict_alone(guard, body):
-    outcomes = Guard(guard(body)).shell("x")
+    outcomes = on_all(guard(body)).shell("x")
     for own, check in CHECKS.items():
         if own == body:
             check(outcomes)
@@ -144,7 +169,7 @@ def test_a_crash_that_fails_closed_is_no_block(guard):
 
 
 def test_a_host_that_leaks_must_be_named(guard):
-    outcomes = Guard(guard(HIDE)).shell("x", output="SECRET OTHER")
+    outcomes = on_all(guard(HIDE)).shell("x", output="SECRET OTHER")
     outcomes.assert_redacted("SECRET", except_on=LEAKING)
     with pytest.raises(AssertionError, match=re.escape(f"pass except_on={LEAKING}")):
         outcomes.assert_redacted("SECRET")
@@ -152,6 +177,32 @@ def test_a_host_that_leaks_must_be_named(guard):
         outcomes.assert_redacted("OTHER", except_on=LEAKING)
     with pytest.raises(ValueError, match="leaves no host"):
         outcomes.assert_redacted("OTHER", except_on=AGENT_IDS)
+
+
+def test_a_guard_keeps_to_the_released_hosts_unless_asked_for_all(guard):
+    judge = guard()
+    assert list(Guard(judge).prompt("x")) == RELEASED
+    everywhere = list(Guard(judge, agents="all").prompt("x"))
+    assert (everywhere[:9], sorted(everywhere)) == (RELEASED, sorted(EXPECTED))
+    with pytest.raises(ValueError, match=r"a list of ids, such as \['claude'\]"):
+        Guard(judge, agents="claude")
+
+
+def test_a_host_that_was_not_tried_can_be_excepted_but_not_read(guard):
+    outcomes = Guard(guard(), agents=["claude"]).shell("x")
+    outcomes.assert_allowed(except_on=["codex"])
+    assert "codex" not in outcomes
+    with pytest.raises(KeyError, match="codex was not tried"):
+        outcomes["codex"]
+
+
+def test_no_more_hooks_run_at_once_than_there_are_processors(guard, tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda pid: {0, 1}, raising=False)
+    (running := tmp_path / "running").mkdir()
+    body = f"os.chdir({str(running)!r}); os.mkdir(event.meta.agent); time.sleep(0.3); "
+    body += "count = len(os.listdir()); os.rmdir(event.meta.agent); return Verdict.deny(str(count))"
+    outcomes = Guard(guard(body, top="import os, time")).shell("x")
+    assert {outcome.verdict.reason for outcome in outcomes.values()} <= {"1", "2"}
 
 
 def test_try_says_why_the_host_differs_from_the_judge(guard):
@@ -195,20 +246,23 @@ def test_a_pipe_gets_plain_rows_and_a_terminal_a_table(guard):
         len(AGENT_IDS) + 1,
         "claude\tdeny: [bold]a\\x1b]0;b c\tblocked\t",
     )
-    ours, theirs = pty.openpty()
-    argv = [SCRIPTS / "acp", "try", "--judge", judge, "--shell", "x"]
-    subprocess.run(argv, stdout=theirs, env={"TERM": "xterm", "LANG": "C.UTF-8"}, check=True)
-    shown = os.read(ours, 1 << 16).decode()
-    os.close(ours)
-    os.close(theirs)
+    assert [line.split("\t")[0] for line in lines[1:10]] == RELEASED
+    shown = on_a_terminal(f"{SCRIPTS}/acp try --judge {judge} --shell x", 400)
+    assert ", ".join(RELEASED) in shown
     assert "\x1b[31mdeny: [bold]a\\x1b]0;b c" in shown
     assert "──" in shown
 
 
 def test_the_readmes_first_command_prints_what_it_shows():
     line = blocks("README.md", "sh")[0].split(" && ")[-1].replace(".venv/bin", str(SCRIPTS))
-    printed = subprocess.check_output(line, shell=True, cwd=ROOT, text=True)
-    assert printed.split() == blocks("README.md", "text")[0].split()
+    assert words(on_a_terminal(line, 200)) == blocks("README.md", "text")[0].split()
+
+
+def test_a_list_of_every_host_is_broken_between_words():
+    for arguments in ("--help", "--effects --prompt x"):
+        shown = on_a_terminal(f"{SCRIPTS}/acp try {arguments}", 60)
+        assert max(len(line) for line in shown.splitlines()) <= 60
+        assert {"claude,", "codex,", "opencode,"} <= set(words(shown))
 
 
 def test_init_writes_a_guard_whose_test_passes_and_can_fail(tmp_path):

@@ -12,6 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from acp_core.rules import keys
 from contract.generator import (
     claims,
+    host_pages,
     json_data,
     languages,
     layout,
@@ -44,6 +45,8 @@ _FOLDERS = {
 }
 # This one is rendered once for each published type.
 _SCHEMA_TEMPLATE = "record.schema.json.j2"
+# This one is rendered once for each host.
+_HOST_TEMPLATE = "docs/hosts/ID.md.j2"
 # This one fills the space between two marks in the README, which is otherwise written by hand.
 _README_TEMPLATE = "README.md.j2"
 _README_TABLE = re.compile(r"<!-- The host table: .*?<!-- End of the host table. -->\n", re.DOTALL)
@@ -56,12 +59,15 @@ def render(root: Path) -> dict[str, bytes]:
     texts = {programs.OUTPUT: programs.program_lines(root / "contract/programs")}
     texts[packs.OUTPUT] = packs.pack_lines(root / "contract/packs")
     for template in jinja.list_templates(extensions=["j2"]):
-        if template not in (_SCHEMA_TEMPLATE, _README_TEMPLATE):
+        if template not in (_SCHEMA_TEMPLATE, _HOST_TEMPLATE, _README_TEMPLATE):
             folder, _, name = template.removesuffix(".j2").partition("/")
             path = f"{_FOLDERS[folder].format(id=contract.id)}/{name}"
             texts[path] = jinja.get_template(template).render()
     above, below = _README_TABLE.split((root / "README.md").read_text(encoding="utf-8"))
     texts["README.md"] = above + jinja.get_template(_README_TEMPLATE).render() + below
+    for agent, host in contract.hosts.items():
+        page = jinja.get_template(_HOST_TEMPLATE).render(agent=agent, host=host)
+        texts[f"docs/hosts/{agent}.md"] = page
     for record in contract.published:
         name = f"{record.schema}.schema.json"
         schema = jinja.get_template(_SCHEMA_TEMPLATE).render(record=record)
@@ -87,7 +93,9 @@ def _environment(root: Path, contract: Contract) -> Environment:
     )
     jinja.globals.update(contract=contract, notice=NOTICE, vectors=vectors.vectors)
     jinja.globals.update(python=python, languages=languages, json_data=json_data, replies=replies)
-    jinja.globals.update(columns=claims.columns(contract))
+    jinja.globals.update(columns=claims.columns(contract), sections=host_pages.sections(contract))
+    jinja.globals.update(marks=partial(host_pages.marks, contract))
+    jinja.globals.update(moment_events=host_pages.moment_events)
     jinja.globals.update(default_section=partial(tools.default_section, root / "contract"))
     jinja.globals.update(known_secrets=partial(secrets.load, root / "contract"))
     jinja.globals.update(rule_keys=keys, rule_schema=rule_schema.rule_schema)
@@ -95,6 +103,9 @@ def _environment(root: Path, contract: Contract) -> Environment:
     jinja.filters["example_cell"] = packs.example_cell
     jinja.filters["prose_cell"] = packs.prose_cell
     jinja.filters["tool_effect"] = tools.in_words
+    jinja.filters["short_mark"] = host_pages.short_mark
+    jinja.filters["condition_in_words"] = host_pages.condition_in_words
+    jinja.filters["moved_links"] = partial(host_pages.moved_links, contract)
     # Jinja's own tojson is meant for HTML: it sorts keys and escapes apostrophes.
     jinja.filters["tojson"] = json.dumps
     for name in ("anchor", "cell", "code", "comment", "go_name", "jsdoc", "pascal", "pretty_json"):

@@ -49,7 +49,7 @@ def default_section(folder: Path, name: str) -> Section:
 
 
 def in_words(row: Section) -> str:
-    """Return one row of `tools.does` as a phrase for docs/hosts.md."""
+    """Return one row of `tools.does` as a phrase for the host's page."""
     phrase = _effect_in_words(row)
     for name, conjunction in (("when", "if"), ("unless", "unless")):
         conditions = [

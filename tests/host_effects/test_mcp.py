@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 from click.testing import CliRunner
 
-from acp_core import ADAPTERS, AGENT_IDS, ToolCallEvent
+from acp_core import ADAPTERS, ToolCallEvent
 from acp_core.cli import main
 from acp_core.effects.mcp import mcp_call_of
 from acp_core.testing import Guard
@@ -281,7 +281,7 @@ def test_the_result_of_an_mcp_call_can_be_tried(guard):
     hide = guard("return redact(event, lambda text: text.replace('SECRET', 'gone'))")
     outcomes = Guard(hide).mcp("demo", "echo", output="a SECRET")
     outcomes.assert_redacted("SECRET", except_on=["amp"])
-    assert all("a gone" in outcomes[agent].text for agent in AGENT_IDS if agent != "amp")
+    assert all("a gone" in outcomes[agent].text for agent in outcomes if agent != "amp")
 
 
 def test_acp_try_sends_the_arguments(guard):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from acp_core.cli.output import say, table
+from acp_core.cli.output import say_wrapped, table
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -30,7 +30,7 @@ def show_effects(outcomes: Iterable[Outcome]) -> bool:
     for number, (rows, agents) in enumerate(groups.items()):
         if number:
             click.echo()
-        say(f"Effects on {', '.join(agents)}:" + ("" if rows else " none."))
+        say_wrapped(f"Effects on {', '.join(agents)}:" + ("" if rows else " none."))
         if rows:
             table(("Kind", "What", "Details"), rows)
     return bool(groups)

@@ -57,7 +57,12 @@ may_approve = click.option(
     "--may-approve", is_flag=True, help="Let a judge's approve skip the agent's own prompt."
 )
 agents = click.option(
-    "--agent", "agents", type=click.Choice(list(DESCRIPTIONS)), multiple=True, help="Repeatable."
+    "--agent",
+    "agents",
+    type=click.Choice(list(DESCRIPTIONS)),
+    metavar="ID",
+    multiple=True,
+    help=f"One of {', '.join(DESCRIPTIONS)}. Repeat it for several.",
 )
 fail_mode = click.option(
     "--fail-closed/--fail-open",

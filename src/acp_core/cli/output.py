@@ -53,6 +53,28 @@ def table(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     Console(highlight=False).print(grid)
 
 
+def grouped_table(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    """Print a table. On a terminal, rows that differ only in their first cell become one row."""
+    if sys.stdout.isatty():
+        groups: dict[tuple[str, ...], list[str]] = {}
+        for name, *rest in rows:
+            groups.setdefault(tuple(rest), []).append(name)
+        rows = [(", ".join(names), *rest) for rest, names in groups.items()]
+    table(headers, rows)
+
+
+def say_wrapped(text: str) -> None:
+    """Print a message. On a terminal, a long one is broken between words."""
+    import shutil
+    import textwrap
+
+    if not sys.stdout.isatty():
+        say(text)
+        return
+    for line in textwrap.wrap(text, shutil.get_terminal_size().columns, break_on_hyphens=False):
+        say(line)
+
+
 def progress(items: Iterable[T], label: str, total: int | None) -> Iterator[T]:
     """Yield the items, and show slow progress on stderr: in place, or now and then in a log."""
     in_place, shown = sys.stderr.isatty(), ""

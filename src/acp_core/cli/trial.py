@@ -7,7 +7,7 @@ import click
 
 from acp_core.cli import options
 from acp_core.cli.effects import show_effects
-from acp_core.cli.output import UserError, json_option, print_json, table
+from acp_core.cli.output import UserError, grouped_table, json_option, print_json
 
 if TYPE_CHECKING:
     from acp_core.testing import Outcome
@@ -64,7 +64,6 @@ def trial(
     The guard really runs. The action does not. Exits 1 if the guard failed. With --effects it also
     shows what the action does, and needs no --judge.
     """
-    from acp_adapters.registry import AGENT_IDS
     from acp_core.runtime.stdio import MAX_BYTES, decode
     from acp_core.testing import Guard
     from acp_core.testing.payloads import try_payload
@@ -84,7 +83,7 @@ def trial(
         raise click.UsageError("--output goes with --shell, --read, --fetch or --mcp.")
     guard = Guard(
         *judges,
-        agents=agents or AGENT_IDS,
+        agents=agents or "all",
         fail_closed=fail_closed,
         timeout_ms=timeout_ms,
         effects=effects,
@@ -116,7 +115,7 @@ def trial(
         if shown:
             click.echo()
         rows = [(o.agent, _said(o), _effect(o), o.why) for o in outcomes.values()]
-        table(("Agent", "The judge said", "The action", "Why"), rows)
+        grouped_table(("Agent", "The judge said", "The action", "Why"), rows)
     raise SystemExit(int(failed))
 
 

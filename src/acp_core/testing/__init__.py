@@ -1,6 +1,6 @@
 """Test a guard on every host: describe an action once, and assert what each would do.
 
-    guard = Guard("guard.py")
+    guard = Guard("guard.py", agents="all")
 
     def test_a_recursive_delete_is_blocked():
         guard.shell("rm -rf build").assert_blocked()

@@ -12,7 +12,6 @@ from typing import Any
 
 from acp_adapters import samples
 from acp_adapters.mcp_names import SERVERS_VARIABLE
-from acp_adapters.registry import AGENT_IDS, adapter_for
 from acp_adapters.samples import Action, Sample
 from acp_contract import EventKind, ToolCallEvent, Verdict
 from acp_contract._claims import RELEASES
@@ -22,8 +21,9 @@ from acp_contract._settings import SETTINGS
 from acp_core.home import data_folder
 from acp_core.runtime.canary import TRIAL
 from acp_core.runtime.settings import DEFAULT_TIMEOUT_MS, DEFAULT_TURN_END_TIMEOUT_MS
+from acp_core.testing.agents import FIRST_RELEASE_AGENTS, chosen_agents
 from acp_core.testing.outcomes import Outcome, Outcomes
-from acp_core.testing.process import patience_ms, run_hook
+from acp_core.testing.process import hooks_at_once, patience_ms, run_hook
 from acp_core.testing.seen_effects import EFFECTS_JUDGE, EFFECTS_VARIABLE, read_effects
 from acp_core.testing.specs import anchored
 
@@ -40,12 +40,15 @@ class Guard:
     Give an action an `output` to judge its result rather than the call. With `effects`, the judges
     get `event.effects`, and so does each outcome. There need then be no judge. With `may_approve`,
     a verdict's `approve` counts. `turn_end` runs the hook with `--lifecycle`.
+
+    `agents` is a list of ids, or "all". The default is the nine hosts of the first release, so
+    that a test still passes when a later release adds a host.
     """
 
     def __init__(
         self,
         *judges: str | os.PathLike[str],
-        agents: Iterable[str] = AGENT_IDS,
+        agents: Iterable[str] = FIRST_RELEASE_AGENTS,
         cwd: str | os.PathLike[str] | None = None,
         fail_closed: bool = True,
         timeout_ms: int = DEFAULT_TIMEOUT_MS,
@@ -53,7 +56,7 @@ class Guard:
         may_approve: bool = False,
         turn_end_timeout_ms: int = DEFAULT_TURN_END_TIMEOUT_MS,
     ) -> None:
-        self._agents = [adapter_for(agent).AGENT for agent in agents]
+        self._agents = chosen_agents(agents)
         if not (judges or effects) or not self._agents:
             raise ValueError("a Guard needs at least one judge and one agent")
         self._cwd = os.path.abspath(cwd or os.curdir)
@@ -120,7 +123,7 @@ class Guard:
 
         target = f"{action.server}/{action.target}" if action.server else action.target
         # At the end of a turn a guard may run tests, and several runs at once could clash.
-        with ThreadPoolExecutor(1 if action.kind == "turn_end" else None) as pool:
+        with ThreadPoolExecutor(1 if action.kind == "turn_end" else hooks_at_once()) as pool:
             return Outcomes(f"{action.kind} {target!r}", list(pool.map(on, self._agents)))
 
     def _at_approval_event(self, outcome: Outcome, action: Action) -> Outcome:

@@ -68,8 +68,8 @@ def _approves(outcome: Outcome) -> bool:
 class Outcomes(Mapping[str, Outcome]):
     """The outcome on each host, by its id.
 
-    Every assertion covers every host but those in `except_on`. A guard that failed passes none of
-    them, so a crash that fails closed is never taken for a deny.
+    Every assertion covers each host tried but those in `except_on`. A guard that failed passes none
+    of them, so a crash that fails closed is never taken for a deny.
     """
 
     def __init__(self, action: str, outcomes: list[Outcome]) -> None:
@@ -77,6 +77,8 @@ class Outcomes(Mapping[str, Outcome]):
         self._outcomes = {outcome.agent: outcome for outcome in outcomes}
 
     def __getitem__(self, agent: str) -> Outcome:
+        if agent not in self._outcomes:
+            raise KeyError(f'{agent} was not tried: name it in Guard(agents=[...]), or pass "all"')
         return self._outcomes[agent]
 
     def __iter__(self) -> Iterator[str]:

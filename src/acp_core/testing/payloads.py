@@ -7,6 +7,7 @@ from acp_adapters.registry import ADAPTERS
 from acp_adapters.samples import Action, Sample
 from acp_adapters.senders import sender_of
 from acp_contract import TOOL_INPUT_KEYS, EventKind, ToolCallEvent
+from acp_core.testing.agents import ALL_AGENTS
 from acp_core.testing.guard import Guard
 from acp_core.testing.outcomes import Outcomes
 
@@ -22,7 +23,7 @@ def try_payload(guard: Guard, payload: dict[str, Any]) -> Outcomes:
 
 def _sender(payload: dict[str, Any], agents: list[str]) -> str:
     """Return the first host that can read a payload and may have sent it, trying `agents` first."""
-    for agent in (*agents, *ADAPTERS):
+    for agent in (*agents, *ALL_AGENTS):
         adapter = sender_of(payload, ADAPTERS[agent])
         event = with_moment(adapter, adapter.parse(payload))
         if event.meta.moment == "turn_end":

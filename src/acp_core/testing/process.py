@@ -10,6 +10,9 @@ from dataclasses import dataclass
 
 from acp_adapters.samples import Answer, Sample
 
+# A container may report far more processors than its share of them.
+_MOST_AT_ONCE = 8
+
 
 @dataclass(frozen=True)
 class Finished:
@@ -24,6 +27,13 @@ class Finished:
 def patience_ms(deadline_ms: int) -> int:
     """How long to wait for a hook with this deadline. The margin covers a slow start of Python."""
     return deadline_ms + 20_000
+
+
+def hooks_at_once() -> int:
+    """Return how many hooks to run at a time. One that waits for a processor loses its deadline."""
+    if hasattr(os, "sched_getaffinity"):
+        return min(len(os.sched_getaffinity(0)), _MOST_AT_ONCE)
+    return min(os.cpu_count() or 1, _MOST_AT_ONCE)
 
 
 def run_hook(argv: list[str], sample: Sample, cwd: str, seconds: float) -> Finished:

@@ -1,9 +1,11 @@
-"""Run this with pytest. The guard sees each action as every agent sends it. None is executed."""
+"""Run this with pytest. The guard sees each action as each agent sends it. None is executed."""
 
 from pathlib import Path
 
 from acp_core.testing import Guard
 
+# This tests the nine agents of the first release, so a new one cannot break it. To test every
+# agent, add agents="all". A failure then tells you which ones to name in except_on.
 guard = Guard(Path(__file__).with_name("guard.py"))
 
 
