@@ -110,6 +110,7 @@ def test_a_hosts_declaration_reaches_every_output(checkout):
         "generated/acp_contract/_claims.py",
         "generated/acp_contract/_hosts.py",
         f"{V1}/agents.json",
+        "docs/hosts.md",
         "docs/hosts/amp.md",
     }
 

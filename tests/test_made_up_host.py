@@ -91,7 +91,7 @@ def test_it_has_a_hook_command(user):
 
 def test_it_is_in_the_host_table(checkout):
     assert "`acp install --agent acme`" in (checkout / "docs/hosts/acme.md").read_text("utf-8")
-    row = "| [Acme Coder](docs/hosts/acme.md) | | doc | doc | doc | doc | · | doc |"
+    row = "| [Acme Coder](docs/hosts/acme.md) | | doc | doc | · | doc | doc | · | · | doc |"
     assert row in " ".join((checkout / "README.md").read_text("utf-8").split())
 
 
