@@ -11,7 +11,8 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from acp_core.install import SetupError, files, lines
+from acp_core.install import files, lines, names
+from acp_core.install.errors import SetupError
 from acp_core.install.findings import Finding
 from acp_core.install.hosts.entry import Entry
 from acp_core.install.hosts.host import Host
@@ -20,6 +21,7 @@ from acp_core.install.hosts.off_switches import read_settings
 from acp_core.install.json_values import dig
 from acp_core.install.settings_paths import Machine, Place
 from acp_core.install.setup import Setup
+from acp_core.runtime.settings import DEFAULT_NAME
 
 _HEADER = b"#!/bin/sh\n# Written by acp install.\n"
 _SCRIPT = """\
@@ -31,6 +33,17 @@ case $status in 0 | 2) exit $status ;; 1) "$@" --help >/dev/null 2>&1 && exit 1 
 printf '%s\\n' {message} >&2
 exit {code}
 """
+
+
+def _launcher(name: str) -> PurePosixPath:
+    """Return the path of a guard's launcher, from the folder of the settings.
+
+    A named guard's lies in a folder with the path of the default launcher. The tampering rule
+    covers that path, and a release with no names cannot add a second guard while it is taken.
+    """
+    if name == DEFAULT_NAME:
+        return PurePosixPath(names.MARK)
+    return PurePosixPath(names.MARK, names.marked(name))
 
 
 class Amp(Host):
@@ -45,11 +58,13 @@ class Amp(Host):
     def fields(self, setup: Setup, place: Place, event: str) -> dict[str, Any]:
         if setup.windows:
             raise SetupError("Amp's delegate needs a launcher, and there is none for Windows")
-        launcher = PurePosixPath(setup.file_name(place)).with_name(lines.MARK)
+        launcher = PurePosixPath(setup.file_name(place)).parent / _launcher(setup.name)
         return super().fields(setup, place, event) | {"to": str(launcher)}
 
-    def launchers(self, setup: Setup | None, place: Place) -> list[files.Change]:
-        file = place.file.with_name(lines.MARK)
+    def launchers(self, setup: Setup | None, place: Place, name: str) -> list[files.Change]:
+        file = place.file.parent / _launcher(name)
+        if file.is_dir() or file.parent.is_file():
+            raise SetupError(f"{place.file.with_name(names.MARK)} is in the way: delete it")
         before = files.read(file)
         if before is not None and not before.startswith(_HEADER):
             raise SetupError(f"{file} is in the way, and acp install did not write it")
@@ -68,11 +83,14 @@ class Amp(Host):
         return dig(item, "matches") or dig(item, "context") or dig(item, "tool")
 
     def installed_argv(self, fields: dict[str, Any], place: Place) -> list[str] | None:
-        if PurePosixPath(str(fields.get("to"))).name != lines.MARK:
+        program = PurePosixPath(str(fields.get("to")))
+        name = names.name_in(program.name)
+        if name is None or not program.match(str(_launcher(name))):
             return None
-        script = os.fsdecode((files.read(place.file.with_name(lines.MARK)) or b"")[len(_HEADER) :])
+        data = files.read(place.file.parent / _launcher(name)) or b""
+        script = os.fsdecode(data[len(_HEADER) :])
         set_statement = re.split(r'\n(?:unset |test -r |"\$@"\n)', script)[0]
-        return lines.split(set_statement)[2:] or ["?"]
+        return lines.split(set_statement)[2:] or ["?", "--name", name]
 
     def keeps_position(self, entry: Entry, value: dict[str, Any]) -> bool:
         # Our rule matches every call, so it must be the last.
