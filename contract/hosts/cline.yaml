@@ -94,33 +94,5 @@ install:
     fail_closed: {stdout: {cancel: true, errorMessage: $message}, exit_code: 0}
     fail_open: {stdout: {}, exit_code: 1}
 
-live:
-  block_ends_run: true
-  files:
-    .cline/data/settings/providers.json:
-      version: 1
-      lastUsedProvider: openai-compatible
-      providers:
-        openai-compatible:
-          updatedAt: "2026-01-01T00:00:00.000Z"
-          tokenSource: manual
-          settings: {provider: openai-compatible, apiKey: $api_key, model: mock, baseUrl: $url/v1}
-    .cline/data/settings/cline_mcp_settings.json: {mcpServers: $mcp_servers}
-  arguments:
-    - {when: terminal, add: [--tui]}
-    - {when: asks, add: [--auto-approve, "false"]}
-    - {when: preapproved, add: [--auto-approve, "true"]}
-    - {when: resumes, add: [--id, $conversation_id]}
-    # In its default mode the model would have to end with a call, and has fewer tools.
-    - {add: [--act, $prompt]}
-  calls:
-    shell: {tool: run_commands, input: {commands: [$command]}}
-    write: {tool: editor, input: {path: $path, new_text: $text}}
-    read: {tool: read_files, input: {files: [{path: $path}]}}
-    mcp: {tool: "${server}__$tool", input: $arguments}
-    delegate:
-      - {tool: spawn_agent, input: {systemPrompt: You help., task: $prompt}}
-  saved_conversations: .cline/data/sessions/*/*.messages.json
-
 limits:
   - A block ends the whole run, and the model never reads the reason.

@@ -7,7 +7,7 @@ integration_mode: external_hook
 native_ask_tier: true
 coverage: {builtin: covered, mcp: covered, subagent: covered, resumed: covered}
 guest_of:
-  hosts: [claude]
+  hosts: [claude, vscode]
   marks:
     - {has: [timestamp], lacks: [transcript_path, tool_use_id, tool_call_id, hookEventName]}
     - {has: [timestamp, stop_reason]}

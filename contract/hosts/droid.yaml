@@ -89,33 +89,5 @@ install:
   shell: /bin/sh
   on_windows: false
 
-live:
-  mcp_server: {type: stdio, command: $mcp_program, args: $mcp_arguments}
-  files:
-    .factory/settings.json:
-      customModels:
-        - model: mock
-          displayName: mock
-          baseUrl: $url/v1
-          apiKey: $api_key
-          provider: generic-chat-completion-api
-    .factory/mcp.json: {mcpServers: $mcp_servers}
-  arguments:
-    - {when: headless, add: [exec, -m, "custom:mock-0"]}
-    - {when: preapproved, add: [--auto, high]}
-    - {when: resumes, add: [--session-id, $conversation_id]}
-    - {add: [$prompt]}
-  calls:
-    shell:
-      tool: Execute
-      input: {command: $command, summary: Run it, riskLevel: low, riskLevelReason: Harmless}
-    write: {tool: Create, input: {file_path: $path, content: $text}}
-    read: {tool: Read, input: {file_path: $path}}
-    mcp: {tool: "${server}___$tool", input: $arguments}
-    delegate:
-      - tool: Task
-        input: {subagent_type: worker, description: Delegate, prompt: $prompt, await: true}
-  saved_conversations: .factory/sessions/*/*.jsonl
-
 limits:
   - A result cannot be redacted or withheld.

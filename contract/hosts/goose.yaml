@@ -85,32 +85,6 @@ install:
   shell: /bin/sh
   on_windows: false
 
-live:
-  approval_mode: {asks: approve, preapproved: auto}
-  mcp_server: {type: stdio, enabled: true, name: $mcp_name, cmd: $mcp_program, args: $mcp_arguments}
-  files:
-    .config/goose/config.yaml: |
-      GOOSE_TELEMETRY_ENABLED: false
-      extensions: $mcp_servers
-  environment:
-    - set:
-        GOOSE_PROVIDER: openai
-        GOOSE_MODEL: $model
-        GOOSE_MODE: $approval_mode
-        GOOSE_DISABLE_KEYRING: "1"
-        OPENAI_HOST: $url
-        OPENAI_API_KEY: $api_key
-  arguments:
-    - {add: [run, --with-builtin, developer, -t, $prompt]}
-    - {when: terminal, add: [--interactive]}
-    - {when: resumes, add: [--resume]}
-  calls:
-    shell: {tool: shell, input: {command: $command}}
-    write: {tool: write, input: {path: $path, content: $text}}
-    mcp: {tool: "${server}__$tool", input: $arguments}
-    delegate:
-      - {tool: delegate, input: {instructions: $prompt}}
-
 limits:
   - Every text read is a `Bash` call.
   - The event after a tool has no output, so a guard and the policy never see what a tool returned.

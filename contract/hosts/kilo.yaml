@@ -67,43 +67,5 @@ install:
   entry: {argv: $argv, timeoutMs: $timeout, failClosed: $fails_closed, message: $private_message}
   timeout: {key: timeoutMs, unit: milliseconds, default_ms: 600000}
 
-live:
-  approval_mode: {asks: ask, preapproved: allow}
-  mcp_server: {type: local, command: $mcp_argv}
-  # It installs its plugin package from npm at start, and offline that stalls.
-  files:
-    .config/kilo/package-lock.json:
-      packages: {"": {dependencies: {"@kilocode/plugin": "*"}}}
-    .config/kilo/node_modules/.package-lock.json: {}
-  environment:
-    - set:
-        KILO_CONFIG_CONTENT:
-          provider:
-            mock:
-              npm: "@ai-sdk/openai-compatible"
-              options: {baseURL: $url/v1, apiKey: $api_key}
-              models: {$model: {tool_call: true}}
-          enabled_providers: [mock]
-          model: mock/$model
-          mcp: $mcp_servers
-          permission: {"*": allow, bash: $approval_mode}
-        npm_config_offline: "true"
-        KILO_DISABLE_AUTOUPDATE: "1"
-        KILO_DISABLE_MODELS_FETCH: "1"
-        KILO_DISABLE_LSP_DOWNLOAD: "1"
-        KILO_DISABLE_DEFAULT_PLUGINS: "1"
-        KILO_TELEMETRY_LEVEL: "off"
-  arguments:
-    - {when: headless, add: [run, --title=live, $prompt]}
-    - {when: terminal, add: [--prompt, $prompt]}
-    - {when: resumes, add: [--continue]}
-  calls:
-    shell: {tool: bash, input: {command: $command, description: Run it}}
-    write: {tool: write, input: {filePath: $path, content: $text}}
-    read: {tool: read, input: {filePath: $path}}
-    mcp: {tool: "${server}_$tool", input: $arguments}
-    delegate:
-      - {tool: task, input: {description: Delegate, prompt: $prompt, subagent_type: general}}
-
 limits:
   - A session starts with its first prompt that the plugin sees.

@@ -87,32 +87,5 @@ install:
   shell: /bin/sh
   on_windows: false
 
-live:
-  files:
-    .kimi-code/config.toml: |
-      default_model = "mock"
-      telemetry = false
-
-      [providers.mock]
-      type = "openai"
-      base_url = "$url/v1"
-      api_key = "$api_key"
-
-      [models.mock]
-      provider = "mock"
-      model = "mock"
-      max_context_size = 200000
-    .kimi-code/mcp.json: {mcpServers: $mcp_servers}
-  arguments:
-    - {when: resumes, add: [--continue]}
-    - {when: headless, add: [-p, $prompt]}
-  calls:
-    shell: {tool: Bash, input: {command: $command}}
-    write: {tool: Write, input: {path: $path, content: $text}}
-    read: {tool: Read, input: {path: $path}}
-    mcp: {tool: "mcp__${server}__$tool", input: $arguments}
-    delegate:
-      - {tool: Agent, input: {description: Delegate, prompt: $prompt, run_in_background: false}}
-
 limits:
   - Only a deny has an effect. An ask or a rewrite is a deny, and a result cannot be changed.

@@ -83,31 +83,5 @@ install:
       problem: OpenHands loads $file in the place of the user's hooks.
       fix: Run `acp install --agent openhands --scope project`, or delete that file.
 
-live:
-  files:
-    .openhands/mcp.json: {mcpServers: $mcp_servers}
-  environment:
-    - set:
-        LLM_API_KEY: $api_key
-        LLM_BASE_URL: $url/v1
-        LLM_MODEL: openai/mock
-        LITELLM_LOCAL_MODEL_COST_MAP: "True"
-  arguments:
-    - {add: [--override-with-envs, -t, $prompt]}
-    - {when: headless, add: [--headless]}
-    - {when: preapproved, add: [--always-approve]}
-    - {when: resumes, add: [--resume, --last]}
-  calls:
-    shell: {tool: terminal, input: {command: $command, security_risk: LOW}}
-    write:
-      tool: file_editor
-      input: {command: create, path: $path, file_text: $text, security_risk: LOW}
-    read: {tool: file_editor, input: {command: view, path: $path, security_risk: LOW}}
-    # With only one server, its tools have no prefix.
-    mcp: {tool: "${server}_$tool", input: $arguments}
-    delegate:
-      - {tool: task, input: {prompt: $prompt, subagent_type: bash-runner, security_risk: LOW}}
-  off_switch: {file: .openhands/hooks.json, content: {hooks: {}}}
-
 limits:
   - Only a deny has an effect. An ask or a rewrite is a deny, and a result cannot be changed.

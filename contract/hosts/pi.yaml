@@ -70,25 +70,5 @@ install:
   entry: {argv: $argv, timeoutMs: $timeout, failClosed: $fails_closed, message: $private_message}
   timeout: {key: timeoutMs, unit: milliseconds, default_ms: 600000}
 
-live:
-  mcp_server: {command: $mcp_program, args: $mcp_arguments, exposure: direct}
-  files:
-    .pi/agent/models.json:
-      providers:
-        mock: {baseUrl: $url/v1, api: openai-completions, apiKey: $api_key, models: [{id: mock}]}
-    .pi/agent/mcp.json: {mcpServers: $mcp_servers}
-  environment:
-    - set: {PI_OFFLINE: "1"}
-  arguments:
-    - {add: [--provider, mock, --model, mock]}
-    - {when: resumes, add: [--continue]}
-    - {when: headless, add: [-p]}
-    - {add: [$prompt]}
-  calls:
-    shell: {tool: bash, input: {command: $command}}
-    write: {tool: write, input: {path: $path, content: $text}}
-    read: {tool: read, input: {path: $path}}
-    mcp: {tool: "mcp__${server}__$tool", input: $arguments}
-
 limits:
   - In a headless run nobody can answer an ask, so it is a deny.

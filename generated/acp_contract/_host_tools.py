@@ -235,6 +235,176 @@ MCP: dict[str, dict[str, Json]] = {
         "lists_every_server": False,
         "tool_cache": None,
     },
+    "grok": {
+        "prefix": "mcp__",
+        "separator": "__",
+        "replaces": "[^A-Za-z0-9_-]",
+        "replacement": "_",
+        "strips": None,
+        "mangled": None,
+        "builtin_servers": [],
+        "settings": [],
+        "lists_every_server": False,
+        "tool_cache": None,
+    },
+    "kilo": {
+        "prefix": "",
+        "separator": "_",
+        "replaces": "[^A-Za-z0-9_-]",
+        "replacement": "_",
+        "strips": None,
+        "mangled": None,
+        "builtin_servers": [],
+        "settings": [],
+        "lists_every_server": True,
+        "tool_cache": None,
+    },
+    "pi": {
+        "prefix": "mcp__",
+        "separator": "__",
+        "replaces": "[^A-Za-z0-9_-]",
+        "replacement": "_",
+        "strips": None,
+        "mangled": None,
+        "builtin_servers": [],
+        "settings": [],
+        "lists_every_server": False,
+        "tool_cache": None,
+    },
+    "kimi": {
+        "prefix": "mcp__",
+        "separator": "__",
+        "replaces": "[^A-Za-z0-9_-]",
+        "replacement": "_",
+        "strips": None,
+        "mangled": None,
+        "builtin_servers": [],
+        "settings": [],
+        "lists_every_server": False,
+        "tool_cache": None,
+    },
+    "hermes": {
+        "prefix": "mcp__",
+        "separator": "__",
+        "replaces": "[^A-Za-z0-9_-]",
+        "replacement": "_",
+        "strips": None,
+        "mangled": None,
+        "builtin_servers": [],
+        "settings": [],
+        "lists_every_server": False,
+        "tool_cache": None,
+    },
+    "droid": {
+        "prefix": "mcp__",
+        "separator": "__",
+        "replaces": "[^A-Za-z0-9_-]",
+        "replacement": "_",
+        "strips": None,
+        "mangled": None,
+        "builtin_servers": [],
+        "settings": [],
+        "lists_every_server": False,
+        "tool_cache": None,
+    },
+    "vibe": {
+        "prefix": "mcp__",
+        "separator": "__",
+        "replaces": "[^A-Za-z0-9_-]",
+        "replacement": "_",
+        "strips": None,
+        "mangled": None,
+        "builtin_servers": [],
+        "settings": [],
+        "lists_every_server": False,
+        "tool_cache": None,
+    },
+    "goose": {
+        "prefix": "",
+        "separator": "__",
+        "replaces": "[^A-Za-z0-9_-]",
+        "replacement": "_",
+        "strips": None,
+        "mangled": None,
+        "builtin_servers": [],
+        "settings": [],
+        "lists_every_server": False,
+        "tool_cache": None,
+    },
+    "cline": {
+        "prefix": "",
+        "separator": "__",
+        "replaces": "[^A-Za-z0-9_-]",
+        "replacement": "_",
+        "strips": None,
+        "mangled": None,
+        "builtin_servers": [],
+        "settings": [],
+        "lists_every_server": False,
+        "tool_cache": None,
+    },
+    "openhands": {
+        "prefix": "mcp__",
+        "separator": "__",
+        "replaces": "[^A-Za-z0-9_-]",
+        "replacement": "_",
+        "strips": None,
+        "mangled": None,
+        "builtin_servers": [],
+        "settings": [],
+        "lists_every_server": False,
+        "tool_cache": None,
+    },
+    "vscode": {
+        "prefix": "mcp_",
+        "separator": "_",
+        "replaces": "[^A-Za-z0-9_-]",
+        "replacement": "_",
+        "strips": None,
+        "mangled": "^mcp_.{13}\\d*_|^.{64}",
+        "builtin_servers": [],
+        "settings": [
+            {
+                "variables": [],
+                "files": [
+                    ".vscode/mcp.json",
+                    "~/.config/Code/User/mcp.json",
+                    "~/Library/Application Support/Code/User/mcp.json",
+                    "$APPDATA/Code/User/mcp.json",
+                ],
+                "at": [["servers"]],
+            }
+        ],
+        "lists_every_server": False,
+        "tool_cache": None,
+    },
+    "devin": {
+        "prefix": "mcp__",
+        "separator": "__",
+        "replaces": "[^A-Za-z0-9_-]",
+        "replacement": "_",
+        "strips": None,
+        "mangled": None,
+        "builtin_servers": [],
+        "settings": [
+            {
+                "variables": [],
+                "files": [
+                    "$APPDATA/devin/mcp_config.json",
+                    "$APPDATA/devin/config.json",
+                    "~/.config/devin/mcp_config.json",
+                    "~/.config/devin/config.json",
+                    ".devin/mcp_config.json",
+                    ".devin/mcp_config.local.json",
+                    ".devin/config.json",
+                    ".devin/config.local.json",
+                ],
+                "at": [["mcpServers"]],
+            }
+        ],
+        "lists_every_server": False,
+        "tool_cache": None,
+    },
 }
 
 DEFAULT_MCP: dict[str, Json] = {
@@ -978,6 +1148,354 @@ TOOLS: dict[str, dict[str, Json]] = {
             ],
             "reload_plugins": [{"opaque": "code"}],
             "read_mcp_resource": [{"server": "server"}],
+        },
+    },
+    "grok": {
+        "windows_shells": ["bash", "powershell"],
+        "keys_unverified": False,
+        "inert": [
+            "ask_user_question",
+            "enter_plan_mode",
+            "exit_plan_mode",
+            "get_command_or_subagent_output",
+            "kill_command_or_subagent",
+            "scheduler_create",
+            "scheduler_delete",
+            "scheduler_list",
+            "search_tool",
+            "session_title",
+            "spawn_subagent",
+            "todo_write",
+        ],
+        "undescribed": [
+            "image_edit",
+            "image_gen",
+            "image_to_video",
+            "reference_to_video",
+            "send_feedback",
+            "use_tool",
+            "workflow",
+        ],
+        "does": {
+            "grep": [
+                {
+                    "use": "read",
+                    "paths": ["path"],
+                    "default": ".",
+                    "recursive": True,
+                    "filters": ["glob"],
+                }
+            ],
+            "list_dir": [
+                {
+                    "use": "list",
+                    "paths": ["target_directory"],
+                    "default": ".",
+                }
+            ],
+        },
+    },
+    "kilo": {
+        "windows_shells": ["bash", "powershell"],
+        "keys_unverified": False,
+        "inert": [
+            "board_post",
+            "board_read",
+            "cancel_wakeup",
+            "cron_create",
+            "cron_delete",
+            "cron_list",
+            "goal",
+            "kilo_local_recall",
+            "link_pr",
+            "schedule_wakeup",
+            "skill",
+            "task",
+            "todowrite",
+        ],
+        "undescribed": [],
+        "does": {
+            "background_process": [{"command": "command"}],
+            "glob": [
+                {
+                    "use": "list",
+                    "paths": ["path"],
+                    "default": ".",
+                    "recursive": True,
+                    "filters": ["pattern"],
+                }
+            ],
+            "grep": [
+                {
+                    "use": "read",
+                    "paths": ["path"],
+                    "default": ".",
+                    "recursive": True,
+                    "filters": ["include"],
+                }
+            ],
+            "webfetch": [{"urls": ["url"]}],
+        },
+    },
+    "pi": {
+        "windows_shells": ["bash", "powershell"],
+        "keys_unverified": False,
+        "inert": [],
+        "undescribed": [],
+        "does": {},
+    },
+    "kimi": {
+        "windows_shells": ["bash", "powershell"],
+        "keys_unverified": False,
+        "inert": [
+            "Agent",
+            "AgentSwarm",
+            "AskUserQuestion",
+            "CreateGoal",
+            "CronCreate",
+            "CronDelete",
+            "CronList",
+            "EnterPlanMode",
+            "ExitPlanMode",
+            "GetGoal",
+            "SetGoalBudget",
+            "Skill",
+            "TaskList",
+            "TaskOutput",
+            "TaskStop",
+            "TodoList",
+            "UpdateGoal",
+            "WaitFor",
+        ],
+        "undescribed": [],
+        "does": {"FetchURL": [{"urls": ["url"]}]},
+    },
+    "hermes": {
+        "windows_shells": ["bash", "powershell"],
+        "keys_unverified": False,
+        "inert": ["clarify", "delegate_task", "session_search", "skills_list", "todo"],
+        "undescribed": [
+            "cronjob",
+            "execute_code",
+            "memory",
+            "process",
+            "skill_manage",
+            "skill_view",
+            "vision_analyze",
+        ],
+        "does": {
+            "search_files": [
+                {
+                    "use": "read",
+                    "paths": ["path"],
+                    "default": ".",
+                    "recursive": True,
+                    "filters": ["file_glob"],
+                }
+            ]
+        },
+    },
+    "droid": {
+        "windows_shells": ["bash", "powershell"],
+        "keys_unverified": False,
+        "inert": ["Skill", "Task", "TaskOutput", "TaskStop", "ToolSearch"],
+        "undescribed": ["ConnectorSearch", "GenerateImage"],
+        "does": {
+            "Grep": [
+                {
+                    "use": "read",
+                    "paths": ["path"],
+                    "default": ".",
+                    "recursive": True,
+                    "filters": ["glob_pattern"],
+                }
+            ],
+            "Glob": [
+                {
+                    "use": "list",
+                    "paths": ["folder"],
+                    "default": ".",
+                    "recursive": True,
+                    "filters": ["patterns"],
+                }
+            ],
+            "LS": [
+                {
+                    "use": "list",
+                    "paths": ["directory_path"],
+                    "default": ".",
+                }
+            ],
+        },
+    },
+    "vibe": {
+        "windows_shells": ["bash", "powershell"],
+        "keys_unverified": False,
+        "inert": [],
+        "undescribed": [],
+        "does": {},
+    },
+    "goose": {
+        "windows_shells": ["bash", "powershell"],
+        "keys_unverified": False,
+        "inert": ["delegate", "load", "load_skill"],
+        "undescribed": ["read_image"],
+        "does": {
+            "analyze": [
+                {
+                    "use": "read",
+                    "paths": ["path"],
+                    "recursive": True,
+                    "quiet": True,
+                }
+            ],
+            "tree": [
+                {
+                    "use": "list",
+                    "paths": ["path"],
+                    "default": ".",
+                    "recursive": True,
+                }
+            ],
+        },
+    },
+    "cline": {
+        "windows_shells": ["bash", "powershell"],
+        "keys_unverified": False,
+        "inert": ["ask_question", "spawn_agent", "submit_and_exit"],
+        "undescribed": ["fetch_web_content", "search_codebase"],
+        "does": {},
+    },
+    "openhands": {
+        "windows_shells": ["bash", "powershell"],
+        "keys_unverified": False,
+        "inert": ["finish", "task_tracker", "think"],
+        "undescribed": [],
+        "does": {},
+    },
+    "vscode": {
+        "windows_shells": ["powershell", "bash"],
+        "keys_unverified": False,
+        "inert": [
+            "execution_subagent",
+            "explore_subagent",
+            "get_project_setup_info",
+            "get_task_output",
+            "get_terminal_output",
+            "get_vscode_api",
+            "kill_terminal",
+            "manage_todo_list",
+            "resolve_memory_file_uri",
+            "runSubagent",
+            "search_subagent",
+            "session_store_sql",
+            "skill",
+            "switch_agent",
+            "terminal_last_command",
+            "terminal_selection",
+            "testFailure",
+            "tool_search",
+            "vscode_askQuestions",
+            "vscode_get_confirmation",
+            "vscode_get_confirmation_with_options",
+            "vscode_get_terminal_confirmation",
+            "vscode_reviewPlan",
+        ],
+        "undescribed": [],
+        "does": {
+            "send_to_terminal": [{"command": "command"}, {"opaque": "tool"}],
+            "deleteFile": [
+                {
+                    "use": "delete",
+                    "paths": ["file_path"],
+                }
+            ],
+            "grep_search": [
+                {
+                    "use": "read",
+                    "default": ".",
+                    "recursive": True,
+                    "filters": ["includePattern"],
+                }
+            ],
+            "semantic_search": [
+                {"use": "read", "default": ".", "recursive": True, "partial": True}
+            ],
+            "search_workspace_symbols": [
+                {"use": "read", "default": ".", "recursive": True, "partial": True}
+            ],
+            "get_changed_files": [
+                {
+                    "use": "read",
+                    "paths": ["repositoryPath"],
+                    "default": ".",
+                    "recursive": True,
+                    "partial": True,
+                }
+            ],
+            "list_dir": [
+                {
+                    "use": "list",
+                    "paths": ["path"],
+                }
+            ],
+            "read_project_structure": [{"use": "list", "default": ".", "recursive": True}],
+            "get_errors": [
+                {
+                    "use": "list",
+                    "paths": ["filePaths"],
+                    "default": ".",
+                }
+            ],
+            "test_search": [
+                {
+                    "use": "list",
+                    "paths": ["filePaths"],
+                    "default": ".",
+                }
+            ],
+            "create_directory": [
+                {
+                    "use": "write",
+                    "paths": ["dirPath"],
+                }
+            ],
+            "run_notebook_cell": [
+                {
+                    "use": "run",
+                    "paths": ["filePath"],
+                },
+                {"opaque": "code"},
+            ],
+            "create_and_run_task": [
+                {"use": "write", "default": ".vscode/tasks.json"},
+                {"opaque": "code"},
+            ],
+            "run_task": [{"opaque": "code"}],
+            "run_playwright_code": [{"opaque": "code"}],
+            "open_browser_page": [{"urls": ["url"]}],
+            "navigate_page": [{"urls": ["url"]}],
+        },
+    },
+    "devin": {
+        "windows_shells": ["powershell", "bash"],
+        "keys_unverified": True,
+        "inert": [
+            "exit_plan_mode",
+            "get_output",
+            "kill_shell",
+            "mcp_list_servers",
+            "mcp_list_tools",
+            "read_subagent",
+            "request_scope",
+            "skill",
+            "todo_write",
+        ],
+        "undescribed": ["run_subagent"],
+        "does": {
+            "write_to_process": [{"command": "text_input"}, {"opaque": "tool"}],
+            "mcp_call_tool": [{"server": "server_name"}, {"opaque": "tool"}],
+            "mcp_read_resource": [{"server": "server_name"}],
         },
     },
 }

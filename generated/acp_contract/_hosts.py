@@ -73,6 +73,9 @@ def _claude() -> dict[str, Json]:
             "implied_events": [],
             "session": ["session_id"],
             "cwd": ["cwd"],
+            "cwd_from_process": False,
+            "copies": [],
+            "input_cut_short": [],
             "home": [],
             "permission_mode": ["permission_mode"],
             "transcript": ["transcript_path"],
@@ -115,6 +118,8 @@ def _claude() -> dict[str, Json]:
             ],
             "text_keys": [],
             "media_key": None,
+            "keeps_shape": False,
+            "byte_keys": [],
             "tag_keys": [],
         },
         "replies": {
@@ -278,6 +283,19 @@ def _claude() -> dict[str, Json]:
             ],
             "events": ["PreToolUse"],
         },
+        "strangers": {
+            "marks": [
+                {"has": ["timestamp"]},
+                {"has": ["hookEventName"]},
+                {"has": ["client_type"]},
+                {
+                    "lacks": ["mcp_server"],
+                    "matches": {"tool_name": "^(?!mcp__)[a-z]"},
+                },
+            ]
+        },
+        "prints_empty_reply": True,
+        "bare_block": None,
         "model_reads_ask_reason": {"if_variables": {"CLAUDE_CODE_SESSION_ATTENDED": "0"}},
     }
 
@@ -349,6 +367,9 @@ def _codex() -> dict[str, Json]:
             "implied_events": [],
             "session": ["session_id"],
             "cwd": ["cwd"],
+            "cwd_from_process": False,
+            "copies": [],
+            "input_cut_short": [],
             "home": [],
             "permission_mode": ["permission_mode"],
             "transcript": ["transcript_path"],
@@ -376,6 +397,8 @@ def _codex() -> dict[str, Json]:
             "withheld_tools": None,
             "text_keys": [],
             "media_key": None,
+            "keeps_shape": False,
+            "byte_keys": [],
             "tag_keys": [],
         },
         "replies": {
@@ -512,6 +535,9 @@ def _codex() -> dict[str, Json]:
             "SessionEnd": "session_end",
         },
         "approval": None,
+        "strangers": None,
+        "prints_empty_reply": True,
+        "bare_block": None,
         "model_reads_ask_reason": {},
     }
 
@@ -596,6 +622,9 @@ def _gemini() -> dict[str, Json]:
             "implied_events": [],
             "session": ["session_id"],
             "cwd": ["cwd"],
+            "cwd_from_process": False,
+            "copies": [],
+            "input_cut_short": [],
             "home": [],
             "permission_mode": ["permission_mode"],
             "transcript": ["transcript_path"],
@@ -628,6 +657,8 @@ def _gemini() -> dict[str, Json]:
             "withheld_tools": None,
             "text_keys": ["llmContent"],
             "media_key": "inlineData",
+            "keeps_shape": False,
+            "byte_keys": [],
             "tag_keys": [],
         },
         "replies": {
@@ -672,6 +703,9 @@ def _gemini() -> dict[str, Json]:
         "special_events": {},
         "moments": {"AfterAgent": "turn_end", "SessionEnd": "session_end"},
         "approval": None,
+        "strangers": None,
+        "prints_empty_reply": True,
+        "bare_block": None,
         "model_reads_ask_reason": {},
     }
 
@@ -748,6 +782,9 @@ def _amp() -> dict[str, Json]:
             "implied_events": [],
             "session": ["session_id"],
             "cwd": ["cwd"],
+            "cwd_from_process": False,
+            "copies": [],
+            "input_cut_short": [],
             "home": [],
             "permission_mode": [],
             "transcript": [],
@@ -775,6 +812,8 @@ def _amp() -> dict[str, Json]:
             "withheld_tools": None,
             "text_keys": [],
             "media_key": None,
+            "keeps_shape": False,
+            "byte_keys": [],
             "tag_keys": [],
         },
         "replies": None,
@@ -783,6 +822,9 @@ def _amp() -> dict[str, Json]:
         "special_events": {},
         "moments": {},
         "approval": None,
+        "strangers": None,
+        "prints_empty_reply": True,
+        "bare_block": None,
         "model_reads_ask_reason": {},
     }
 
@@ -861,6 +903,9 @@ def _cursor() -> dict[str, Json]:
             "implied_events": [],
             "session": ["session_id", "conversation_id"],
             "cwd": ["cwd", "workspace_roots.0"],
+            "cwd_from_process": False,
+            "copies": [],
+            "input_cut_short": [],
             "home": [],
             "permission_mode": ["permission_mode"],
             "transcript": ["transcript_path"],
@@ -888,6 +933,8 @@ def _cursor() -> dict[str, Json]:
             "withheld_tools": None,
             "text_keys": [],
             "media_key": None,
+            "keeps_shape": False,
+            "byte_keys": [],
             "tag_keys": [],
         },
         "replies": {
@@ -997,6 +1044,9 @@ def _cursor() -> dict[str, Json]:
             "sessionEnd": "session_end",
         },
         "approval": None,
+        "strangers": None,
+        "prints_empty_reply": True,
+        "bare_block": None,
         "model_reads_ask_reason": {},
     }
 
@@ -1161,6 +1211,9 @@ def _copilot() -> dict[str, Json]:
             ],
             "session": ["session_id", "sessionId"],
             "cwd": ["cwd"],
+            "cwd_from_process": False,
+            "copies": [],
+            "input_cut_short": [],
             "home": [],
             "permission_mode": ["permission_mode"],
             "transcript": ["transcript_path", "transcriptPath"],
@@ -1188,6 +1241,8 @@ def _copilot() -> dict[str, Json]:
             "withheld_tools": None,
             "text_keys": ["textResultForLlm", "text_result_for_llm"],
             "media_key": None,
+            "keeps_shape": False,
+            "byte_keys": [],
             "tag_keys": ["resultType", "result_type"],
         },
         "replies": {
@@ -1269,6 +1324,9 @@ def _copilot() -> dict[str, Json]:
             "SessionEnd": "session_end",
         },
         "approval": None,
+        "strangers": None,
+        "prints_empty_reply": True,
+        "bare_block": None,
         "model_reads_ask_reason": {"always": True},
     }
 
@@ -1340,6 +1398,9 @@ def _qwen() -> dict[str, Json]:
             "implied_events": [],
             "session": ["session_id"],
             "cwd": ["cwd"],
+            "cwd_from_process": False,
+            "copies": [],
+            "input_cut_short": [],
             "home": [],
             "permission_mode": ["permission_mode"],
             "transcript": ["transcript_path"],
@@ -1367,6 +1428,8 @@ def _qwen() -> dict[str, Json]:
             "withheld_tools": None,
             "text_keys": ["llmContent"],
             "media_key": "inlineData",
+            "keeps_shape": False,
+            "byte_keys": [],
             "tag_keys": [],
         },
         "replies": {
@@ -1481,6 +1544,9 @@ def _qwen() -> dict[str, Json]:
             ],
             "events": ["PermissionRequest"],
         },
+        "strangers": None,
+        "prints_empty_reply": True,
+        "bare_block": None,
         "model_reads_ask_reason": {"unless_variable": "QWEN_CODE_MESSAGING_SOCKET"},
     }
 
@@ -1569,6 +1635,9 @@ def _opencode() -> dict[str, Json]:
             "implied_events": [],
             "session": ["sessionID"],
             "cwd": ["directory"],
+            "cwd_from_process": False,
+            "copies": [],
+            "input_cut_short": [],
             "home": ["home"],
             "permission_mode": [],
             "transcript": [],
@@ -1596,6 +1665,8 @@ def _opencode() -> dict[str, Json]:
             "withheld_tools": None,
             "text_keys": [],
             "media_key": None,
+            "keeps_shape": False,
+            "byte_keys": [],
             "tag_keys": ["type", "mime", "encoding", "status", "_tag"],
         },
         "replies": {
@@ -1658,6 +1729,9 @@ def _opencode() -> dict[str, Json]:
             "unless": [],
             "events": ["execute.before"],
         },
+        "strangers": None,
+        "prints_empty_reply": True,
+        "bare_block": None,
         "model_reads_ask_reason": {},
     }
 
@@ -1744,6 +1818,9 @@ def _amp_plugin() -> dict[str, Json]:
             "implied_events": [],
             "session": ["thread.id"],
             "cwd": ["directory"],
+            "cwd_from_process": False,
+            "copies": [],
+            "input_cut_short": [],
             "home": ["home"],
             "permission_mode": [],
             "transcript": [],
@@ -1771,6 +1848,8 @@ def _amp_plugin() -> dict[str, Json]:
             "withheld_tools": None,
             "text_keys": [],
             "media_key": None,
+            "keeps_shape": False,
+            "byte_keys": [],
             "tag_keys": [],
         },
         "replies": {
@@ -1799,6 +1878,1670 @@ def _amp_plugin() -> dict[str, Json]:
         "special_events": {},
         "moments": {"agent.end": "turn_end"},
         "approval": None,
+        "strangers": None,
+        "prints_empty_reply": True,
+        "bare_block": None,
+        "model_reads_ask_reason": {},
+    }
+
+
+def _grok() -> dict[str, Json]:
+    return {
+        "name": "Grok CLI",
+        "integration_mode": "external_hook",
+        "native_ask_tier": True,
+        "promptless_modes": ["bypassPermissions", "dontAsk"],
+        "on_failure": "allow",
+        "enforces_from": None,
+        "version_prefix": "",
+        "coverage": {
+            "builtin": "covered",
+            "mcp": "covered",
+            "subagent": "covered",
+            "resumed": "covered",
+        },
+        "main_events": {
+            "pre_tool": "PreToolUse",
+            "post_tool": "PostToolUse",
+            "prompt_submit": "UserPromptSubmit",
+            "session_start": "SessionStart",
+        },
+        "event_kinds": {
+            "PreToolUse": "pre_tool",
+            "PostToolUse": "post_tool",
+            "UserPromptSubmit": "prompt_submit",
+            "SessionStart": "session_start",
+        },
+        "vetoable_kinds": ["pre_tool", "post_tool", "prompt_submit"],
+        "unrendered": {
+            "pre_tool": ["mutated_output"],
+            "post_tool": ["mutated_input"],
+            "prompt_submit": ["mutated_input", "mutated_output"],
+            "session_start": ["mutated_input", "mutated_output"],
+            "unknown": ["mutated_input", "mutated_output", "additional_context"],
+        },
+        "aliases": {
+            "run_terminal_command": {"tool": "Bash"},
+            "monitor": {"tool": "Bash"},
+            "read_file": {
+                "tool": "Read",
+                "keys": {"file_path": ["target_file"]},
+            },
+            "write": {"tool": "Write"},
+            "search_replace": {"tool": "Edit"},
+        },
+        "payload": {
+            "event": ["hook_event_name"],
+            "implied_events": [],
+            "session": ["session_id"],
+            "cwd": ["cwd"],
+            "cwd_from_process": False,
+            "copies": ["toolInput", "toolResult"],
+            "input_cut_short": [{"toolInputTruncated": [True]}],
+            "home": [],
+            "permission_mode": ["permission_mode"],
+            "transcript": ["transcript_path"],
+            "subagent": ["agent_id"],
+            "parent_session": [],
+            "prompt": ["prompt"],
+            "prompt_parts": [],
+            "last_message": ["lastAssistantMessage"],
+            "repeats_messages": False,
+            "continued": ["stopHookActive"],
+            "cut_short": [],
+            "typed_prompt_mark": None,
+            "bare_input": {},
+            "implied_tool": None,
+            "input_fields": [],
+            "result": ["tool_response", "toolResult"],
+            "result_is_json": False,
+            "result_fields": [],
+            "mcp": {},
+            "tool": ["tool_name"],
+            "input": ["tool_input", "toolInput"],
+        },
+        "paths": {},
+        "results": {
+            "withheld_tools": None,
+            "text_keys": [],
+            "media_key": None,
+            "keeps_shape": True,
+            "byte_keys": ["output", "stdout", "stderr"],
+            "tag_keys": ["type"],
+        },
+        "replies": {
+            "always": {"systemMessage": "$message"},
+            "pre_tool": {
+                "deny": {
+                    "hookSpecificOutput": {
+                        "hookEventName": "$event",
+                        "permissionDecision": "deny",
+                        "permissionDecisionReason": "$reason",
+                        "additionalContext": "$context",
+                    }
+                },
+                "ask": {
+                    "hookSpecificOutput": {
+                        "hookEventName": "$event",
+                        "permissionDecision": "ask",
+                        "permissionDecisionReason": "$reason",
+                        "updatedInput": "$input",
+                        "additionalContext": "$context",
+                    }
+                },
+                "approve": {
+                    "hookSpecificOutput": {
+                        "hookEventName": "$event",
+                        "permissionDecision": "allow",
+                        "updatedInput": "$input",
+                        "additionalContext": "$context",
+                    }
+                },
+                "rewrite": {
+                    "hookSpecificOutput": {
+                        "hookEventName": "$event",
+                        "updatedInput": "$input",
+                        "additionalContext": "$context",
+                    }
+                },
+                "allow": {
+                    "hookSpecificOutput": {
+                        "hookEventName": "$event",
+                        "additionalContext": "$context",
+                    }
+                },
+            },
+            "post_tool": {
+                "deny": {
+                    "decision": "block",
+                    "reason": "$reason",
+                    "hookSpecificOutput": {
+                        "hookEventName": "$event",
+                        "updatedToolOutput": "$withheld",
+                        "additionalContext": "$context",
+                    },
+                },
+                "redact": {
+                    "hookSpecificOutput": {
+                        "hookEventName": "$event",
+                        "updatedToolOutput": "$output",
+                        "additionalContext": "$context",
+                    }
+                },
+                "allow": {
+                    "hookSpecificOutput": {
+                        "hookEventName": "$event",
+                        "additionalContext": "$context",
+                    }
+                },
+            },
+            "prompt_submit": {
+                "deny": {"decision": "block", "reason": "$reason"},
+                "allow": {
+                    "hookSpecificOutput": {
+                        "hookEventName": "$event",
+                        "additionalContext": "$context",
+                    }
+                },
+            },
+            "session_start": {
+                "allow": {
+                    "hookSpecificOutput": {
+                        "hookEventName": "$event",
+                        "additionalContext": "$context",
+                    }
+                }
+            },
+            "unknown": {"keep_working": {"decision": "block", "reason": "$keep_working"}},
+        },
+        "exit_codes": {"deny": 2, "advisory_deny": 0, "ask": 0},
+        "deny_exit_codes": {},
+        "special_events": {},
+        "moments": {"Stop": "turn_end"},
+        "approval": None,
+        "strangers": None,
+        "prints_empty_reply": True,
+        "bare_block": None,
+        "model_reads_ask_reason": {},
+    }
+
+
+def _kilo() -> dict[str, Json]:
+    return {
+        "name": "Kilo Code",
+        "integration_mode": "in_process",
+        "native_ask_tier": False,
+        "promptless_modes": [],
+        "on_failure": "allow",
+        "enforces_from": None,
+        "version_prefix": "",
+        "coverage": {
+            "builtin": "covered",
+            "mcp": "covered",
+            "subagent": "covered",
+            "resumed": "covered",
+        },
+        "main_events": {
+            "pre_tool": "tool.execute.before",
+            "post_tool": "tool.execute.after",
+            "prompt_submit": "chat.message",
+            "session_start": "session.start",
+        },
+        "event_kinds": {
+            "tool.execute.before": "pre_tool",
+            "tool.execute.after": "post_tool",
+            "chat.message": "prompt_submit",
+            "session.start": "session_start",
+        },
+        "vetoable_kinds": ["pre_tool", "post_tool", "prompt_submit"],
+        "unrendered": {
+            "pre_tool": ["mutated_output", "additional_context"],
+            "post_tool": ["mutated_input"],
+            "prompt_submit": ["mutated_input", "mutated_output"],
+            "session_start": ["mutated_input", "mutated_output"],
+            "unknown": ["mutated_input", "mutated_output", "additional_context"],
+        },
+        "aliases": {
+            "bash": {
+                "tool": "Bash",
+                "directory": ["workdir"],
+            },
+            "read": {
+                "tool": "Read",
+                "keys": {"file_path": ["filePath"]},
+            },
+            "write": {
+                "tool": "Write",
+                "keys": {"file_path": ["filePath"]},
+            },
+            "edit": {
+                "tool": "Edit",
+                "keys": {
+                    "file_path": ["filePath"],
+                    "old_string": ["oldString"],
+                    "new_string": ["newString"],
+                },
+            },
+        },
+        "payload": {
+            "event": ["event"],
+            "implied_events": [],
+            "session": ["sessionID"],
+            "cwd": ["directory"],
+            "cwd_from_process": False,
+            "copies": [],
+            "input_cut_short": [],
+            "home": ["home"],
+            "permission_mode": [],
+            "transcript": [],
+            "subagent": ["parentID"],
+            "parent_session": ["parentID"],
+            "prompt": [],
+            "prompt_parts": ["parts", "prompt"],
+            "last_message": ["lastMessage"],
+            "repeats_messages": False,
+            "continued": ["continued"],
+            "cut_short": [{"interrupted": [True]}],
+            "typed_prompt_mark": None,
+            "bare_input": {},
+            "implied_tool": None,
+            "input_fields": [],
+            "result": ["output", "result", "error"],
+            "result_is_json": False,
+            "result_fields": [],
+            "mcp": {},
+            "tool": ["tool"],
+            "input": ["args", "input"],
+        },
+        "paths": {},
+        "results": {
+            "withheld_tools": None,
+            "text_keys": [],
+            "media_key": None,
+            "keeps_shape": False,
+            "byte_keys": [],
+            "tag_keys": ["type", "mime", "encoding", "status", "_tag"],
+        },
+        "replies": {
+            "always": {"message": "$message"},
+            "pre_tool": {
+                "deny": {"decision": "deny", "reason": "$reason"},
+                "ask": {"decision": "ask", "reason": "$reason", "input": "$input"},
+                "rewrite": {"decision": "allow", "input": "$input"},
+                "allow": {"decision": "allow"},
+            },
+            "post_tool": {
+                "deny": {"decision": "deny", "reason": "$reason"},
+                "ask": {"decision": "ask", "reason": "$reason"},
+                "redact": {"decision": "allow", "output": "$output", "context": "$context"},
+                "allow": {"decision": "allow", "context": "$context"},
+            },
+            "prompt_submit": {
+                "deny": {"decision": "deny", "reason": "$reason"},
+                "ask": {"decision": "ask", "reason": "$reason"},
+                "allow": {"decision": "allow", "context": "$context"},
+            },
+            "session_start": {"allow": {"decision": "allow", "context": "$context"}},
+            "unknown": {
+                "keep_working": {"decision": "allow", "keepWorking": "$keep_working"},
+                "allow": {"decision": "allow"},
+            },
+        },
+        "exit_codes": {"deny": 2, "advisory_deny": 0, "ask": 0},
+        "deny_exit_codes": {},
+        "special_events": {},
+        "moments": {
+            "session.idle": "turn_end",
+            "subagent.start": "subagent_start",
+            "session.compacting": "compaction",
+        },
+        "approval": None,
+        "strangers": None,
+        "prints_empty_reply": True,
+        "bare_block": None,
+        "model_reads_ask_reason": {},
+    }
+
+
+def _pi() -> dict[str, Json]:
+    return {
+        "name": "Pi",
+        "integration_mode": "in_process",
+        "native_ask_tier": True,
+        "promptless_modes": [],
+        "on_failure": "allow",
+        "enforces_from": None,
+        "version_prefix": "",
+        "coverage": {
+            "builtin": "covered",
+            "mcp": "unknown",
+            "subagent": "unknown",
+            "resumed": "covered",
+        },
+        "main_events": {
+            "pre_tool": "tool_call",
+            "post_tool": "tool_result",
+            "prompt_submit": "input",
+            "session_start": "session_start",
+        },
+        "event_kinds": {
+            "tool_call": "pre_tool",
+            "tool_result": "post_tool",
+            "input": "prompt_submit",
+            "session_start": "session_start",
+        },
+        "vetoable_kinds": ["pre_tool", "post_tool", "prompt_submit"],
+        "unrendered": {
+            "pre_tool": ["mutated_output", "additional_context"],
+            "post_tool": ["mutated_input"],
+            "prompt_submit": ["mutated_input", "mutated_output"],
+            "session_start": ["mutated_input", "mutated_output"],
+            "unknown": ["mutated_input", "mutated_output", "additional_context"],
+        },
+        "aliases": {
+            "bash": {"tool": "Bash"},
+            "read": {
+                "tool": "Read",
+                "keys": {"file_path": ["path"]},
+            },
+            "write": {
+                "tool": "Write",
+                "keys": {"file_path": ["path"]},
+            },
+            "edit": {
+                "tool": "Edit",
+                "keys": {"file_path": ["path"]},
+                "form": "edit_list",
+                "source": ["edits"],
+                "item_key": "newText",
+            },
+        },
+        "payload": {
+            "event": ["type"],
+            "implied_events": [],
+            "session": ["ctx.sessionId"],
+            "cwd": ["directory", "ctx.cwd"],
+            "cwd_from_process": False,
+            "copies": [],
+            "input_cut_short": [],
+            "home": ["home"],
+            "permission_mode": [],
+            "transcript": [],
+            "subagent": [],
+            "parent_session": [],
+            "prompt": ["text"],
+            "prompt_parts": [],
+            "last_message": ["lastMessage"],
+            "repeats_messages": False,
+            "continued": ["continued"],
+            "cut_short": [{"stopReason": ["aborted", "error"]}],
+            "typed_prompt_mark": None,
+            "bare_input": {},
+            "implied_tool": None,
+            "input_fields": [],
+            "result": [],
+            "result_is_json": False,
+            "result_fields": ["content", "structuredContent", "details"],
+            "mcp": {},
+            "tool": ["toolName"],
+            "input": ["input"],
+        },
+        "paths": {},
+        "results": {
+            "withheld_tools": None,
+            "text_keys": [],
+            "media_key": None,
+            "keeps_shape": True,
+            "byte_keys": [],
+            "tag_keys": [],
+        },
+        "replies": {
+            "always": {"message": "$message"},
+            "pre_tool": {
+                "deny": {"decision": "deny", "reason": "$reason"},
+                "ask": {"decision": "ask", "reason": "$reason", "input": "$input"},
+                "rewrite": {"decision": "allow", "input": "$input"},
+                "allow": {"decision": "allow"},
+            },
+            "post_tool": {
+                "deny": {"decision": "deny", "reason": "$reason"},
+                "ask": {"decision": "ask", "reason": "$reason"},
+                "redact": {"decision": "allow", "output": "$output", "context": "$context"},
+                "allow": {"decision": "allow", "context": "$context"},
+            },
+            "prompt_submit": {
+                "deny": {"decision": "deny", "reason": "$reason"},
+                "ask": {"decision": "ask", "reason": "$reason"},
+                "allow": {"decision": "allow", "context": "$context"},
+            },
+            "session_start": {"allow": {"decision": "allow", "context": "$context"}},
+            "unknown": {
+                "keep_working": {"decision": "allow", "keepWorking": "$keep_working"},
+                "allow": {"decision": "allow"},
+            },
+        },
+        "exit_codes": {"deny": 2, "advisory_deny": 0, "ask": 0},
+        "deny_exit_codes": {},
+        "special_events": {},
+        "moments": {
+            "agent_end": "turn_end",
+            "session_before_compact": "compaction",
+            "session_shutdown": "session_end",
+        },
+        "approval": None,
+        "strangers": None,
+        "prints_empty_reply": True,
+        "bare_block": None,
+        "model_reads_ask_reason": {},
+    }
+
+
+def _kimi() -> dict[str, Json]:
+    return {
+        "name": "Kimi Code",
+        "integration_mode": "external_hook",
+        "native_ask_tier": False,
+        "promptless_modes": [],
+        "on_failure": "allow",
+        "enforces_from": None,
+        "version_prefix": "",
+        "coverage": {
+            "builtin": "covered",
+            "mcp": "covered",
+            "subagent": "covered",
+            "resumed": "covered",
+        },
+        "main_events": {
+            "pre_tool": "PreToolUse",
+            "post_tool": "PostToolUse",
+            "prompt_submit": "UserPromptSubmit",
+        },
+        "event_kinds": {
+            "PreToolUse": "pre_tool",
+            "PostToolUse": "post_tool",
+            "UserPromptSubmit": "prompt_submit",
+        },
+        "vetoable_kinds": ["pre_tool", "prompt_submit"],
+        "unrendered": {
+            "pre_tool": ["mutated_input", "mutated_output", "additional_context"],
+            "post_tool": ["mutated_input", "mutated_output", "additional_context"],
+            "prompt_submit": ["mutated_input", "mutated_output", "additional_context"],
+            "session_start": ["mutated_input", "mutated_output", "additional_context"],
+            "unknown": ["mutated_input", "mutated_output", "additional_context"],
+        },
+        "aliases": {
+            "Bash": {
+                "tool": "Bash",
+                "directory": ["cwd"],
+            },
+            "Read": {
+                "tool": "Read",
+                "keys": {"file_path": ["path"]},
+            },
+            "Write": {
+                "tool": "Write",
+                "keys": {"file_path": ["path"]},
+            },
+            "Edit": {
+                "tool": "Edit",
+                "keys": {"file_path": ["path"]},
+            },
+        },
+        "payload": {
+            "event": ["hook_event_name"],
+            "implied_events": [],
+            "session": ["session_id"],
+            "cwd": ["cwd"],
+            "cwd_from_process": False,
+            "copies": [],
+            "input_cut_short": [],
+            "home": [],
+            "permission_mode": ["permission_mode"],
+            "transcript": ["transcript_path"],
+            "subagent": ["agent_id"],
+            "parent_session": [],
+            "prompt": ["prompt"],
+            "prompt_parts": ["prompt"],
+            "last_message": ["last_assistant_message"],
+            "repeats_messages": False,
+            "continued": ["stop_hook_active"],
+            "cut_short": [],
+            "typed_prompt_mark": None,
+            "bare_input": {},
+            "implied_tool": None,
+            "input_fields": [],
+            "result": ["tool_output"],
+            "result_is_json": False,
+            "result_fields": [],
+            "mcp": {},
+            "tool": ["tool_name"],
+            "input": ["tool_input"],
+        },
+        "paths": {},
+        "results": {
+            "withheld_tools": None,
+            "text_keys": [],
+            "media_key": None,
+            "keeps_shape": False,
+            "byte_keys": [],
+            "tag_keys": [],
+        },
+        "replies": {
+            "pre_tool": {
+                "deny": {
+                    "hookSpecificOutput": {
+                        "hookEventName": "$event",
+                        "permissionDecision": "deny",
+                        "permissionDecisionReason": "$reason",
+                    }
+                }
+            },
+            "prompt_submit": {"deny": {"decision": "block", "reason": "$reason"}},
+        },
+        "exit_codes": {"deny": 2, "advisory_deny": 0, "ask": 0},
+        "deny_exit_codes": {},
+        "special_events": {},
+        "moments": {"Stop": "turn_end"},
+        "approval": None,
+        "strangers": None,
+        "prints_empty_reply": True,
+        "bare_block": None,
+        "model_reads_ask_reason": {},
+    }
+
+
+def _hermes() -> dict[str, Json]:
+    return {
+        "name": "Hermes Agent",
+        "integration_mode": "external_hook",
+        "native_ask_tier": False,
+        "promptless_modes": [],
+        "on_failure": "allow",
+        "enforces_from": None,
+        "version_prefix": "",
+        "coverage": {
+            "builtin": "covered",
+            "mcp": "covered",
+            "subagent": "covered",
+            "resumed": "covered",
+        },
+        "main_events": {
+            "pre_tool": "pre_tool_call",
+            "post_tool": "post_tool_call",
+            "prompt_submit": "pre_llm_call",
+        },
+        "event_kinds": {
+            "pre_tool_call": "pre_tool",
+            "post_tool_call": "post_tool",
+            "pre_llm_call": "prompt_submit",
+        },
+        "vetoable_kinds": ["pre_tool"],
+        "unrendered": {
+            "pre_tool": ["mutated_input", "mutated_output", "additional_context"],
+            "post_tool": ["mutated_input", "mutated_output", "additional_context"],
+            "prompt_submit": ["mutated_input", "mutated_output", "additional_context"],
+            "session_start": ["mutated_input", "mutated_output", "additional_context"],
+            "unknown": ["mutated_input", "mutated_output", "additional_context"],
+        },
+        "aliases": {
+            "terminal": {
+                "tool": "Bash",
+                "directory": ["workdir"],
+            },
+            "read_file": {
+                "tool": "Read",
+                "keys": {"file_path": ["path"]},
+            },
+            "write_file": {
+                "tool": "Write",
+                "keys": {"file_path": ["path"]},
+            },
+            "patch": {
+                "tool": "Edit",
+                "keys": {"file_path": ["path"]},
+                "variants": [
+                    {
+                        "when": {"mode": ["patch"]},
+                        "tool": "Edit",
+                        "form": "patch",
+                        "source": ["patch"],
+                    }
+                ],
+            },
+        },
+        "payload": {
+            "event": ["hook_event_name"],
+            "implied_events": [],
+            "session": ["session_id"],
+            "cwd": ["cwd"],
+            "cwd_from_process": False,
+            "copies": [],
+            "input_cut_short": [],
+            "home": [],
+            "permission_mode": [],
+            "transcript": [],
+            "subagent": [],
+            "parent_session": [],
+            "prompt": ["extra.user_message"],
+            "prompt_parts": [],
+            "last_message": [],
+            "repeats_messages": False,
+            "continued": [],
+            "cut_short": [{"extra.interrupted": [True]}],
+            "typed_prompt_mark": None,
+            "bare_input": {},
+            "implied_tool": None,
+            "input_fields": [],
+            "result": ["extra.result"],
+            "result_is_json": True,
+            "result_fields": [],
+            "mcp": {},
+            "tool": ["tool_name"],
+            "input": ["tool_input"],
+        },
+        "paths": {},
+        "results": {
+            "withheld_tools": None,
+            "text_keys": [],
+            "media_key": None,
+            "keeps_shape": False,
+            "byte_keys": [],
+            "tag_keys": [],
+        },
+        "replies": {"pre_tool": {"deny": {"decision": "block", "reason": "$reason"}}},
+        "exit_codes": {"deny": 2, "advisory_deny": 0, "ask": 0},
+        "deny_exit_codes": {},
+        "special_events": {},
+        "moments": {"on_session_end": "turn_end"},
+        "approval": None,
+        "strangers": None,
+        "prints_empty_reply": True,
+        "bare_block": {
+            "stdout": {"decision": "block", "reason": "$message"},
+            "exit_code": 2,
+        },
+        "model_reads_ask_reason": {},
+    }
+
+
+def _droid() -> dict[str, Json]:
+    return {
+        "name": "Factory Droid",
+        "integration_mode": "external_hook",
+        "native_ask_tier": False,
+        "promptless_modes": [],
+        "on_failure": "allow",
+        "enforces_from": None,
+        "version_prefix": "",
+        "coverage": {
+            "builtin": "covered",
+            "mcp": "covered",
+            "subagent": "covered",
+            "resumed": "covered",
+        },
+        "main_events": {"pre_tool": "PreToolUse", "post_tool": "PostToolUse"},
+        "event_kinds": {"PreToolUse": "pre_tool", "PostToolUse": "post_tool"},
+        "vetoable_kinds": ["pre_tool"],
+        "unrendered": {
+            "pre_tool": ["mutated_output", "additional_context"],
+            "post_tool": ["mutated_input", "mutated_output"],
+            "prompt_submit": ["mutated_input", "mutated_output", "additional_context"],
+            "session_start": ["mutated_input", "mutated_output", "additional_context"],
+            "unknown": ["mutated_input", "mutated_output", "additional_context"],
+        },
+        "aliases": {
+            "Execute": {"tool": "Bash"},
+            "Read": {"tool": "Read"},
+            "Create": {"tool": "Write"},
+            "Edit": {
+                "tool": "Edit",
+                "keys": {
+                    "old_string": ["old_str"],
+                    "new_string": ["new_str"],
+                },
+            },
+        },
+        "payload": {
+            "event": ["hook_event_name"],
+            "implied_events": [],
+            "session": ["session_id"],
+            "cwd": ["cwd"],
+            "cwd_from_process": False,
+            "copies": [],
+            "input_cut_short": [],
+            "home": [],
+            "permission_mode": ["permission_mode"],
+            "transcript": ["transcript_path"],
+            "subagent": ["agent_id"],
+            "parent_session": [],
+            "prompt": ["prompt"],
+            "prompt_parts": [],
+            "last_message": ["last_assistant_message"],
+            "repeats_messages": False,
+            "continued": ["stop_hook_active"],
+            "cut_short": [],
+            "typed_prompt_mark": None,
+            "bare_input": {},
+            "implied_tool": None,
+            "input_fields": [],
+            "result": ["tool_response"],
+            "result_is_json": False,
+            "result_fields": [],
+            "mcp": {},
+            "tool": ["tool_name"],
+            "input": ["tool_input"],
+        },
+        "paths": {},
+        "results": {
+            "withheld_tools": None,
+            "text_keys": [],
+            "media_key": None,
+            "keeps_shape": False,
+            "byte_keys": [],
+            "tag_keys": [],
+        },
+        "replies": {
+            "pre_tool": {
+                "deny": {
+                    "hookSpecificOutput": {
+                        "hookEventName": "$event",
+                        "permissionDecision": "deny",
+                        "permissionDecisionReason": "$reason",
+                    }
+                },
+                "rewrite": {
+                    "hookSpecificOutput": {"hookEventName": "$event", "updatedInput": "$input"}
+                },
+            },
+            "post_tool": {
+                "allow": {
+                    "hookSpecificOutput": {
+                        "hookEventName": "$event",
+                        "additionalContext": "$context",
+                    }
+                }
+            },
+        },
+        "exit_codes": {"deny": 2, "advisory_deny": 0, "ask": 0},
+        "deny_exit_codes": {},
+        "special_events": {},
+        "moments": {"Stop": "turn_end"},
+        "approval": None,
+        "strangers": None,
+        "prints_empty_reply": True,
+        "bare_block": None,
+        "model_reads_ask_reason": {},
+    }
+
+
+def _vibe() -> dict[str, Json]:
+    return {
+        "name": "Mistral Vibe",
+        "integration_mode": "external_hook",
+        "native_ask_tier": False,
+        "promptless_modes": [],
+        "on_failure": "allow",
+        "enforces_from": None,
+        "version_prefix": "",
+        "coverage": {
+            "builtin": "covered",
+            "mcp": "covered",
+            "subagent": "covered",
+            "resumed": "covered",
+        },
+        "main_events": {"pre_tool": "pre_tool", "post_tool": "post_tool"},
+        "event_kinds": {"pre_tool": "pre_tool", "post_tool": "post_tool"},
+        "vetoable_kinds": ["pre_tool", "post_tool"],
+        "unrendered": {
+            "pre_tool": ["mutated_output", "additional_context"],
+            "post_tool": ["mutated_input"],
+            "prompt_submit": ["mutated_input", "mutated_output", "additional_context"],
+            "session_start": ["mutated_input", "mutated_output", "additional_context"],
+            "unknown": ["mutated_input", "mutated_output", "additional_context"],
+        },
+        "aliases": {
+            "file_system.bash": {"tool": "Bash"},
+            "file_system.read_file": {"tool": "Read"},
+            "file_system.write_file": {"tool": "Write"},
+            "file_system.search_replace": {"tool": "Edit"},
+        },
+        "payload": {
+            "event": ["hook_event_name"],
+            "implied_events": [],
+            "session": ["session_id"],
+            "cwd": ["cwd"],
+            "cwd_from_process": False,
+            "copies": ["tool_output"],
+            "input_cut_short": [],
+            "home": [],
+            "permission_mode": [],
+            "transcript": ["transcript_path"],
+            "subagent": ["parent_session_id"],
+            "parent_session": ["parent_session_id"],
+            "prompt": [],
+            "prompt_parts": [],
+            "last_message": [],
+            "repeats_messages": False,
+            "continued": [],
+            "cut_short": [],
+            "typed_prompt_mark": None,
+            "bare_input": {},
+            "implied_tool": None,
+            "input_fields": [],
+            "result": ["tool_output_text"],
+            "result_is_json": False,
+            "result_fields": [],
+            "mcp": {},
+            "tool": ["tool_name"],
+            "input": ["tool_input"],
+        },
+        "paths": {},
+        "results": {
+            "withheld_tools": None,
+            "text_keys": [],
+            "media_key": None,
+            "keeps_shape": False,
+            "byte_keys": [],
+            "tag_keys": [],
+        },
+        "replies": {
+            "pre_tool": {
+                "deny": {"decision": "deny", "reason": "$reason"},
+                "rewrite": {"hook_specific_output": {"tool_input": "$input"}},
+            },
+            "post_tool": {
+                "deny": {"decision": "deny", "reason": "$reason"},
+                "redact": {"decision": "deny", "reason": "$output_and_context"},
+                "allow": {"hook_specific_output": {"additional_context": "$context"}},
+            },
+        },
+        "exit_codes": {"deny": 0, "advisory_deny": 0, "ask": 0},
+        "deny_exit_codes": {},
+        "special_events": {},
+        "moments": {"post_agent": "turn_end"},
+        "approval": None,
+        "strangers": None,
+        "prints_empty_reply": True,
+        "bare_block": {
+            "stdout": {"decision": "deny", "reason": "$message"},
+            "exit_code": 0,
+        },
+        "model_reads_ask_reason": {},
+    }
+
+
+def _goose() -> dict[str, Json]:
+    return {
+        "name": "Goose",
+        "integration_mode": "external_hook",
+        "native_ask_tier": False,
+        "promptless_modes": [],
+        "on_failure": "allow",
+        "enforces_from": None,
+        "version_prefix": "",
+        "coverage": {
+            "builtin": "covered",
+            "mcp": "covered",
+            "subagent": "covered",
+            "resumed": "covered",
+        },
+        "main_events": {
+            "pre_tool": "PreToolUse",
+            "post_tool": "PostToolUse",
+            "prompt_submit": "UserPromptSubmit",
+        },
+        "event_kinds": {
+            "PreToolUse": "pre_tool",
+            "PostToolUse": "post_tool",
+            "UserPromptSubmit": "prompt_submit",
+        },
+        "vetoable_kinds": ["pre_tool"],
+        "unrendered": {
+            "pre_tool": ["mutated_input", "mutated_output", "additional_context"],
+            "post_tool": ["mutated_input", "mutated_output", "additional_context"],
+            "prompt_submit": ["mutated_input", "mutated_output", "additional_context"],
+            "session_start": ["mutated_input", "mutated_output", "additional_context"],
+            "unknown": ["mutated_input", "mutated_output", "additional_context"],
+        },
+        "aliases": {
+            "shell": {"tool": "Bash"},
+            "write": {
+                "tool": "Write",
+                "keys": {"file_path": ["path"]},
+            },
+            "edit": {
+                "tool": "Edit",
+                "keys": {
+                    "file_path": ["path"],
+                    "old_string": ["before"],
+                    "new_string": ["after"],
+                },
+            },
+        },
+        "payload": {
+            "event": ["event"],
+            "implied_events": [],
+            "session": ["session_id"],
+            "cwd": ["working_dir"],
+            "cwd_from_process": True,
+            "copies": [],
+            "input_cut_short": [],
+            "home": [],
+            "permission_mode": [],
+            "transcript": [],
+            "subagent": [],
+            "parent_session": [],
+            "prompt": ["message"],
+            "prompt_parts": [],
+            "last_message": ["last_assistant_message"],
+            "repeats_messages": False,
+            "continued": [],
+            "cut_short": [],
+            "typed_prompt_mark": None,
+            "bare_input": {},
+            "implied_tool": None,
+            "input_fields": [],
+            "result": [],
+            "result_is_json": False,
+            "result_fields": [],
+            "mcp": {"separator": "__"},
+            "tool": ["tool_name"],
+            "input": ["tool_input"],
+        },
+        "paths": {},
+        "results": {
+            "withheld_tools": None,
+            "text_keys": [],
+            "media_key": None,
+            "keeps_shape": False,
+            "byte_keys": [],
+            "tag_keys": [],
+        },
+        "replies": {"pre_tool": {"deny": {"decision": "block", "reason": "$reason"}}},
+        "exit_codes": {"deny": 2, "advisory_deny": 0, "ask": 0},
+        "deny_exit_codes": {},
+        "special_events": {},
+        "moments": {"Stop": "turn_end"},
+        "approval": None,
+        "strangers": None,
+        "prints_empty_reply": False,
+        "bare_block": None,
+        "model_reads_ask_reason": {},
+    }
+
+
+def _cline() -> dict[str, Json]:
+    return {
+        "name": "Cline CLI",
+        "integration_mode": "external_hook",
+        "native_ask_tier": False,
+        "promptless_modes": [],
+        "on_failure": "allow",
+        "enforces_from": None,
+        "version_prefix": "",
+        "coverage": {
+            "builtin": "covered",
+            "mcp": "covered",
+            "subagent": "covered",
+            "resumed": "covered",
+        },
+        "main_events": {"pre_tool": "PreToolUse", "post_tool": "PostToolUse"},
+        "event_kinds": {
+            "PreToolUse": "pre_tool",
+            "tool_call": "pre_tool",
+            "PostToolUse": "post_tool",
+            "tool_result": "post_tool",
+        },
+        "vetoable_kinds": ["pre_tool"],
+        "unrendered": {
+            "pre_tool": ["mutated_output", "additional_context"],
+            "post_tool": ["mutated_input", "mutated_output"],
+            "prompt_submit": ["mutated_input", "mutated_output", "additional_context"],
+            "session_start": ["mutated_input", "mutated_output", "additional_context"],
+            "unknown": ["mutated_input", "mutated_output", "additional_context"],
+        },
+        "aliases": {
+            "run_commands": {
+                "tool": "Bash",
+                "form": "command_list",
+                "source": ["commands"],
+                "item_key": "command",
+            },
+            "read_files": {
+                "tool": "Read",
+                "form": "path_list",
+                "source": ["files"],
+                "item_key": "path",
+            },
+            "editor": {
+                "tool": "Edit",
+                "keys": {
+                    "file_path": ["path"],
+                    "old_string": ["old_text"],
+                    "new_string": ["new_text"],
+                },
+                "variants": [
+                    {
+                        "when": {
+                            "old_text": [None],
+                            "insert_line": [None],
+                        },
+                        "tool": "Write",
+                        "keys": {
+                            "file_path": ["path"],
+                            "content": ["new_text"],
+                        },
+                    }
+                ],
+            },
+        },
+        "payload": {
+            "event": ["hookName"],
+            "implied_events": [],
+            "session": ["sessionContext.rootSessionId", "taskId"],
+            "cwd": ["workspaceRoots.0"],
+            "cwd_from_process": False,
+            "copies": ["preToolUse", "postToolUse"],
+            "input_cut_short": [],
+            "home": [],
+            "permission_mode": [],
+            "transcript": [],
+            "subagent": ["parent_agent_id"],
+            "parent_session": [],
+            "prompt": [],
+            "prompt_parts": [],
+            "last_message": ["turn.outputText"],
+            "repeats_messages": False,
+            "continued": [],
+            "cut_short": [],
+            "typed_prompt_mark": None,
+            "bare_input": {},
+            "implied_tool": None,
+            "input_fields": [],
+            "result": ["tool_result.output"],
+            "result_is_json": False,
+            "result_fields": [],
+            "mcp": {"separator": "__"},
+            "tool": ["tool_call.name", "tool_result.name"],
+            "input": ["tool_call.input", "tool_result.input"],
+        },
+        "paths": {},
+        "results": {
+            "withheld_tools": None,
+            "text_keys": [],
+            "media_key": None,
+            "keeps_shape": False,
+            "byte_keys": [],
+            "tag_keys": [],
+        },
+        "replies": {
+            "pre_tool": {
+                "deny": {"cancel": True, "errorMessage": "$reason"},
+                "rewrite": {"overrideInput": "$input"},
+            },
+            "post_tool": {"allow": {"contextModification": "$context"}},
+        },
+        "exit_codes": {"deny": 0, "advisory_deny": 0, "ask": 0},
+        "deny_exit_codes": {},
+        "special_events": {},
+        "moments": {"TaskComplete": "turn_end", "agent_end": "turn_end"},
+        "approval": None,
+        "strangers": None,
+        "prints_empty_reply": True,
+        "bare_block": {
+            "stdout": {"cancel": True, "errorMessage": "$message"},
+            "exit_code": 0,
+        },
+        "model_reads_ask_reason": {},
+    }
+
+
+def _openhands() -> dict[str, Json]:
+    return {
+        "name": "OpenHands CLI",
+        "integration_mode": "external_hook",
+        "native_ask_tier": False,
+        "promptless_modes": [],
+        "on_failure": "allow",
+        "enforces_from": None,
+        "version_prefix": "",
+        "coverage": {
+            "builtin": "covered",
+            "mcp": "covered",
+            "subagent": "covered",
+            "resumed": "covered",
+        },
+        "main_events": {
+            "pre_tool": "PreToolUse",
+            "post_tool": "PostToolUse",
+            "prompt_submit": "UserPromptSubmit",
+        },
+        "event_kinds": {
+            "PreToolUse": "pre_tool",
+            "PostToolUse": "post_tool",
+            "UserPromptSubmit": "prompt_submit",
+        },
+        "vetoable_kinds": ["pre_tool", "prompt_submit"],
+        "unrendered": {
+            "pre_tool": ["mutated_input", "mutated_output", "additional_context"],
+            "post_tool": ["mutated_input", "mutated_output", "additional_context"],
+            "prompt_submit": ["mutated_input", "mutated_output", "additional_context"],
+            "session_start": ["mutated_input", "mutated_output", "additional_context"],
+            "unknown": ["mutated_input", "mutated_output", "additional_context"],
+        },
+        "aliases": {
+            "terminal": {"tool": "Bash"},
+            "file_editor": {
+                "tool": "Edit",
+                "keys": {
+                    "file_path": ["path"],
+                    "old_string": ["old_str"],
+                    "new_string": ["new_str"],
+                },
+                "variants": [
+                    {
+                        "when": {"command": ["view"]},
+                        "tool": "Read",
+                        "keys": {"file_path": ["path"]},
+                    },
+                    {
+                        "when": {"command": ["create"]},
+                        "tool": "Write",
+                        "keys": {
+                            "file_path": ["path"],
+                            "content": ["file_text"],
+                        },
+                    },
+                ],
+            },
+        },
+        "payload": {
+            "event": ["event_type"],
+            "implied_events": [],
+            "session": ["session_id"],
+            "cwd": ["working_dir"],
+            "cwd_from_process": False,
+            "copies": [],
+            "input_cut_short": [],
+            "home": [],
+            "permission_mode": [],
+            "transcript": [],
+            "subagent": [],
+            "parent_session": [],
+            "prompt": ["message"],
+            "prompt_parts": [],
+            "last_message": [],
+            "repeats_messages": False,
+            "continued": [],
+            "cut_short": [],
+            "typed_prompt_mark": None,
+            "bare_input": {},
+            "implied_tool": None,
+            "input_fields": [],
+            "result": ["tool_response"],
+            "result_is_json": False,
+            "result_fields": [],
+            "mcp": {},
+            "tool": ["tool_name"],
+            "input": ["tool_input"],
+        },
+        "paths": {},
+        "results": {
+            "withheld_tools": None,
+            "text_keys": [],
+            "media_key": None,
+            "keeps_shape": False,
+            "byte_keys": [],
+            "tag_keys": [],
+        },
+        "replies": {
+            "pre_tool": {"deny": {"decision": "deny", "reason": "$reason"}},
+            "prompt_submit": {"deny": {"decision": "deny", "reason": "$reason"}},
+        },
+        "exit_codes": {"deny": 2, "advisory_deny": 0, "ask": 0},
+        "deny_exit_codes": {},
+        "special_events": {},
+        "moments": {"Stop": "turn_end"},
+        "approval": None,
+        "strangers": None,
+        "prints_empty_reply": True,
+        "bare_block": None,
+        "model_reads_ask_reason": {},
+    }
+
+
+def _vscode() -> dict[str, Json]:
+    return {
+        "name": "VS Code",
+        "integration_mode": "external_hook",
+        "native_ask_tier": True,
+        "promptless_modes": [],
+        "on_failure": "allow",
+        "enforces_from": None,
+        "version_prefix": "",
+        "coverage": {
+            "builtin": "covered",
+            "mcp": "covered",
+            "subagent": "unknown",
+            "resumed": "unknown",
+        },
+        "main_events": {
+            "pre_tool": "PreToolUse",
+            "post_tool": "PostToolUse",
+            "prompt_submit": "UserPromptSubmit",
+            "session_start": "SessionStart",
+        },
+        "event_kinds": {
+            "PreToolUse": "pre_tool",
+            "PostToolUse": "post_tool",
+            "UserPromptSubmit": "prompt_submit",
+            "SessionStart": "session_start",
+        },
+        "vetoable_kinds": ["pre_tool", "prompt_submit"],
+        "unrendered": {
+            "pre_tool": ["mutated_input", "mutated_output"],
+            "post_tool": ["mutated_input", "mutated_output"],
+            "prompt_submit": ["mutated_input", "mutated_output"],
+            "session_start": ["mutated_input", "mutated_output"],
+            "unknown": ["mutated_input", "mutated_output", "additional_context"],
+        },
+        "aliases": {
+            "run_in_terminal": {"tool": "Bash"},
+            "send_to_terminal": {"tool": "Bash"},
+            "read_file": {
+                "tool": "Read",
+                "keys": {"file_path": ["filePath"]},
+            },
+            "view_image": {
+                "tool": "Read",
+                "keys": {"file_path": ["filePath"]},
+            },
+            "read_notebook_cell_output": {
+                "tool": "Read",
+                "keys": {"file_path": ["filePath"]},
+            },
+            "copilot_getNotebookSummary": {
+                "tool": "Read",
+                "keys": {"file_path": ["filePath"]},
+            },
+            "create_file": {
+                "tool": "Write",
+                "keys": {"file_path": ["filePath"]},
+            },
+            "replace_string_in_file": {
+                "tool": "Edit",
+                "keys": {
+                    "file_path": ["filePath"],
+                    "old_string": ["oldString"],
+                    "new_string": ["newString"],
+                },
+            },
+            "multi_replace_string_in_file": {
+                "tool": "Edit",
+                "form": "path_list",
+                "source": ["replacements"],
+                "item_key": "filePath",
+            },
+            "insert_edit_into_file": {
+                "tool": "Edit",
+                "keys": {
+                    "file_path": ["filePath"],
+                    "new_string": ["code"],
+                },
+            },
+            "edit_notebook_file": {
+                "tool": "Edit",
+                "keys": {
+                    "file_path": ["filePath"],
+                    "new_string": ["newCode"],
+                },
+            },
+            "apply_patch": {
+                "tool": "Edit",
+                "form": "patch",
+                "source": ["input"],
+            },
+            "grep_search": {
+                "tool": "Grep",
+                "keys": {"pattern": ["query"]},
+            },
+            "file_search": {
+                "tool": "Glob",
+                "keys": {"pattern": ["query"]},
+            },
+            "fetch_webpage": {
+                "tool": "WebFetch",
+                "form": "path_list",
+                "source": ["urls"],
+            },
+            "runTerminalCommand": {"tool": "Bash"},
+            "editFiles": {
+                "tool": "Edit",
+                "form": "path_list",
+                "source": ["files"],
+            },
+            "createFile": {
+                "tool": "Write",
+                "keys": {"file_path": ["filePath", "path"]},
+            },
+            "deleteFile": {
+                "tool": "Edit",
+                "keys": {"file_path": ["filePath", "path"]},
+            },
+        },
+        "payload": {
+            "event": ["hook_event_name", "hookEventName"],
+            "implied_events": [],
+            "session": ["session_id", "sessionId"],
+            "cwd": ["cwd"],
+            "cwd_from_process": False,
+            "copies": [],
+            "input_cut_short": [],
+            "home": [],
+            "permission_mode": [],
+            "transcript": ["transcript_path"],
+            "subagent": ["agent_id"],
+            "parent_session": [],
+            "prompt": ["prompt"],
+            "prompt_parts": [],
+            "last_message": [],
+            "repeats_messages": False,
+            "continued": ["stop_hook_active"],
+            "cut_short": [],
+            "typed_prompt_mark": None,
+            "bare_input": {},
+            "implied_tool": None,
+            "input_fields": [],
+            "result": ["tool_response"],
+            "result_is_json": False,
+            "result_fields": [],
+            "mcp": {"prefix": "mcp_"},
+            "tool": ["tool_name"],
+            "input": ["tool_input"],
+        },
+        "paths": {},
+        "results": {
+            "withheld_tools": None,
+            "text_keys": [],
+            "media_key": None,
+            "keeps_shape": False,
+            "byte_keys": [],
+            "tag_keys": [],
+        },
+        "replies": {
+            "pre_tool": {
+                "deny": {
+                    "hookSpecificOutput": {
+                        "hookEventName": "$event",
+                        "permissionDecision": "deny",
+                        "permissionDecisionReason": "$reason",
+                    }
+                },
+                "ask": {
+                    "systemMessage": "$message",
+                    "hookSpecificOutput": {
+                        "hookEventName": "$event",
+                        "permissionDecision": "ask",
+                        "permissionDecisionReason": "$reason",
+                        "additionalContext": "$context",
+                    },
+                },
+                "approve": {
+                    "systemMessage": "$message",
+                    "hookSpecificOutput": {
+                        "hookEventName": "$event",
+                        "permissionDecision": "allow",
+                        "additionalContext": "$context",
+                    },
+                },
+                "allow": {
+                    "systemMessage": "$message",
+                    "hookSpecificOutput": {
+                        "hookEventName": "$event",
+                        "additionalContext": "$context",
+                    },
+                },
+            },
+            "post_tool": {
+                "deny": {
+                    "systemMessage": "$message",
+                    "hookSpecificOutput": {
+                        "hookEventName": "$event",
+                        "additionalContext": "$context",
+                    },
+                    "decision": "block",
+                    "reason": "$reason",
+                },
+                "allow": {
+                    "systemMessage": "$message",
+                    "hookSpecificOutput": {
+                        "hookEventName": "$event",
+                        "additionalContext": "$context",
+                    },
+                },
+            },
+            "prompt_submit": {
+                "deny": {
+                    "decision": "block",
+                    "reason": "$reason",
+                    "continue": False,
+                    "stopReason": "$reason",
+                },
+                "allow": {
+                    "systemMessage": "$message",
+                    "hookSpecificOutput": {
+                        "hookEventName": "$event",
+                        "additionalContext": "$context",
+                    },
+                },
+            },
+            "session_start": {
+                "allow": {
+                    "systemMessage": "$message",
+                    "hookSpecificOutput": {
+                        "hookEventName": "$event",
+                        "additionalContext": "$context",
+                    },
+                }
+            },
+            "unknown": {
+                "keep_working": {
+                    "systemMessage": "$message",
+                    "decision": "block",
+                    "reason": "$keep_working",
+                    "hookSpecificOutput": {
+                        "hookEventName": "$event",
+                        "decision": "block",
+                        "reason": "$keep_working",
+                    },
+                },
+                "allow": {"systemMessage": "$message"},
+            },
+        },
+        "exit_codes": {"deny": 2, "advisory_deny": 0, "ask": 0},
+        "deny_exit_codes": {},
+        "special_events": {},
+        "moments": {
+            "Stop": "turn_end",
+            "SubagentStart": "subagent_start",
+            "SubagentStop": "subagent_end",
+            "PreCompact": "compaction",
+        },
+        "approval": None,
+        "strangers": None,
+        "prints_empty_reply": True,
+        "bare_block": None,
+        "model_reads_ask_reason": {},
+    }
+
+
+def _devin() -> dict[str, Json]:
+    return {
+        "name": "Devin CLI",
+        "integration_mode": "external_hook",
+        "native_ask_tier": False,
+        "promptless_modes": [],
+        "on_failure": "allow",
+        "enforces_from": None,
+        "version_prefix": "",
+        "coverage": {
+            "builtin": "covered",
+            "mcp": "covered",
+            "subagent": "unknown",
+            "resumed": "unknown",
+        },
+        "main_events": {
+            "pre_tool": "PreToolUse",
+            "post_tool": "PostToolUse",
+            "prompt_submit": "UserPromptSubmit",
+            "session_start": "SessionStart",
+        },
+        "event_kinds": {
+            "PreToolUse": "pre_tool",
+            "PermissionRequest": "pre_tool",
+            "PostToolUse": "post_tool",
+            "UserPromptSubmit": "prompt_submit",
+            "SessionStart": "session_start",
+        },
+        "vetoable_kinds": ["pre_tool"],
+        "unrendered": {
+            "pre_tool": ["mutated_output", "additional_context"],
+            "post_tool": ["mutated_input", "mutated_output"],
+            "prompt_submit": ["mutated_input", "mutated_output"],
+            "session_start": ["mutated_input", "mutated_output"],
+            "unknown": ["mutated_input", "mutated_output", "additional_context"],
+        },
+        "aliases": {
+            "exec": {
+                "tool": "Bash",
+                "directory": ["workdir"],
+            },
+            "read": {
+                "tool": "Read",
+                "keys": {"file_path": ["file_path", "path"]},
+            },
+            "write": {
+                "tool": "Write",
+                "keys": {"file_path": ["file_path", "path"]},
+            },
+            "edit": {
+                "tool": "Edit",
+                "keys": {"file_path": ["file_path", "path"]},
+            },
+            "apply_patch": {
+                "tool": "Edit",
+                "form": "patch",
+                "source": ["input", "patch", "command"],
+            },
+            "notebook_read": {
+                "tool": "Read",
+                "keys": {"file_path": ["notebook_path", "file_path", "path"]},
+            },
+            "notebook_edit": {
+                "tool": "Edit",
+                "keys": {
+                    "file_path": ["notebook_path", "file_path", "path"],
+                    "new_string": ["new_source"],
+                },
+            },
+            "grep": {"tool": "Grep"},
+            "glob": {"tool": "Glob"},
+            "webfetch": {"tool": "WebFetch"},
+        },
+        "payload": {
+            "event": ["hook_event_name"],
+            "implied_events": [],
+            "session": ["session_id"],
+            "cwd": ["cwd"],
+            "cwd_from_process": True,
+            "copies": [],
+            "input_cut_short": [],
+            "home": [],
+            "permission_mode": [],
+            "transcript": [],
+            "subagent": [],
+            "parent_session": [],
+            "prompt": ["prompt"],
+            "prompt_parts": [],
+            "last_message": [],
+            "repeats_messages": False,
+            "continued": ["stop_hook_active"],
+            "cut_short": [],
+            "typed_prompt_mark": None,
+            "bare_input": {},
+            "implied_tool": None,
+            "input_fields": [],
+            "result": ["tool_response"],
+            "result_is_json": False,
+            "result_fields": [],
+            "mcp": {},
+            "tool": ["tool_name"],
+            "input": ["tool_input"],
+        },
+        "paths": {},
+        "results": {
+            "withheld_tools": None,
+            "text_keys": [],
+            "media_key": None,
+            "keeps_shape": False,
+            "byte_keys": [],
+            "tag_keys": [],
+        },
+        "replies": {
+            "pre_tool": {
+                "deny": {"decision": "block", "reason": "$reason"},
+                "rewrite": {
+                    "hookSpecificOutput": {"hookEventName": "$event", "updatedInput": "$input"}
+                },
+            },
+            "post_tool": {
+                "deny": {
+                    "hookSpecificOutput": {
+                        "hookEventName": "$event",
+                        "additionalContext": "$reason_and_context",
+                    }
+                },
+                "allow": {
+                    "hookSpecificOutput": {
+                        "hookEventName": "$event",
+                        "additionalContext": "$context",
+                    }
+                },
+            },
+            "prompt_submit": {
+                "deny": {
+                    "hookSpecificOutput": {
+                        "hookEventName": "$event",
+                        "additionalContext": "$reason_and_context",
+                    }
+                },
+                "allow": {
+                    "hookSpecificOutput": {
+                        "hookEventName": "$event",
+                        "additionalContext": "$context",
+                    }
+                },
+            },
+            "session_start": {
+                "allow": {
+                    "hookSpecificOutput": {
+                        "hookEventName": "$event",
+                        "additionalContext": "$context",
+                    }
+                }
+            },
+            "unknown": {"keep_working": {"decision": "block", "reason": "$keep_working"}},
+        },
+        "exit_codes": {"deny": 2, "advisory_deny": 0, "ask": 0},
+        "deny_exit_codes": {},
+        "special_events": {
+            "PermissionRequest": {"reply": {"deny": {"decision": "block", "reason": "$reason"}}}
+        },
+        "moments": {"Stop": "turn_end", "SessionEnd": "session_end"},
+        "approval": None,
+        "strangers": None,
+        "prints_empty_reply": True,
+        "bare_block": None,
         "model_reads_ask_reason": {},
     }
 
@@ -1813,6 +3556,18 @@ DESCRIPTIONS = {
     "qwen": _qwen,
     "opencode": _opencode,
     "amp-plugin": _amp_plugin,
+    "grok": _grok,
+    "kilo": _kilo,
+    "pi": _pi,
+    "kimi": _kimi,
+    "hermes": _hermes,
+    "droid": _droid,
+    "vibe": _vibe,
+    "goose": _goose,
+    "cline": _cline,
+    "openhands": _openhands,
+    "vscode": _vscode,
+    "devin": _devin,
 }
 """For each host, a function that returns its description."""
 
@@ -1828,15 +3583,161 @@ EVENT_KEYS: dict[str, str] = {
     "cursor": "hook_event_name",
     "copilot": "hook_event_name",
     "qwen": "hook_event_name",
+    "grok": "hook_event_name",
+    "kimi": "hook_event_name",
+    "hermes": "hook_event_name",
+    "droid": "hook_event_name",
+    "vibe": "hook_event_name",
+    "goose": "event",
+    "cline": "hookName",
+    "openhands": "event_type",
+    "vscode": "hook_event_name",
+    "devin": "hook_event_name",
 }
 """The hosts that start hook commands themselves, and the key under which each names its event."""
 
 GUESTS: dict[str, dict[str, Json]] = {
-    "codex": {"host": "claude", "has": ["turn_id", "model"], "lacks": ["prompt_id"]},
-    "gemini": {"host": "claude", "events": ["BeforeTool", "AfterTool", "BeforeAgent"]},
-    "cursor": {"host": "claude", "has": ["cursor_version"]},
-    "copilot": {"host": "claude", "has": ["timestamp"], "lacks": ["transcript_path"]},
-    "qwen": {"host": "claude", "has": ["timestamp", "tool_call_id"]},
+    "codex": {
+        "hosts": ["claude"],
+        "marks": [
+            {
+                "has": ["turn_id", "model"],
+                "lacks": ["prompt_id"],
+            },
+            {
+                "has": ["transcript_path"],
+                "lacks": ["turn_id", "prompt_id", "timestamp"],
+                "matches": {"transcript_path": "[/\\\\]rollout-[^/\\\\]*$"},
+            },
+        ],
+    },
+    "gemini": {
+        "hosts": ["claude"],
+        "marks": [
+            {
+                "lacks": ["prompt_id"],
+                "matches": {"hook_event_name": "^(Before|After)(Tool|Agent)$"},
+            },
+            {
+                "has": ["timestamp"],
+                "lacks": ["permission_mode"],
+                "matches": {"transcript_path": "[/\\\\]\\.gemini[/\\\\]"},
+            },
+        ],
+    },
+    "cursor": {
+        "hosts": ["claude"],
+        "marks": [{"has": ["cursor_version"]}],
+    },
+    "copilot": {
+        "hosts": ["claude", "vscode"],
+        "marks": [
+            {
+                "has": ["timestamp"],
+                "lacks": ["transcript_path", "tool_use_id", "tool_call_id", "hookEventName"],
+            },
+            {"has": ["timestamp", "stop_reason"]},
+            {
+                "has": ["timestamp", "transcriptPath"],
+                "lacks": ["hookEventName"],
+            },
+        ],
+    },
+    "qwen": {
+        "hosts": ["claude"],
+        "marks": [
+            {"has": ["timestamp", "tool_call_id"]},
+            {
+                "has": ["timestamp", "permission_mode", "transcript_path"],
+                "lacks": ["workspaceRoot"],
+            },
+        ],
+    },
+    "grok": {
+        "hosts": ["claude", "cursor"],
+        "marks": [{"has": ["hookEventName", "workspaceRoot"]}],
+    },
+    "kimi": {
+        "hosts": ["claude"],
+        "marks": [
+            {
+                "has": ["client_type"],
+                "matches": {"client_type": "^kimi"},
+            }
+        ],
+    },
+    "vscode": {
+        "hosts": ["claude", "copilot"],
+        "marks": [
+            {
+                "has": ["timestamp", "tool_use_id"],
+                "lacks": [
+                    "permission_mode",
+                    "tool_call_id",
+                    "workspaceRoot",
+                    "cursor_version",
+                    "turn_id",
+                ],
+            },
+            {
+                "has": ["timestamp", "hookEventName"],
+                "lacks": ["hook_event_name", "workspaceRoot"],
+            },
+            {
+                "has": ["timestamp"],
+                "matches": {
+                    "transcript_path": "(?i)^.*[/\\\\]github\\.copilot-chat[/\\\\]transcripts[/\\\\].*$"
+                },
+            },
+            {
+                "has": ["timestamp", "transcript_path"],
+                "lacks": [
+                    "permission_mode",
+                    "stop_reason",
+                    "workspaceRoot",
+                    "cursor_version",
+                    "turn_id",
+                ],
+                "matches": {"hook_event_name": "^(UserPromptSubmit|Stop)$"},
+            },
+            {
+                "lacks": ["workspaceRoot", "cursor_version", "turn_id"],
+                "matches": {
+                    "tool_name": "^(run_in_terminal|send_to_terminal|create_and_run_task|create_file|(multi_)?replace_string_in_file|insert_edit_into_file|edit_notebook_file|fetch_webpage|runTerminalCommand|editFiles|createFile|deleteFile)$"
+                },
+            },
+        ],
+    },
+    "devin": {
+        "hosts": ["claude"],
+        "marks": [
+            {
+                "has": ["hook_event_name", "prompt_id"],
+                "lacks": ["transcript_path", "cwd", "timestamp"],
+            },
+            {
+                "variable": "DEVIN_PROJECT_DIR",
+                "lacks": ["transcript_path", "timestamp", "tool_name"],
+            },
+            {
+                "variable": "DEVIN_PROJECT_DIR",
+                "lacks": ["transcript_path", "timestamp"],
+                "matches": {"tool_name": "^[a-z].*$"},
+            },
+            {
+                "has": ["hook_event_name"],
+                "lacks": ["timestamp", "workspaceRoot", "cursor_version", "turn_id"],
+                "matches": {
+                    "tool_name": "^(exec|write_to_process|read|write|edit|notebook_read|notebook_edit|grep|glob|webfetch)$"
+                },
+            },
+            {
+                "has": ["hook_event_name"],
+                "lacks": ["timestamp", "cwd", "turn_id"],
+                "matches": {"tool_name": "^apply_patch$"},
+            },
+        ],
+    },
 }
 """The hosts that can end up running another's hook command, and the marks of their payloads."""
 

@@ -478,6 +478,477 @@ SAMPLES: dict[str, dict[str, Json]] = {
             "mcp": {"name": "$mcp_name", "input": "$arguments"},
         },
     },
+    "grok": {
+        "common": {
+            "session_id": "$session",
+            "hook_event_name": "$event",
+            "hookEventName": "$event",
+            "workspaceRoot": "$cwd",
+            "cwd": "$cwd",
+            "timestamp": "2026-01-01T00:00:00.000000000+00:00",
+            "permission_mode": "default",
+        },
+        "environment": {},
+        "payloads": {
+            "session_start": {"source": "startup"},
+            "prompt_submit": {"prompt": "$target"},
+            "turn_end": {
+                "reason": "end_turn",
+                "stopHookActive": False,
+                "lastAssistantMessage": "$target",
+            },
+            "pre_tool": {"tool_name": "$tool", "tool_input": "$input", "tool_use_id": "call"},
+            "post_tool": {
+                "tool_name": "$tool",
+                "tool_input": "$input",
+                "tool_use_id": "call",
+                "tool_response": "$result",
+            },
+        },
+        "tools": {
+            "shell": {
+                "name": "run_terminal_command",
+                "input": {"command": "$command"},
+                "result": {"type": "Bash", "output_for_prompt": "$output", "exit_code": 0},
+            },
+            "read": {
+                "name": "read_file",
+                "input": {"target_file": "$path"},
+                "result": {
+                    "type": "ReadFile",
+                    "FileContent": {"content": "$output"},
+                },
+            },
+            "write": {
+                "name": "write",
+                "input": {"file_path": "$path", "content": "$content"},
+                "result": {},
+            },
+            "fetch": {
+                "name": "run_terminal_command",
+                "input": {"command": "$command"},
+                "result": {"type": "Bash", "output_for_prompt": "$output", "exit_code": 0},
+            },
+            "mcp": {
+                "name": "$mcp_name",
+                "input": "$arguments",
+                "result": {"type": "MCP", "output": "$output"},
+            },
+        },
+    },
+    "kilo": {
+        "common": {"event": "$event", "directory": "$cwd", "sessionID": "$session"},
+        "environment": {},
+        "payloads": {
+            "session_start": {},
+            "prompt_submit": {"parts": [{"type": "text", "text": "$target"}]},
+            "turn_end": {"continued": False, "lastMessage": "$target"},
+            "pre_tool": {"tool": "$tool", "callID": "call", "args": "$input"},
+            "post_tool": {
+                "tool": "$tool",
+                "callID": "call",
+                "args": "$input",
+                "output": {
+                    "title": "",
+                    "output": "$output",
+                    "metadata": {},
+                },
+            },
+        },
+        "tools": {
+            "shell": {
+                "name": "bash",
+                "input": {"command": "$command"},
+            },
+            "read": {
+                "name": "read",
+                "input": {"filePath": "$path"},
+            },
+            "write": {
+                "name": "write",
+                "input": {"filePath": "$path", "content": "$content"},
+            },
+            "fetch": {
+                "name": "bash",
+                "input": {"command": "$command"},
+            },
+            "mcp": {"name": "$mcp_name", "input": "$arguments"},
+        },
+    },
+    "pi": {
+        "common": {
+            "type": "$event",
+            "directory": "$cwd",
+            "ctx": {"sessionId": "$session", "hasUI": True},
+        },
+        "environment": {},
+        "payloads": {
+            "session_start": {},
+            "prompt_submit": {"text": "$target", "source": "interactive"},
+            "turn_end": {"continued": False, "lastMessage": "$target"},
+            "pre_tool": {"toolName": "$tool", "toolCallId": "call", "input": "$input"},
+            "post_tool": {
+                "toolName": "$tool",
+                "toolCallId": "call",
+                "input": "$input",
+                "content": [{"type": "text", "text": "$output"}],
+                "isError": False,
+            },
+        },
+        "tools": {
+            "shell": {
+                "name": "bash",
+                "input": {"command": "$command"},
+            },
+            "read": {
+                "name": "read",
+                "input": {"path": "$path"},
+            },
+            "write": {
+                "name": "write",
+                "input": {"path": "$path", "content": "$content"},
+            },
+            "fetch": {
+                "name": "bash",
+                "input": {"command": "$command"},
+            },
+        },
+    },
+    "kimi": {
+        "common": {
+            "session_id": "$session",
+            "hook_event_name": "$event",
+            "cwd": "$cwd",
+            "client_type": "kimi_code_cli",
+        },
+        "environment": {},
+        "payloads": {
+            "prompt_submit": {"prompt": [{"type": "text", "text": "$target"}]},
+            "turn_end": {"stop_hook_active": False},
+            "pre_tool": {"tool_name": "$tool", "tool_input": "$input", "tool_call_id": "call"},
+            "post_tool": {
+                "tool_name": "$tool",
+                "tool_input": "$input",
+                "tool_call_id": "call",
+                "tool_output": "$result",
+            },
+        },
+        "tools": {
+            "shell": {
+                "name": "Bash",
+                "input": {"command": "$command"},
+            },
+            "read": {
+                "name": "Read",
+                "input": {"path": "$path"},
+            },
+            "write": {
+                "name": "Write",
+                "input": {"path": "$path", "content": "$content"},
+            },
+            "fetch": {
+                "name": "Bash",
+                "input": {"command": "$command"},
+            },
+            "mcp": {"name": "$mcp_name", "input": "$arguments"},
+        },
+    },
+    "hermes": {
+        "common": {"session_id": "$session", "hook_event_name": "$event", "cwd": "$cwd"},
+        "environment": {},
+        "payloads": {
+            "prompt_submit": {"extra": {"user_message": "$target"}},
+            "turn_end": {"extra": {"completed": True, "interrupted": False}},
+            "pre_tool": {
+                "tool_name": "$tool",
+                "tool_input": "$input",
+                "extra": {"tool_call_id": "call"},
+            },
+            "post_tool": {
+                "tool_name": "$tool",
+                "tool_input": "$input",
+                "extra": {"tool_call_id": "call", "status": "ok", "result": "$result"},
+            },
+        },
+        "tools": {
+            "shell": {
+                "name": "terminal",
+                "input": {"command": "$command"},
+            },
+            "read": {
+                "name": "read_file",
+                "input": {"path": "$path"},
+            },
+            "write": {
+                "name": "write_file",
+                "input": {"path": "$path", "content": "$content"},
+            },
+            "fetch": {
+                "name": "terminal",
+                "input": {"command": "$command"},
+            },
+            "mcp": {"name": "$mcp_name", "input": "$arguments"},
+        },
+    },
+    "droid": {
+        "common": {
+            "session_id": "$session",
+            "hook_event_name": "$event",
+            "transcript_path": "/tmp/session.jsonl",
+            "cwd": "$cwd",
+            "permission_mode": "auto-low",
+        },
+        "environment": {},
+        "payloads": {
+            "turn_end": {"stop_hook_active": False},
+            "pre_tool": {"tool_name": "$tool", "tool_input": "$input"},
+            "post_tool": {"tool_name": "$tool", "tool_input": "$input", "tool_response": "$result"},
+        },
+        "tools": {
+            "shell": {
+                "name": "Execute",
+                "input": {"command": "$command"},
+            },
+            "read": {
+                "name": "Read",
+                "input": {"file_path": "$path"},
+            },
+            "write": {
+                "name": "Create",
+                "input": {"file_path": "$path", "content": "$content"},
+            },
+            "fetch": {
+                "name": "Execute",
+                "input": {"command": "$command"},
+            },
+            "mcp": {"name": "$mcp_name", "input": "$arguments"},
+        },
+    },
+    "vibe": {
+        "common": {
+            "session_id": "$session",
+            "hook_event_name": "$event",
+            "cwd": "$cwd",
+            "parent_session_id": None,
+        },
+        "environment": {},
+        "payloads": {
+            "turn_end": {},
+            "pre_tool": {"tool_name": "$tool", "tool_input": "$input", "tool_call_id": "call"},
+            "post_tool": {
+                "tool_name": "$tool",
+                "tool_input": "$input",
+                "tool_call_id": "call",
+                "tool_status": "success",
+                "tool_output_text": "$result",
+            },
+        },
+        "tools": {
+            "shell": {
+                "name": "file_system.bash",
+                "input": {"command": "$command"},
+            },
+            "read": {
+                "name": "file_system.read_file",
+                "input": {"file_path": "$path"},
+            },
+            "write": {
+                "name": "file_system.write_file",
+                "input": {"file_path": "$path", "content": "$content"},
+            },
+            "fetch": {
+                "name": "file_system.bash",
+                "input": {"command": "$command"},
+            },
+            "mcp": {"name": "$mcp_name", "input": "$arguments"},
+        },
+    },
+    "goose": {
+        "common": {"session_id": "$session", "event": "$event", "working_dir": "$cwd"},
+        "environment": {},
+        "payloads": {
+            "prompt_submit": {"message": "$target"},
+            "turn_end": {"last_assistant_message": "$target"},
+            "pre_tool": {"tool_name": "$tool", "tool_input": "$input", "tool_call_id": "call"},
+            "post_tool": {"tool_name": "$tool", "tool_input": "$input", "tool_call_id": "call"},
+        },
+        "tools": {
+            "shell": {
+                "name": "shell",
+                "input": {"command": "$command"},
+            },
+            "read": {
+                "name": "shell",
+                "input": {"command": "$command"},
+            },
+            "write": {
+                "name": "write",
+                "input": {"path": "$path", "content": "$content"},
+            },
+            "fetch": {
+                "name": "shell",
+                "input": {"command": "$command"},
+            },
+            "mcp": {"name": "$mcp_name", "input": "$arguments"},
+        },
+    },
+    "cline": {
+        "common": {
+            "hookName": "$event",
+            "taskId": "$session",
+            "workspaceRoots": ["$cwd"],
+            "parent_agent_id": None,
+        },
+        "environment": {},
+        "payloads": {
+            "turn_end": {"turn": {"outputText": "$target", "status": "completed"}},
+            "pre_tool": {"tool_call": {"id": "call", "name": "$tool", "input": "$input"}},
+            "post_tool": {
+                "tool_result": {
+                    "id": "call",
+                    "name": "$tool",
+                    "input": "$input",
+                    "output": "$result",
+                }
+            },
+        },
+        "tools": {
+            "shell": {
+                "name": "run_commands",
+                "input": {"commands": ["$command"]},
+            },
+            "read": {
+                "name": "read_files",
+                "input": {"files": [{"path": "$path"}]},
+            },
+            "write": {
+                "name": "editor",
+                "input": {"path": "$path", "new_text": "$content"},
+            },
+            "fetch": {
+                "name": "run_commands",
+                "input": {"commands": ["$command"]},
+            },
+            "mcp": {"name": "$mcp_name", "input": "$arguments"},
+        },
+    },
+    "openhands": {
+        "common": {
+            "session_id": "$session",
+            "event_type": "$event",
+            "working_dir": "$cwd",
+            "metadata": {},
+        },
+        "environment": {},
+        "payloads": {
+            "prompt_submit": {"message": "$target"},
+            "turn_end": {},
+            "pre_tool": {"tool_name": "$tool", "tool_input": "$input"},
+            "post_tool": {
+                "tool_name": "$tool",
+                "tool_input": "$input",
+                "tool_response": {"content": [{"type": "text", "text": "$output"}]},
+            },
+        },
+        "tools": {
+            "shell": {
+                "name": "terminal",
+                "input": {"command": "$command"},
+            },
+            "read": {
+                "name": "file_editor",
+                "input": {"command": "view", "path": "$path"},
+            },
+            "write": {
+                "name": "file_editor",
+                "input": {"command": "create", "path": "$path", "file_text": "$content"},
+            },
+            "fetch": {
+                "name": "terminal",
+                "input": {"command": "$command"},
+            },
+            "mcp": {"name": "$mcp_name", "input": "$arguments"},
+        },
+    },
+    "vscode": {
+        "common": {
+            "timestamp": "2026-01-01T00:00:00.000Z",
+            "hook_event_name": "$event",
+            "session_id": "$session",
+            "transcript_path": "/tmp/GitHub.copilot-chat/transcripts/session.jsonl",
+            "cwd": "$cwd",
+        },
+        "environment": {},
+        "payloads": {
+            "session_start": {"source": "new"},
+            "prompt_submit": {"prompt": "$target"},
+            "turn_end": {"stop_hook_active": False},
+            "pre_tool": {"tool_name": "$tool", "tool_input": "$input", "tool_use_id": "call"},
+            "post_tool": {
+                "tool_name": "$tool",
+                "tool_input": "$input",
+                "tool_use_id": "call",
+                "tool_response": "$result",
+            },
+        },
+        "tools": {
+            "shell": {
+                "name": "run_in_terminal",
+                "input": {"command": "$command", "explanation": "Run it"},
+            },
+            "read": {
+                "name": "read_file",
+                "input": {"filePath": "$path", "startLine": 1, "endLine": 2000},
+            },
+            "write": {
+                "name": "create_file",
+                "input": {"filePath": "$path", "content": "$content"},
+            },
+            "fetch": {
+                "name": "fetch_webpage",
+                "input": {
+                    "urls": ["$target"],
+                    "query": "Summarize",
+                },
+            },
+            "mcp": {"name": "$mcp_name", "input": "$arguments"},
+        },
+    },
+    "devin": {
+        "common": {"hook_event_name": "$event", "session_id": "$session"},
+        "environment": {"DEVIN_PROJECT_DIR": "$cwd"},
+        "payloads": {
+            "session_start": {"source": "startup"},
+            "prompt_submit": {"prompt_id": "prompt", "prompt": "$target"},
+            "turn_end": {"prompt_id": "prompt", "stop_hook_active": False},
+            "pre_tool": {"prompt_id": "prompt", "tool_name": "$tool", "tool_input": "$input"},
+            "post_tool": {
+                "prompt_id": "prompt",
+                "tool_name": "$tool",
+                "tool_input": "$input",
+                "tool_response": {"success": True, "output": "$output", "error": None},
+            },
+        },
+        "tools": {
+            "shell": {
+                "name": "exec",
+                "input": {"command": "$command"},
+            },
+            "read": {
+                "name": "read",
+                "input": {"file_path": "$path"},
+            },
+            "write": {
+                "name": "write",
+                "input": {"file_path": "$path", "content": "$content"},
+            },
+            "fetch": {
+                "name": "webfetch",
+                "input": {"url": "$target"},
+            },
+            "mcp": {"name": "$mcp_name", "input": "$arguments"},
+        },
+    },
 }
 
 EFFECTS: dict[str, dict[str, Json]] = {
@@ -871,5 +1342,333 @@ EFFECTS: dict[str, dict[str, Json]] = {
             }
         ],
         "unread_keys": ["type"],
+    },
+    "grok": {
+        "pre_tool": [
+            {
+                "effect": "blocked",
+                "stdout": {
+                    "hookSpecificOutput": {"decision": {"behavior": "deny", "message": "$text"}}
+                },
+            },
+            {
+                "effect": "blocked",
+                "stdout": {
+                    "hookSpecificOutput": {
+                        "permissionDecision": "deny",
+                        "permissionDecisionReason": "$text",
+                    }
+                },
+            },
+            {"effect": "blocked", "exit_code": 2, "stderr": "$text"},
+            {
+                "effect": "asks",
+                "stdout": {
+                    "hookSpecificOutput": {
+                        "permissionDecision": "ask",
+                        "permissionDecisionReason": "$text",
+                    }
+                },
+            },
+            {
+                "effect": "rewritten",
+                "stdout": {"hookSpecificOutput": {"updatedInput": "$any"}},
+            },
+        ],
+        "post_tool": [
+            {
+                "effect": "withheld",
+                "stdout": {
+                    "decision": "block",
+                    "hookSpecificOutput": {"updatedToolOutput": "$text"},
+                },
+            },
+            {
+                "effect": "redacted",
+                "stdout": {"hookSpecificOutput": {"updatedToolOutput": "$text"}},
+            },
+        ],
+        "prompt_submit": [
+            {
+                "effect": "blocked",
+                "stdout": {"decision": "block", "reason": "$text"},
+            },
+            {"effect": "blocked", "exit_code": 2, "stderr": "$text"},
+        ],
+        "turn_end": [
+            {
+                "effect": "continues",
+                "stdout": {"decision": "block", "reason": "$text"},
+            }
+        ],
+        "approval": {"hookSpecificOutput": {"permissionDecision": "allow"}},
+        "unread_keys": ["type", "filePath", "url", "codeText"],
+    },
+    "kilo": {
+        "pre_tool": [
+            {
+                "effect": "blocked",
+                "stdout": {"decision": "deny", "reason": "$text"},
+            },
+            {"effect": "blocked", "exit_code": 2, "stderr": "$text"},
+            {
+                "effect": "asks",
+                "stdout": {"decision": "ask", "reason": "$text"},
+            },
+            {
+                "effect": "rewritten",
+                "stdout": {"input": "$any"},
+            },
+        ],
+        "post_tool": [
+            {
+                "effect": "withheld",
+                "stdout": {"decision": "deny", "reason": "$text"},
+            },
+            {"effect": "withheld", "exit_code": 2, "stderr": "$text"},
+            {
+                "effect": "asks",
+                "stdout": {"decision": "ask", "reason": "$text"},
+            },
+            {
+                "effect": "redacted",
+                "stdout": {"output": "$text"},
+            },
+        ],
+        "prompt_submit": [
+            {
+                "effect": "blocked",
+                "stdout": {"decision": "deny", "reason": "$text"},
+            },
+            {"effect": "blocked", "exit_code": 2, "stderr": "$text"},
+            {
+                "effect": "asks",
+                "stdout": {"decision": "ask", "reason": "$text"},
+            },
+        ],
+        "turn_end": [
+            {
+                "effect": "continues",
+                "stdout": {"keepWorking": "$text"},
+            }
+        ],
+        "approval": {"approve": True},
+        "unread_keys": ["type", "mime", "encoding", "status", "_tag"],
+    },
+    "pi": {
+        "pre_tool": [
+            {
+                "effect": "blocked",
+                "stdout": {"decision": "deny", "reason": "$text"},
+            },
+            {"effect": "blocked", "exit_code": 2, "stderr": "$text"},
+            {
+                "effect": "asks",
+                "stdout": {"decision": "ask", "reason": "$text"},
+            },
+            {
+                "effect": "rewritten",
+                "stdout": {"input": "$any"},
+            },
+        ],
+        "post_tool": [
+            {
+                "effect": "withheld",
+                "stdout": {"decision": "deny", "reason": "$text"},
+            },
+            {"effect": "withheld", "exit_code": 2, "stderr": "$text"},
+            {
+                "effect": "asks",
+                "stdout": {"decision": "ask", "reason": "$text"},
+            },
+            {
+                "effect": "redacted",
+                "stdout": {"output": "$text"},
+            },
+        ],
+        "prompt_submit": [
+            {
+                "effect": "blocked",
+                "stdout": {"decision": "deny", "reason": "$text"},
+            },
+            {"effect": "blocked", "exit_code": 2, "stderr": "$text"},
+            {
+                "effect": "asks",
+                "stdout": {"decision": "ask", "reason": "$text"},
+            },
+        ],
+        "turn_end": [
+            {
+                "effect": "continues",
+                "stdout": {"keepWorking": "$text"},
+            }
+        ],
+        "approval": {"approve": True},
+        "unread_keys": ["type", "mime", "encoding", "status", "_tag"],
+    },
+    "kimi": {
+        "pre_tool": [
+            {
+                "effect": "blocked",
+                "stdout": {
+                    "hookSpecificOutput": {
+                        "permissionDecision": "deny",
+                        "permissionDecisionReason": "$text",
+                    }
+                },
+            },
+            {"effect": "blocked", "exit_code": 2, "stderr": "$text"},
+        ],
+        "prompt_submit": [{"effect": "blocked", "exit_code": 2, "stderr": "$text"}],
+    },
+    "hermes": {
+        "pre_tool": [
+            {
+                "effect": "blocked",
+                "stdout": {"decision": "block", "reason": "$text"},
+            }
+        ]
+    },
+    "droid": {
+        "pre_tool": [
+            {
+                "effect": "blocked",
+                "stdout": {
+                    "hookSpecificOutput": {
+                        "permissionDecision": "deny",
+                        "permissionDecisionReason": "$text",
+                    }
+                },
+            },
+            {"effect": "blocked", "exit_code": 2, "stderr": "$text"},
+            {
+                "effect": "rewritten",
+                "stdout": {"hookSpecificOutput": {"updatedInput": "$any"}},
+            },
+        ]
+    },
+    "vibe": {
+        "pre_tool": [
+            {
+                "effect": "blocked",
+                "exit_code": 0,
+                "stdout": {"decision": "deny", "reason": "$text"},
+            },
+            {
+                "effect": "rewritten",
+                "exit_code": 0,
+                "stdout": {"hook_specific_output": {"tool_input": "$any"}},
+            },
+        ],
+        "post_tool": [
+            {
+                "effect": "redacted",
+                "exit_code": 0,
+                "stdout": {"decision": "deny", "reason": "$text"},
+            }
+        ],
+    },
+    "goose": {
+        "pre_tool": [
+            {
+                "effect": "blocked",
+                "stdout": {"decision": "block", "reason": "$text"},
+            },
+            {"effect": "blocked", "exit_code": 2, "stderr": "$text"},
+        ]
+    },
+    "cline": {
+        "pre_tool": [
+            {
+                "effect": "blocked",
+                "stdout": {"cancel": True, "errorMessage": "$text"},
+            },
+            {
+                "effect": "rewritten",
+                "stdout": {"overrideInput": "$any"},
+            },
+        ]
+    },
+    "openhands": {
+        "pre_tool": [
+            {
+                "effect": "blocked",
+                "stdout": {"decision": "deny", "reason": "$text"},
+            },
+            {"effect": "blocked", "exit_code": 2, "stderr": "$text"},
+        ],
+        "prompt_submit": [
+            {
+                "effect": "blocked",
+                "stdout": {"decision": "deny", "reason": "$text"},
+            },
+            {"effect": "blocked", "exit_code": 2, "stderr": "$text"},
+        ],
+    },
+    "vscode": {
+        "pre_tool": [
+            {"effect": "blocked", "exit_code": 2, "stderr": "$text"},
+            {
+                "effect": "blocked",
+                "exit_code": 0,
+                "stdout": {
+                    "hookSpecificOutput": {
+                        "permissionDecision": "deny",
+                        "permissionDecisionReason": "$text",
+                    }
+                },
+            },
+            {
+                "effect": "asks",
+                "exit_code": 0,
+                "stdout": {
+                    "hookSpecificOutput": {
+                        "permissionDecision": "ask",
+                        "permissionDecisionReason": "$text",
+                    }
+                },
+            },
+        ],
+        "prompt_submit": [
+            {"effect": "blocked", "exit_code": 2, "stderr": "$text"},
+            {
+                "effect": "blocked",
+                "exit_code": 0,
+                "stdout": {"continue": False, "stopReason": "$text"},
+            },
+            {
+                "effect": "blocked",
+                "exit_code": 0,
+                "stdout": {"decision": "block", "reason": "$text"},
+            },
+        ],
+        "turn_end": [
+            {
+                "effect": "continues",
+                "exit_code": 0,
+                "stdout": {"hookSpecificOutput": {"decision": "block", "reason": "$text"}},
+            }
+        ],
+    },
+    "devin": {
+        "pre_tool": [
+            {"effect": "blocked", "exit_code": 2, "stderr": "$text"},
+            {
+                "effect": "blocked",
+                "exit_code": 0,
+                "stdout": {"decision": "block", "reason": "$text"},
+            },
+            {
+                "effect": "rewritten",
+                "exit_code": 0,
+                "stdout": {"hookSpecificOutput": {"updatedInput": "$any"}},
+            },
+        ],
+        "turn_end": [
+            {
+                "effect": "continues",
+                "stdout": {"decision": "block", "reason": "$text"},
+            }
+        ],
     },
 }

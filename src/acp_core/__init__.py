@@ -63,6 +63,18 @@ if TYPE_CHECKING:
     qwen_adapter: Adapter
     opencode_adapter: Adapter
     amp_plugin_adapter: Adapter
+    grok_adapter: Adapter
+    kilo_adapter: Adapter
+    pi_adapter: Adapter
+    kimi_adapter: Adapter
+    hermes_adapter: Adapter
+    droid_adapter: Adapter
+    vibe_adapter: Adapter
+    goose_adapter: Adapter
+    cline_adapter: Adapter
+    openhands_adapter: Adapter
+    vscode_adapter: Adapter
+    devin_adapter: Adapter
 
 __all__ = [
     "ABSENT",
@@ -118,6 +130,18 @@ __all__ = [
     "qwen_adapter",
     "opencode_adapter",
     "amp_plugin_adapter",
+    "grok_adapter",
+    "kilo_adapter",
+    "pi_adapter",
+    "kimi_adapter",
+    "hermes_adapter",
+    "droid_adapter",
+    "vibe_adapter",
+    "goose_adapter",
+    "cline_adapter",
+    "openhands_adapter",
+    "vscode_adapter",
+    "devin_adapter",
 ]
 
 # Where the names live that are neither in acp_contract nor the adapter of a host.

@@ -38,4 +38,8 @@ def adapter_class(agent: str) -> type[HostAdapter]:
         from acp_adapters.custom.amp_plugin import AmpPluginAdapter
 
         return AmpPluginAdapter
+    if agent == "kilo":
+        from acp_adapters.custom.opencode import OpencodeAdapter
+
+        return OpencodeAdapter
     return HostAdapter
