@@ -3,12 +3,12 @@
 Those files are written by hand from what the real host does. Never fill one in from the contract
 or from our own output: they are what both are checked against.
 
-Each class below is a table of the file, and each field is a key. Every key is required. TOML has
-no null, so `false` stands for None. A path such as `"a.b.0"` names a value inside a reply.
+Each class below is a table of the file, and each field is a key. A key with no default is required.
+TOML has no null, so `false` stands for None. A path such as `"a.b.0"` names a value inside a reply.
 """
 
 import tomllib
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import MISSING, dataclass, field, fields, is_dataclass
 from types import NoneType, UnionType
 from typing import Literal, Union, get_args, get_origin
 
@@ -60,6 +60,8 @@ class Payload:
     result_form: Literal["value", "json text", "beside the other keys"] | None
     result_tags: list[str]
     """The keys in results whose values come from a fixed list, so no secret can stand there."""
+    shell_input: dict = field(default_factory=lambda: {"command": "<COMMAND>"})
+    prompt_key: str = "prompt"
 
 
 @dataclass
@@ -99,6 +101,8 @@ class Reply:
     """The body of a deny, by fixture. It must have `fixtures.shell` and `fixtures.prompt`."""
     sole_gate: dict[str, dict]
     """The body of an allow when our hook is the only gate, by fixture."""
+    prints_empty: bool = True
+    """Whether a body with no key is printed. If not, stdout is empty."""
 
 
 @dataclass
@@ -148,7 +152,7 @@ class Settings:
     """What `acp install` must write, and what `acp doctor` must find."""
 
     user_file: str
-    project_file: str
+    project_file: str | None
     managed_file: str | None
     """On Linux."""
     shared: bool
@@ -156,8 +160,8 @@ class Settings:
     variables: list[Variable]
     agent_variables: list[str]
     """The variables by which a command knows that this agent started it."""
-    entry: Literal["grouped", "flat", "delegate", "plugin"]
-    """`hooks.EVENT[].hooks[]`, `hooks.EVENT[]`, a permission rule, or a file of JavaScript."""
+    entry: Literal["grouped", "flat", "tagged", "delegate", "plugin", "script"]
+    """`hooks.EVENT[].hooks[]`, `hooks.EVENT[]`, `hooks[]`, a permission rule, or a file of code."""
     required: dict
     """What the file must hold beside the hooks."""
     command_key: str | None
@@ -183,6 +187,8 @@ class Settings:
     bad_values: list[BadValue]
     """Additions to the file for which the host drops all of it."""
     bad_starts: list[BadStart]
+    hooks_key: str | None = "hooks"
+    """The key above the events. None if they are at the top of the file."""
 
 
 @dataclass
@@ -261,9 +267,12 @@ def _convert(kind, value, where):
 
 
 def _convert_table(kind, table, prefix):
-    types = {field.name: field.type for field in fields(kind)}
+    types = {each.name: each.type for each in fields(kind)}
+    required = [
+        each.name for each in fields(kind) if each.default is each.default_factory is MISSING
+    ]
     problems = [f"{prefix}{key} is not a known key" for key in table if key not in types]
-    problems += [f"{prefix}{key} is missing" for key in types if key not in table]
+    problems += [f"{prefix}{key} is missing" for key in required if key not in table]
     if problems:
         raise ExpectationError(", and ".join(problems))
-    return kind(**{key: _convert(types[key], table[key], prefix + key) for key in types})
+    return kind(**{key: _convert(types[key], table[key], prefix + key) for key in table})

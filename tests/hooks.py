@@ -43,6 +43,12 @@ class Run:
 
     @property
     def body(self):
+        if (
+            not self.stdout
+            and self.agent in EXPECTED
+            and not EXPECTED[self.agent].reply.prints_empty
+        ):
+            return {}
         return json.loads(self.stdout)
 
     @property

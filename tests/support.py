@@ -50,6 +50,7 @@ FOR_CLAUDES_HOOK = _fixtures_for("for_claudes_hook")
 PLUGINS = hosts_where(lambda host: host.settings.entry == "plugin")
 NOT_PLUGINS = hosts_where(lambda host: host.settings.entry != "plugin")
 SHELL_ENTRIES = hosts_where(lambda host: host.settings.entry in ("grouped", "flat"))
+IN_JSON = hosts_where(lambda host: host.settings.user_file.endswith(".json"))
 SHARED_FILES = hosts_where(lambda host: host.settings.shared)
 ASKING = hosts_where(lambda host: host.effects.ask == "asks")
 # The hosts on which the model reads a result, whatever the guard says.
@@ -83,16 +84,30 @@ def event(agent, name, **changes):
 def call(agent, tool, arguments, **changes):
     """The host's pre-tool payload for any tool."""
     keys = EXPECTED[agent].payload
-    return native(agent, SHELL[agent]) | {keys.tool_key: tool, keys.input_key: arguments} | changes
+    payload = with_value(native(agent, SHELL[agent]), keys.tool_key, tool)
+    return with_value(payload, keys.input_key, arguments) | changes
+
+
+def with_value(payload, path, value):
+    """Return a copy of a payload with a value at a path such as "a.b"."""
+    key, _, rest = path.partition(".")
+    return payload | {key: with_value(payload[key], rest, value) if rest else value}
 
 
 def shell_tool(agent):
     """The host's own name for its shell."""
-    return CASES[agent, SHELL[agent]]["native"][EXPECTED[agent].payload.tool_key]
+    return value_at(CASES[agent, SHELL[agent]]["native"], EXPECTED[agent].payload.tool_key)
 
 
 def shell(agent, command):
-    return call(agent, shell_tool(agent), {"command": command})
+    return call(agent, shell_tool(agent), shell_input(agent, command))
+
+
+def shell_input(agent, command):
+    """The input with which the host's shell tool runs a command. Any JSON value is kept as it is."""
+    template = EXPECTED[agent].payload.shell_input
+    ((key, place),) = template.items()
+    return {key: [command] if isinstance(place, list) else command}
 
 
 def with_response(agent, name, response):
@@ -102,10 +117,10 @@ def with_response(agent, name, response):
         if response.keys() <= CASES[agent, name]["event"]["response"].keys():
             return payload | response
         return payload | {expected.result_keys[0]: response}
-    key = next(key for key in expected.result_keys if key in payload)
+    key = next(key for key in expected.result_keys if key.partition(".")[0] in payload)
     if expected.result_form == "json text":
         response = json.dumps(response)
-    return payload | {key: response}
+    return with_value(payload, key, response)
 
 
 def blocking_exit(agent, kind="pre_tool"):

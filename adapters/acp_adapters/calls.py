@@ -117,7 +117,9 @@ class AliasedCall:
         if self._form == "memory":
             return [self._memory_file] if self._memory_file else []
         if self._form == "path_list":
-            names = [_item_value(self._alias, item) for item in _items(self._alias, self._arguments)]
+            names = [
+                _item_value(self._alias, item) for item in _items(self._alias, self._arguments)
+            ]
         else:
             # Releases of a host differ on which key they read, so each one present is a target.
             names = [data.get(self._key or "")]

@@ -219,7 +219,9 @@ class HostAdapter(Adapter):
         reply = self._host["bare_block"]
         if reply is None:
             return super().bare_block(reason)
-        body = {key: reason if value == "$message" else value for key, value in reply["stdout"].items()}
+        body = {
+            key: reason if value == "$message" else value for key, value in reply["stdout"].items()
+        }
         return body, reply["exit_code"]
 
     def can_approve(self, event: ToolCallEvent) -> bool:

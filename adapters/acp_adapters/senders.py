@@ -22,7 +22,9 @@ if TYPE_CHECKING:
     from acp_contract import ToolCallEvent
 
 
-def sender_of(payload: Mapping[str, Any], adapter: Adapter, environ: Mapping[str, str] | None = None) -> Adapter:
+def sender_of(
+    payload: Mapping[str, Any], adapter: Adapter, environ: Mapping[str, str] | None = None
+) -> Adapter:
     """Return the adapter of the host that really sent a payload to the command of `adapter`.
 
     The name of the event outweighs every other sign. A host that has no such event would read the

@@ -23,7 +23,7 @@ SCOPES = [
     (agent, scope)
     for agent, host in EXPECTED.items()
     for scope in ("user", "project", "managed")
-    if scope != "managed" or host.settings.managed_file
+    if getattr(host.settings, f"{scope}_file")
 ]
 GUARD = """\
 from acp_core import Verdict
@@ -136,8 +136,10 @@ class Sandbox:
 
     def fire(self, agent, word, *, prompt=False, scope="user", env=None, cwd=None, under=()):
         """Run the entry for a command or a prompt, as written, through the host's shell."""
-        payload = native(agent, PROMPT[agent], prompt=word) if prompt else shell(agent, word)
-        name = PINNED[agent].parse(payload).meta.native_event
+        key = EXPECTED[agent].payload.prompt_key
+        payload = native(agent, PROMPT[agent], **{key: word}) if prompt else shell(agent, word)
+        name = PINNED[agent].parse(payload).meta.native_event if prompt else None
+        name = name or EXPECTED[agent].settings.events[0]
         (entry,) = (entry for entry in self.entries(agent, scope) if entry.event == name)
         program = host_for(agent).invocation(entry)
         program[0] = shutil.which(program[0]) or program[0]

@@ -9,15 +9,16 @@ from itertools import chain
 from acp_adapters.registry import AGENT_IDS
 from acp_contract._hosts import GUESTS
 from acp_core.home import data_folder
-from acp_core.install import companions, script_file
 from acp_core.install import (
     asking,
     canaries,
+    companions,
     data_faults,
     editing,
     engines,
     files,
     plugin_file,
+    script_file,
     servers,
 )
 from acp_core.install.errors import SetupError

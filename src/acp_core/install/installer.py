@@ -227,7 +227,10 @@ def uninstall(place: Place, name: str = DEFAULT_NAME, *, dry_run: bool) -> FileR
         change = Change(place.file, before, None if is_gone else after)
         launchers, folders = list[Change](), set[Path]()
         with _or_notice(notices, "The launcher stays"):
-            launchers = [*host.launchers(None, place, name), *companions.changes(host, place, after)]
+            launchers = [
+                *host.launchers(None, place, name),
+                *companions.changes(host, place, after),
+            ]
             folders = {launcher.path.parent for launcher in launchers}
             launchers = list(filter(Change.is_needed, launchers))
         diff = "".join(each.diff() for each in (change, *launchers))

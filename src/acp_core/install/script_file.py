@@ -10,7 +10,9 @@ from typing import Any
 from acp_core.install.errors import SetupError
 from acp_core.install.names import MARK
 
-_HEADER = f"#!/bin/sh\n# {MARK}: written by `acp install`. Do not edit it: run that command again.\n"
+_HEADER = (
+    f"#!/bin/sh\n# {MARK}: written by `acp install`. Do not edit it: run that command again.\n"
+)
 _ROW = re.compile(r"^(\w+)\) exec (.*?) ;;$", re.MULTILINE | re.DOTALL)
 
 

@@ -6,12 +6,12 @@ import time
 
 from acp_adapters import samples
 from acp_adapters.origin import origin_of
-from acp_contract._hosts import DESCRIPTIONS
-from acp_adapters.results import bytes_as_text
 from acp_adapters.registry import ADAPTERS
 from acp_adapters.reply import plain
+from acp_adapters.results import bytes_as_text
 from acp_adapters.values import same
 from acp_contract import ABSENT, Decision, EventKind
+from acp_contract._hosts import DESCRIPTIONS
 from acp_core.home import data_folder
 from acp_core.recorder import chain, store
 from acp_core.recorder.scrub import scrubbed

@@ -89,7 +89,9 @@ def _response_to_failure(call: HookCall, verdict: Verdict) -> NativeResponse:
     if call.settings.fail_closed and can_block(event):
         reason = verdict.reason if verdict.decision is Decision.DENY else None
         verdict = replace(verdict, decision=Decision.DENY, reason=reason or cause)
-        response = escalate(adapter, verdict, _as_if_enforced(event, adapter), notices=[cause, *call.tally.notices])
+        response = escalate(
+            adapter, verdict, _as_if_enforced(event, adapter), notices=[cause, *call.tally.notices]
+        )
         return replace(response, enforced=response.enforced and event.this_call_vetoable)
     if verdict.decision is Decision.ALLOW and event.event is EventKind.PRE_TOOL:
         verdict = replace(verdict, decision=adapter.ON_FAILURE, reason=cause)

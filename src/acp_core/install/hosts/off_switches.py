@@ -32,7 +32,7 @@ class Layer(NamedTuple):
 
 
 def read_settings(file: Path) -> dict[str, Any]:
-    """Return what a JSON, TOML or YAML file holds. A host takes no setting from an unreadable one."""
+    """Return what a settings file holds. A host takes no setting from an unreadable one."""
     try:
         data = files.read(file) or b""
         if file.suffix == ".yaml":
@@ -87,7 +87,9 @@ def findings(agent: str, layers: list[Layer], entries: list[Entry]) -> Iterator[
         for file, setting, item in _listed_items(row["settings"], layers):
             if re.fullmatch(row["matches"], str(item), re.DOTALL):
                 yield finding(row, file=file, setting=setting, item=item)
-    if (row := switches["project_file_replaces_users"]) and (file := _foreign_project_file(layers, entries)):
+    if (row := switches["project_file_replaces_users"]) and (
+        file := _foreign_project_file(layers, entries)
+    ):
         yield finding(row, file=file)
     if row := switches["trusted_folders"]:
         for project in _untrusted_projects(row["setting"], layers, entries):
