@@ -62,6 +62,8 @@ class Payload:
     """The keys in results whose values come from a fixed list, so no secret can stand there."""
     shell_input: dict = field(default_factory=lambda: {"command": "<COMMAND>"})
     prompt_key: str = "prompt"
+    no_directory: bool = False
+    """Whether a payload names no directory, so that the hook's own counts."""
 
 
 @dataclass

@@ -85,6 +85,8 @@ def call(agent, tool, arguments, **changes):
     """The host's pre-tool payload for any tool."""
     keys = EXPECTED[agent].payload
     payload = with_value(native(agent, SHELL[agent]), keys.tool_key, tool)
+    if keys.no_directory:  # as the hook adds it
+        payload["cwd"] = PROJECT
     return with_value(payload, keys.input_key, arguments) | changes
 
 
@@ -104,7 +106,7 @@ def shell(agent, command):
 
 
 def shell_input(agent, command):
-    """The input with which the host's shell tool runs a command. Any JSON value is kept as it is."""
+    """The input with which the host's shell tool runs a command."""
     template = EXPECTED[agent].payload.shell_input
     ((key, place),) = template.items()
     return {key: [command] if isinstance(place, list) else command}

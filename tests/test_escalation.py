@@ -124,6 +124,7 @@ def test_an_observe_only_payload_with_no_event_is_not_blocked():
 def test_stop_and_session_start_are_never_blocked(agent, name, verdict):
     response = send(agent, name, verdict)
     assert (response.exit_code, response.enforced) == (0, False)
-    rest = {key: value for key, value in response.stdout.items() if key != person_key(agent)}
+    body = response.stdout or {}
+    rest = {key: value for key, value in body.items() if key != person_key(agent)}
     assert rest == EXPECTED[agent].reply.allow_other_events
     assert "is never blocked: WHY" in response.stderr

@@ -93,7 +93,7 @@ def test_a_wrong_agent_does_not_keep_a_finished_turn_going():
 )
 def test_a_tool_call_is_judged_whoever_seems_to_send_it(guard, changes):
     result = run("claude", REMOVAL | changes, "--judge", guard(DENY_TOOLS))
-    assert (result.code, result.stderr) == (2, "WHY\n")
+    assert (result.code, result.stderr.splitlines()[0]) == (2, "WHY")
 
 
 def test_a_result_under_a_new_name_is_not_taken_for_a_call(guard):

@@ -7,6 +7,8 @@ import pytest
 from acp_adapters.paths import resolve
 from acp_core import ToolCallEvent, Verdict, codex_adapter, create_codex_adapter, judge_event
 from tests.support import (
+    hosts_where,
+    shell_input,
     CASES,
     EXPECTED,
     PINNED,
@@ -49,11 +51,12 @@ def test_each_fixture_says_where_it_comes_from(agent, name):
 @every_host
 def test_a_command_looks_the_same_on_every_host(agent):
     parsed = PINNED[agent].parse(shell(agent, "ls -l"))
-    assert (parsed.event, parsed.tool, parsed.input) == ("pre_tool", "Bash", {"command": "ls -l"})
+    expected = {**shell_input(agent, "ls -l"), "command": "ls -l"}
+    assert (parsed.event, parsed.tool, parsed.input) == ("pre_tool", "Bash", expected)
     assert (parsed.this_call_vetoable, parsed.meta.cwd) == (True, PROJECT)
 
 
-@every_host
+@pytest.mark.parametrize("agent", hosts_where(lambda host: "command" in host.payload.shell_input))
 @pytest.mark.parametrize(
     "arguments", ['{"command": "sh -c \'a b\'"}', {"command": ["sh", "-c", "a b"]}]
 )
@@ -77,9 +80,10 @@ def test_whatever_is_not_used_passes_through():
 @pytest.mark.parametrize("agent", STOP)
 def test_an_unknown_event_keeps_its_name_and_fields(agent):
     fields = {"prompt": "p", "tool_name": "Bash", "tool_input": {}, "tool_response": "r"}
-    parsed = event(agent, STOP[agent], hook_event_name=STOP[agent], **fields)
+    name = CASES[agent, STOP[agent]]["event"]["meta"]["native_event"]
+    parsed = event(agent, STOP[agent], hook_event_name=name, **fields)
     assert (parsed.event, parsed.tool, parsed.this_call_vetoable) == ("unknown", None, False)
-    assert parsed.meta.native_event == STOP[agent]
+    assert parsed.meta.native_event == name
     assert fields.items() <= parsed.meta.passthrough.items()
 
 

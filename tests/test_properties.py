@@ -9,6 +9,7 @@ from jsonschema import Draft202012Validator
 from acp_adapters.paths import resolve
 from acp_core import TOOL_CALL_EVENT_SCHEMA, TOOL_INPUT_KEYS, Decision, Verdict, render_escalated
 from acp_core.runtime.stdio import Framer
+from tests.support import value_at
 from tests.support import CASES, EXPECTED, PINNED, call, every_case, every_host, patch, rewrite_in
 
 settings.register_profile(
@@ -94,7 +95,7 @@ def test_an_unchanged_rewrite_gives_back_the_fixtures_input(agent, name):
     key = reply.rewrite_events.get(parsed.meta.native_event)
     if reply.rewrite_only_tools and parsed.tool not in reply.rewrite_only_tools:
         key = None
-    assert rewrite_in(response) == (native[key] if key else None)
+    assert rewrite_in(response) == (value_at(native, key) if key else None)
 
 
 @pytest.mark.parametrize("agent", ["claude", "codex", "gemini"])

@@ -66,7 +66,8 @@ def test_an_enforced_deny_is_the_body_the_reason_and_the_exit_code(agent, name):
 @every_host
 def test_an_allow_abstains(agent):
     response = render(agent, SHELL[agent], Verdict.allow("fine"))
-    expected = EXPECTED[agent].reply.allow
+    reply = EXPECTED[agent].reply
+    expected = reply.allow if reply.prints_empty else None
     assert (response.stdout, response.stderr, response.exit_code) == (expected, None, 0)
 
 

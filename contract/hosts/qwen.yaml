@@ -10,7 +10,7 @@ guest_of:
   hosts: [claude]
   marks:
     - {has: [timestamp, tool_call_id]}
-    - {has: [timestamp, permission_mode, transcript_path], lacks: [workspaceRoot]}
+    - {has: [timestamp, permission_mode, transcript_path], lacks: [workspaceRoot, tool_use_id]}
 
 events:
   pre_tool: {names: [PreToolUse, PermissionRequest], vetoable: true}

@@ -118,7 +118,8 @@ class TomlDocument(RoundTripDocument):
 
 class YamlDocument(RoundTripDocument):
     def _load(self) -> Any:
-        from ruamel.yaml import YAML, YAMLError
+        from ruamel.yaml import YAML
+        from ruamel.yaml.error import YAMLError
         from ruamel.yaml.util import load_yaml_guess_indent
 
         self._yaml = YAML()
