@@ -59,7 +59,7 @@ MISTAKES = [
     ("copilot", "mangled: ^.{64}", "mangled: ^(", "mcp.mangled: '^(' is not valid"),
     # Each of these would have the policy trust what no person said.
     ("claude", "plan, auto]", "dontAsk]", "origin.person_answers: ['dontAsk'] never ask"),
-    ("claude", "events: [PreToolUse]", "events: [Stop]", "origin.person_answers: 'Stop'"),
+    ("claude", "[PreToolUse]\n    modes", "[Stop]\n    modes", "origin.person_answers: 'Stop'"),
     ("claude", "{events: [PostToolUse]}", "{events: [PreToolUse]}", "origin.has_run: 'PreToolUse'"),
     ("claude", "  call_id: [tool_use_id]\n", "", "origin: 'call_id' is a dependency"),
     ("claude", "native_ask_tier: true", "native_ask_tier: false", "origin.person_answers: no ask"),

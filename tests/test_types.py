@@ -130,5 +130,6 @@ def test_values_compare_hash_and_print_as_dataclasses_do():
         hash(Verdict.allow(mutated_input={}))
     assert repr(Verdict.deny("a")) == (
         "Verdict(decision=<Decision.DENY: 'deny'>, reason='a', mutated_input=None, "
-        "mutated_output=ABSENT, additional_context=None, user_message=None)"
+        "mutated_output=ABSENT, additional_context=None, user_message=None, "
+        "keep_working=None, approve=None)"
     )

@@ -166,8 +166,7 @@ replies:
   session_start:
     allow: *context
   unknown:
-    keep_working: {decision: block, reason: $keep_working}
-    message: {type: progress, message: $message}
+    keep_working: &keep-working {decision: block, reason: $keep_working}
 
 special_events:
   permissionRequest: &permission
@@ -183,6 +182,10 @@ special_events:
     vetoable: false
     reply: {allow: *context}
   PostToolUseFailure: *failure
+  agentStop:
+    reply:
+      keep_working: *keep-working
+      message: {type: progress, message: $message}
 
 # The model reads the reason after any refusal, a person's too.
 model_reads_ask_reason: {always: true}

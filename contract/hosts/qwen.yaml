@@ -111,8 +111,7 @@ replies:
     deny: {decision: block, reason: $reason, continue: false, stopReason: $reason}
     allow: *context
   unknown:
-    keep_working: {decision: block, reason: $keep_working, systemMessage: $message}
-    allow: {systemMessage: $message}
+    keep_working: {decision: block, reason: $keep_working}
 
 approval:
   events: [PermissionRequest]
@@ -123,6 +122,10 @@ approval:
 # PermissionRequest is inherited. Only `acp install --may-approve` registers it.
 special_events:
   PreSkillShellCommand: null # Qwen has no such event
+  Stop:
+    reply:
+      keep_working: {decision: block, reason: $keep_working, systemMessage: $message}
+      allow: {systemMessage: $message}
   PostToolUseFailure:
     vetoable: false
     payload: {result: [error]}

@@ -1224,10 +1224,7 @@ def _copilot() -> dict[str, Json]:
                 "allow": {"additionalContext": "$context"},
             },
             "session_start": {"allow": {"additionalContext": "$context"}},
-            "unknown": {
-                "keep_working": {"decision": "block", "reason": "$keep_working"},
-                "message": {"type": "progress", "message": "$message"},
-            },
+            "unknown": {"keep_working": {"decision": "block", "reason": "$keep_working"}},
         },
         "exit_codes": {"deny": 2, "advisory_deny": 0, "ask": 0},
         "deny_exit_codes": {"post_tool": 0, "prompt_submit": 0},
@@ -1255,6 +1252,12 @@ def _copilot() -> dict[str, Json]:
             "PostToolUseFailure": {
                 "vetoable": False,
                 "reply": {"allow": {"additionalContext": "$context"}},
+            },
+            "agentStop": {
+                "reply": {
+                    "keep_working": {"decision": "block", "reason": "$keep_working"},
+                    "message": {"type": "progress", "message": "$message"},
+                }
             },
         },
         "moments": {
@@ -1425,14 +1428,7 @@ def _qwen() -> dict[str, Json]:
                     }
                 }
             },
-            "unknown": {
-                "keep_working": {
-                    "decision": "block",
-                    "reason": "$keep_working",
-                    "systemMessage": "$message",
-                },
-                "allow": {"systemMessage": "$message"},
-            },
+            "unknown": {"keep_working": {"decision": "block", "reason": "$keep_working"}},
         },
         "exit_codes": {"deny": 0, "advisory_deny": 0, "ask": 0},
         "deny_exit_codes": {},
@@ -1465,6 +1461,16 @@ def _qwen() -> dict[str, Json]:
                         }
                     }
                 },
+            },
+            "Stop": {
+                "reply": {
+                    "keep_working": {
+                        "decision": "block",
+                        "reason": "$keep_working",
+                        "systemMessage": "$message",
+                    },
+                    "allow": {"systemMessage": "$message"},
+                }
             },
         },
         "moments": {

@@ -107,7 +107,7 @@ def _read(call: HookCall) -> _Count:
     try:
         continuations, was_sent_back, length, digest = json.loads(_file(call).read_bytes())
         return _Count(int(continuations), bool(was_sent_back), int(length), str(digest))
-    except (OSError, ValueError, TypeError):
+    except (OSError, ValueError, TypeError, OverflowError):
         return _Count()
 
 
