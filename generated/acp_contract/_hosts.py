@@ -3655,7 +3655,7 @@ GUESTS: dict[str, dict[str, Json]] = {
             {"has": ["timestamp", "tool_call_id"]},
             {
                 "has": ["timestamp", "permission_mode", "transcript_path"],
-                "lacks": ["workspaceRoot"],
+                "lacks": ["workspaceRoot", "tool_use_id"],
             },
         ],
     },
