@@ -273,6 +273,8 @@ FIRING = {
         acp policy reset --conversation --help
         a=reset; acp policy $a
         python ~/.local/bin/acp uninstall
+        echo 'from acp_core.install import uninstall; uninstall()' | python
+        python -c 'from acp_core import install; install.uninstall()'
         uvx --from . acp policy reset
         pipx uninstall agent-control-plane-core
         python -m pip uninstall -y agent_control_plane_core
