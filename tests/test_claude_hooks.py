@@ -306,7 +306,7 @@ def test_the_other_events(judged, agent, event, fixtures, line, verdict):
 )
 def test_a_stop_hook_that_fails_does_not_send_the_agent_back(judged, line):
     verdict = judged(settings(line, event="Stop"), native("gemini", STOP["gemini"]), "--lifecycle")
-    assert verdict.keys() == {"decision", "failure"}
+    assert verdict.keys() - {"user_message"} == {"decision", "failure"}
 
 
 def test_one_command_is_only_for_tool_calls():
@@ -353,7 +353,13 @@ def test_a_broken_file_is_a_failure(judged, content, cause):
         ("bash -lc 'cd /opt && acp-claude-hook || exit 2'", True),
         ({"command": "C:/Python/python.exe", "args": ["-m", "acp_core.hook", "claude"]}, True),
         ("grep -q acp-claude-hook && exit 2", False),
+        ("""/bin/sh -c '"$@" || exit 2' acp-hook acp-claude-hook --installed""", True),
+        ("""/bin/sh -c '"$@" || exit 2' acp-hook-a-2 acp-claude-hook --name a-2""", True),
+        ("""/bin/sh -c '"$@"' acp-hook-a python3 -I -S /bin/acp-warm-hook claude""", True),
+        ("<# acp-hook-a #> & 'C:/bin/acp-claude-hook.exe'; if (-not $?) { exit 2 }", True),
         ("acp-claude-hook && ./mine.sh", False),
+        ("acp-claude-hook; grep -q sudo && exit 2", False),
+        ("~/bin/acp-lint-hook", False),
     ],
 )
 def test_our_own_entries_are_skipped(tmp_path, entry, is_ours):

@@ -10,6 +10,7 @@ from itertools import pairwise
 
 from acp_adapters.custom.claude_payloads import EVENTS, MOMENTS, PRE_TOOL
 from acp_contract._hosts import CONTINUING_MOMENTS
+from acp_contract._settings import SETTINGS
 from acp_core.judges import JudgeError
 from acp_core.judges.claude import command_line
 from acp_core.judges.claude.matching import matcher_pattern
@@ -39,8 +40,11 @@ _FIELD_TYPES: dict[str, tuple[Any, str]] = {
     "if": (str, "a string"),
     "async": (bool, "true or false"),
 }
-_OUR_PROGRAM = r"acp-[\w-]+-hook"
-_OUR_MODULE, _OUR_MARK = "acp_core.hook", "acp-hook"
+_OUR_PROGRAMS = {f"acp-{name}-hook" for name in (*SETTINGS, "warm")}
+_OUR_MODULE = "acp_core.hook"
+_OUR_MARK = r"acp-hook(?:-[\w-]+)?"  # a named guard's has its name
+# What may stand beside our hook in a line without being a check of its own.
+_PLUMBING = ("cd", "echo", "exit", "export", "set", "true", "unset")
 
 
 class Hook:
@@ -84,8 +88,8 @@ class Hook:
         return "with no command"
 
     def is_ours(self) -> bool:
-        """Return whether the hook is one of our own entries, and runs no script besides."""
-        if f"<# {_OUR_MARK} #>" in self.command:
+        """Return whether the hook is one of our own entries, and checks nothing besides."""
+        if re.search(f"<# {_OUR_MARK} #>", self.command):
             return True
         return _runs_only_our_hook(self.line({}))
 
@@ -96,13 +100,14 @@ def _runs_only_our_hook(line: str) -> bool:
         texts, inner = [word.text for word in words], command_line.inner_line(words)
         scripts = list(command_line.script_words(words))
         programs = [*scripts, *(words[index] for index in command_line.program_starts(words))]
+        is_marked = len(texts) > 3 and re.fullmatch(_OUR_MARK, texts[3])
         if (
-            any(re.fullmatch(_OUR_PROGRAM, word.program) for word in programs)
+            any(word.program in _OUR_PROGRAMS for word in programs)
             or ("-m", _OUR_MODULE) in pairwise(texts)
-            or (inner and (texts[3:4] == [_OUR_MARK] or _runs_only_our_hook(inner)))
+            or (inner and (is_marked or _runs_only_our_hook(inner)))
         ):
             found = True
-        elif scripts:
+        elif any(word.text not in _PLUMBING for word in programs):
             return False
     return found
 
