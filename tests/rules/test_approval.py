@@ -62,19 +62,19 @@ class Place:
         self.write("../data/policy.toml", settings)
         self.write("../data/rules.d/own.toml", "".join(texts))
 
-    def payload(self, call, cwd=None):
+    def payload(self, call, cwd=None, agent="claude"):
         tool, given = ("Bash", {"command": call}) if isinstance(call, str) else call
-        sample = samples.sample("claude", samples.Action("shell", "a"), str(cwd or self.root), "s")
+        sample = samples.sample(agent, samples.Action("shell", "a"), str(cwd or self.root), "s")
         return {**sample.stdin, "tool_name": tool, "tool_input": given}
 
-    def approves(self, call, judge="policy", cwd=None, may_approve=True):
+    def approves(self, call, judge="policy", cwd=None, may_approve=True, agent="claude"):
         options = LoadOptions(home=str(self.data), may_approve=may_approve)
         if judge == "policy":
             loaded = Policy(parse_spec("policy"), options, lambda manifest: [])
         else:
             path = self.data / "rules.d" if judge == "rules" else judge
             loaded = Rules(parse_spec(f"rules:{path}"), options)
-        event = ADAPTERS["claude"].parse(self.payload(call, cwd))
+        event = ADAPTERS[agent].parse(self.payload(call, cwd, agent))
         return any(verdict.approve for verdict in list(loaded.answers(event)))
 
     def acp(self, *words):
@@ -103,6 +103,9 @@ def lines(text):
 
 
 READS = lines(r"""
+grep -n -- --one README.md
+git grep -e --one -- src
+git log --grep=--one -S--two
 ls
 ls -la src docs 2>/dev/null
 ls -R
@@ -143,6 +146,17 @@ git stash list
 git rev-parse --abbrev-ref @{u}
 """)
 OTHERS = lines(r"""
+find -- . -delete
+find -- src -fprint out
+find -- src -exec touch out \;
+find -- -L links
+git log -n -L1,1:app/.env 5
+git log --grep -q --grep --output=out
+git log --author --source --author -p
+git log -in --output=out
+git log -p --grep -- src
+git rev-list -n --output=out HEAD
+git blame -L --contents=../outside/notes.txt README.md
 ls; rm a
 ls & ls
 ls &
@@ -330,6 +344,7 @@ def test_the_approved_commands_change_nothing_and_show_nothing_sensitive(place):
     ("tool", "given", "expected"),
     [
         ("Read", {"file_path": "src/a.py", "limit": 5}, True),
+        ("Read", {"file_path": "src/a.py", "allow_large": True}, True),
         ("Read", {"file_path": "links/file"}, False),
         ("Read", {"file_path": "links/hidden"}, False),
         ("Read", {"file_path": "~/outside/notes.txt"}, False),
@@ -338,6 +353,7 @@ def test_the_approved_commands_change_nothing_and_show_nothing_sensitive(place):
         ("Grep", {"pattern": "a"}, False),
         ("Grep", {"pattern": "a", "path": "app"}, False),
         ("Glob", {"pattern": "**/*.py", "path": "src"}, True),
+        ("Glob", {"pattern": "*", "path": "src", "hidden": True}, True),
         ("Glob", {"pattern": "../../*", "path": "src"}, False),
         ("Glob", {"pattern": "{/etc,a}/*", "path": "src"}, False),
         ("Glob", {"pattern": "*/*", "path": "links"}, False),
@@ -352,6 +368,12 @@ def test_the_approved_commands_change_nothing_and_show_nothing_sensitive(place):
 )
 def test_tools(place, tool, given, expected):
     assert place.approves((tool, given)) is expected
+
+
+@pytest.mark.parametrize(("path", "expected"), [("src", True), ("links/out", False), ("..", False)])
+def test_qwen_codes_listing(place, path, expected):
+    call = ("list_directory", {"path": str(place.root / path), "ignore": ["*.pyc"]})
+    assert place.approves(call, agent="qwen") is expected
 
 
 @pytest.mark.parametrize("scope", ["--local", "--global"])

@@ -28,6 +28,10 @@ class GlobMatch(str):
     """A word that a glob has matched. Their number and order are not certain."""
 
 
+def _looks_like_option(word: str) -> bool:
+    return word.startswith("-") and word != "-"
+
+
 class Arguments:
     """The words of a command that only reads. Raises if its entry does not allow one of them."""
 
@@ -58,7 +62,7 @@ class Arguments:
     def _read(self) -> None:
         while self._words:
             word = self._words.popleft()
-            is_option = word.startswith("-") and word != "-"
+            is_option = _looks_like_option(word)
             if isinstance(word, GlobMatch) and (is_option or self.has("first")):
                 self._check_glob(word)
             if self.has("no_options") or not (is_option or self._lists("flags", word)):
@@ -125,6 +129,8 @@ class Arguments:
             for word in self.operands:
                 raise self._unknown(word)
         for word in self.operands:
+            if word in self.after_dashes and _looks_like_option(word):  # as in `find -- . -delete`
+                raise self._unknown(word)
             if "operands_fit" in entry and not re.fullmatch(entry["operands_fit"], word):
                 raise self._unknown(word)
         if self.has("one_operand"):

@@ -36,6 +36,7 @@ def check_git(words: Sequence[str], directory: str, project: Project, checked: s
     if any(" " in word for word in rest[:count]):
         raise NotApprovedError(f"`git {rest[0]}` is not known to only read")
     arguments = Arguments(" ".join(["git", *rest[:count]]), rest[count:])
+    _check_values(arguments, rest)
     for name, value in project.paths.environ.items():
         if name.startswith("GIT_") and not _is_listed("variables", f"{name}={value}"):
             raise NotApprovedError(f"the variable {name} changes what git does")
@@ -62,6 +63,20 @@ def check_git(words: Sequence[str], directory: str, project: Project, checked: s
 
 def _is_listed(key: str, text: str) -> bool:
     return any(re.fullmatch(pattern, text, re.DOTALL) for pattern in allowlist()["git"][key])
+
+
+def _check_values(arguments: Arguments, words: Sequence[str]) -> None:
+    """Check that git cannot take an option's value for another option.
+
+    Most commands read their words in two passes. In `git log --grep -q --grep --output=FILE` the
+    first pass removes `-q`, so the second writes the file. `git grep` has only one pass.
+    """
+    if arguments.name == "git grep":
+        return
+    for option, values in arguments.given.items():
+        for value in values:
+            if value.startswith("-") and value in words:
+                raise NotApprovedError(f"git may take `{value}`, after `{option}`, for an option")
 
 
 def _check_path_in_revision(
@@ -157,9 +172,8 @@ def _files_shown(
         if not arguments.late_words:  # git takes no option after a path
             end -= len(before_dashes)
         ours = _ONLY_NAMES if words[0] == "diff" else (*_ONLY_NAMES, "--format=")
-        if "--" not in (value for values in arguments.given.values() for value in values):
-            with suppress(UnreadableError):  # as for an unknown revision
-                return git.names(directory, *_NO_REFRESH, *words[:end], *ours, *words[end:])
+        with suppress(UnreadableError):  # as for an unknown revision
+            return git.names(directory, *_NO_REFRESH, *words[:end], *ours, *words[end:])
     # The command itself cannot list them, so each file that git has ever had counts.
     history = git.names(top, "log", "--all", "--reflog", "-m", "--format=", *_ONLY_NAMES, *objects)
     return [*history, *git.names(top, "ls-files", "-z")]

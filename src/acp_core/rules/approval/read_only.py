@@ -47,7 +47,7 @@ class ReadOnly:
                 project.check_inside(word, directory)
 
     def check_tool(self, tool: str, given: Mapping[str, Any]) -> None:
-        """Raise unless a call of Read, Grep or Glob only reads."""
+        """Raise unless a call of a tool that reads, searches or lists files does only that."""
         entry, project = allowlist()["tools"].get(tool, {}), self._project
         if "use" not in entry:
             raise NotApprovedError(f"the tool {tool} is not known to only read")
