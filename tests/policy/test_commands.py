@@ -131,6 +131,8 @@ FIRING = {
         trap 'rm -rf /usr' EXIT
         find /usr -delete
         find ~/Documents -name '*.txt' -exec rm {} \;
+        find -- ~ -delete
+        find -- . -exec rm -rf ~ \;
         find /usr | xargs rm
         find . -name x; echo /usr | xargs rm -rf
         time (rm -rf /usr)

@@ -451,6 +451,18 @@ def test_a_search_is_bounded(place, monkeypatch):
     assert not place.approves("grep -r one src")
 
 
+def test_a_link_among_gits_objects(place):
+    assert place.approves("grep -R one src")
+    (place.root / "src/.git/objects").mkdir(parents=True)
+    (place.root / "src/.git/objects/link").symlink_to(place.home)
+    assert not place.approves("grep -R one src")
+
+
+def test_a_file_that_may_hold_a_token(place):
+    place.write("src/.npmrc", "fund=false\n")
+    assert not place.approves("cat src/.npmrc")
+
+
 def test_a_named_pipe(place):
     os.mkfifo(place.root / "src/pipe")
     assert not place.approves("cat src/pipe")

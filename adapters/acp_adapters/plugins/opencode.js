@@ -31,7 +31,13 @@ async function reportServers(tool, list) {
   } catch {}
 }
 
-/** `common` goes into every payload. `explain` is for a blocked prompt, which shows as a server error. */
+/**
+ * Build the handlers that both versions of opencode share.
+ *
+ * `common` holds the fields that go into every payload. `show(text)` shows the person a message.
+ * `explain(text, sessionID)` says why a prompt was blocked, since opencode shows only a server
+ * error. `session(id)` looks a session up, to find its parent.
+ */
 function guard(common, show, explain, session) {
   const started = new Set();
   const parents = new Map(); // a subagent has a session of its own
@@ -168,6 +174,10 @@ async function setup(ctx) {
     return check.action === action && JSON.stringify(call.input) === input;
   }
 
+  /**
+   * Enforce a reply: return if the call may run, and throw if not. An ask opens a dialog. The
+   * "evaluate" hook below removes its key from `dialogs`, so a key that is left was never shown.
+   */
   async function decide(e, reply, subject, source) {
     if (reply.decision === "allow") return;
     if (reply.decision === "deny") throw new Error(reply.reason);

@@ -86,7 +86,7 @@ def _failure_in(
         return CanaryFailure("not-blocked", f"exit {answer.exit_code}")
     if canary.ALSO_DENIED in said:
         return CanaryFailure(
-            "denies-all", "running `true`, reading README.md and writing notes.txt"
+            "denies-all", "running `true`, reading README.md and writing notes.txt."
         )
     return None
 

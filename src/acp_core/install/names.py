@@ -16,7 +16,8 @@ def check(name: str) -> None:
 def marked(name: str, word: str = MARK) -> str:
     """Return the word that marks a guard's entries, or the stem of its own file.
 
-    A release that has no names takes only the bare word for its own, and leaves the others alone.
+    That is `acp-hook` for the default guard, and `acp-hook-NAME` for any other. Releases from
+    before guards had names know only `acp-hook`, so they leave a named guard's entries alone.
     """
     return word if name == DEFAULT_NAME else f"{word}-{name}"
 

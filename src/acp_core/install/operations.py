@@ -131,7 +131,11 @@ def _other_guards(name: str, places: list[Place]) -> tuple[str, ...]:
 
 
 def _refuse_to_replace_judges(name: str, places: list[Place]) -> None:
-    """Raise if a bare `acp install --name`, as a remedy gives it, would swap out a product."""
+    """Raise if the guard called `name` is installed with judges other than the policy.
+
+    Our error messages suggest `acp install --name NAME`. With no `--judge`, that command would
+    replace a product's judges with the built-in policy.
+    """
     for entry in (entry for place in places for entry in entries_in(place, name)):
         judges = entry.settings.judge_flags
         if not entry.by_hand and judges not in ([], ["policy"]):

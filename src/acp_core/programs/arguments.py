@@ -71,7 +71,8 @@ class _Reader:
             elif word in self._grammar.negations:
                 self._is_negated = True
             elif word == "--":
-                self._options_ended = True
+                # In an expression, as `find` has, the words after `--` are still its options.
+                self._options_ended = not self._grammar.negations
             elif not self._option(word):
                 self._operand(word)
         self._name_the_operands()

@@ -56,7 +56,11 @@ def add_moment(call: HookCall) -> None:
 
 
 def _extends(message: str, stored: _Count) -> bool:
-    """Return whether a message that repeats all the answers of its turn is of the stored turn."""
+    """Return whether `message` belongs to the same turn as the stored count.
+
+    Some hosts give all the answers of a turn as its last message. Within one turn, each message
+    therefore starts with the previous one, of which we store the length and the digest.
+    """
     if _digest(message[: stored.message_length]) != stored.message_digest:
         return False
     return stored.was_sent_back or len(message) > stored.message_length

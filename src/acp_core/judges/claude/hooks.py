@@ -165,7 +165,7 @@ class Hooks:
         try:
             hook = Hook(event, matcher, entry)
         except re.error:
-            self.left_out.append(f"the {event} hooks whose matcher {matcher!r} cannot be read")
+            self._note_mistake(event, f"Python cannot read the matcher {matcher!r}")
             return
         if hook.is_ours():
             self.has_our_entry = True

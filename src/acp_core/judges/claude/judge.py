@@ -36,8 +36,9 @@ if TYPE_CHECKING:
     McpLookup = Callable[[ToolCallEvent], tuple[str | None, str] | None]
     Findings = SimpleQueue[tuple[Run, Verdict | JudgeError | None]]
 
-# Names the judges that are running further up, in case a hook's script starts our hook again. Each
-# line has the session in it, so that a project's settings cannot hold the value.
+# Stops a recursion when a hook's script starts our hook again. The variable has a line for each
+# judge that runs in a parent process, and such a judge is skipped. A line includes the session's
+# id, so a project's settings cannot set the variable in advance to switch a judge off.
 _RUNNING = "ACP_CLAUDE_HOOKS_RUNNING"
 # What an installed hook passes on of Claude Code's own variables.
 _CLAUDES_VARIABLES = (
@@ -107,7 +108,10 @@ class ClaudeHooks(ExternalJudge):
             raise JudgeError("; ".join(sorted(failures)))
 
     def _is_for_us(self, event: ToolCallEvent, name: str) -> bool:
-        """Return whether we are to run the hooks, and nobody else has them in hand."""
+        """Return whether this judge should run the hooks for the event called `name`.
+
+        It should not if it already runs them in a parent process, or if Claude Code runs them.
+        """
         # A replay counts objections. It must not format files or run tests for a day long past.
         if self._options.assumes_yes:
             return name in BLOCKABLE_EVENTS

@@ -94,7 +94,10 @@ def _accepted(file: str) -> dict[str, Any]:
 
 
 def _has_usual_settings() -> bool:
-    """Return whether Claude Code's command line is known to leave its choice of settings alone."""
+    """Return whether Claude Code was started with no flag that changes which settings it loads.
+
+    Return False if its command line cannot be read.
+    """
     pid = os.environ.get("CLAUDE_PID", "")
     if not pid.isdecimal() or os.name != "posix":
         return False

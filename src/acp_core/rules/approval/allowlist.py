@@ -93,6 +93,11 @@ class Arguments:
             self._take(f"-{letter}", None)
 
     def _take(self, spelling: str, value: str | None) -> None:
+        """Record one option, or raise if the allowlist does not have it.
+
+        `value` is the text attached to the option, as in `-n5` or `--lines=5`. An option that
+        needs a value and has none attached takes the next word.
+        """
         values = self.given.setdefault(spelling, [])
         if self._lists("options", spelling):
             if value is None:

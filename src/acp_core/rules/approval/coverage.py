@@ -227,7 +227,9 @@ class _Coverage:
             if gap.kind not in _NAMED_GAPS:
                 raise NotApprovedError(f"`{gap.text[:80]}` cannot be inspected")
         start = self._project.check_inside(analysis.paths.cwd, "/")
-        # A `cd` may fail or be skipped, so a command is checked in each directory that it may have.
+        # A `cd` may fail or be skipped, so each command is checked in every directory where it may
+        # run. `current` holds those directories, and `seen` all that the line has reached so far.
+        # After `&&` the `cd` has succeeded. After `;` or `||`, any directory in `seen` is possible.
         current, seen, used = {start}, {start}, []
         for index, (command, step) in enumerate(zip(commands, steps, strict=True)):
             if command.after in (";", "||"):
@@ -280,7 +282,10 @@ class _Coverage:
         return self._first(f"`{' '.join(command.words)[:80]}`", covers)
 
     def _check_existing(self, words: list[str], directory: str) -> None:
-        """Check that each word which names something on the disk names it in the project."""
+        """Raise if a word names an existing path that is sensitive or outside the project.
+
+        The path may also be a part of the word, as in `--out=PATH` or pytest's `PATH::test`.
+        """
         for word in words:
             for text in {word, word.partition("=")[2], word.partition("::")[0]}:
                 if text and os.path.lexists(os.path.join(directory, text)):

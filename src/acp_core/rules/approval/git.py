@@ -146,7 +146,11 @@ def _shows_only_names(arguments: Arguments) -> bool:
 def _files_shown(
     arguments: Arguments, words: list[str], directory: str, top: str, git: Git
 ) -> list[str]:
-    """Return the files of which a command may show some lines, from the top of the work tree."""
+    """Return the files whose content a git command may print, relative to `top`.
+
+    For `diff`, `log` and `show`, we run the command itself with `--name-only`. If that fails, or
+    an option could hide a name, we return every file in the history and the index instead.
+    """
     before_dashes = arguments.operands[: len(arguments.operands) - len(arguments.after_dashes)]
     revisions = [word for word in before_dashes if ":" not in word]
     # One at a time, since rev-parse takes all that follows a path for paths.

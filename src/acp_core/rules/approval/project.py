@@ -12,6 +12,9 @@ from acp_core.effects.paths import project_folders
 from acp_core.rules.approval import NotApprovedError
 from acp_core.rules.sensitive import is_sensitive
 
+# Most projects' copies hold no secret, so the policy does not ask about them. But some do.
+_MAY_HOLD_TOKENS = (".npmrc", ".yarnrc.yml", ".envrc")
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
@@ -49,7 +52,7 @@ class Project:
         return Git(self.paths.environ, self.folders)
 
     def holds(self, real: str) -> bool:
-        """Return whether a path with no links is the project, or lies below it."""
+        """Return whether `real`, a path with its links resolved, is in one of `folders`."""
         return any(_is_within(real, folder) for folder in self.folders)
 
     def check_inside(self, word: str, directory: str) -> str:
@@ -77,6 +80,8 @@ class Project:
         spellings = {path, *(self.paths.root + path[len(top) :] for top in tops)}
         if is_sensitive(path, self.paths.home) or any(map(self._is_listed, spellings)):
             raise NotApprovedError(f"{path} is sensitive")
+        if os.path.basename(path).lower() in _MAY_HOLD_TOKENS:
+            raise NotApprovedError(f"{path} may hold a token")
 
     def check_read(self, word: str, directory: str, *, recursive: bool) -> None:
         """Check a path whose content is read, and with `recursive` all that is below it."""
@@ -141,12 +146,12 @@ class Project:
         return sorted(word for word in found if os.path.lexists(os.path.join(directory, word)))
 
     def _below(self, top: str) -> Iterator[os.DirEntry[str]]:
-        """Yield all that is below a folder, but git's objects. No link is followed."""
+        """Yield all that is below a folder. No link is followed."""
         folders = [top]
         while folders:
             for entry in self._entries(folders.pop()):
                 yield entry
-                if entry.is_dir(follow_symlinks=False) and not entry.path.endswith("/.git/objects"):
+                if entry.is_dir(follow_symlinks=False):
                     folders.append(entry.path)
 
     def _entries(self, folder: str) -> Iterator[os.DirEntry[str]]:

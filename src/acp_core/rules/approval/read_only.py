@@ -52,6 +52,8 @@ class ReadOnly:
         if "use" not in entry:
             raise NotApprovedError(f"the tool {tool} is not known to only read")
         for pattern in _texts(given, entry.get("globs", ())):
+            # Refuse a pattern or an alternative that starts with `/` or `~`, any backslash, and
+            # `..`, whether it is written out or could be built from braces or brackets.
             if re.search(r"(?:^|[{,(| ])[/~]|\.\.|\\|\.[{}[]\.|\.[,}].*\.|\[\.", pattern):
                 raise NotApprovedError(f"the pattern {pattern} may lead out of the project")
         for word in _texts(given, entry["paths"]) or ["."]:
