@@ -98,5 +98,37 @@ install:
   on_windows: false
   guest_scopes: [user, project]
 
+live:
+  mcp_server: |
+    [mcp_servers.$mcp_name]
+    command = "$mcp_program"
+    args = $mcp_arguments
+  files:
+    .grok/config.toml: |
+      [model.mock]
+      model = "mock"
+      base_url = "$url/v1"
+      api_key = "$api_key"
+      api_backend = "chat_completions"
+      context_window = 200000
+      $mcp_servers
+  arguments:
+    - {add: [-m, mock]}
+    - {when: preapproved, add: [--always-approve]}
+    - {when: resumes, add: [--continue]}
+    - {when: headless, add: [-p]}
+    - {add: [$prompt]}
+  calls:
+    shell: {tool: run_terminal_command, input: {command: $command, description: Run it}}
+    gated: {tool: run_terminal_command, input: {command: "sh -c '$command'", description: Run it}}
+    write: {tool: write, input: {file_path: $path, content: $text}}
+    read: {tool: read_file, input: {target_file: $path}}
+    mcp: {tool: use_tool, input: {tool_name: "${server}__$tool", tool_input: $arguments}}
+    delegate:
+      - {tool: spawn_subagent, input: {description: Delegate, prompt: $prompt, background: false}}
+  dialog: Yes, proceed
+  # Enter would approve every later call too.
+  approval_keys: "3"
+
 limits:
   - An input over 128 KB reaches the hook cut short, which is a failure.

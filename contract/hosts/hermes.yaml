@@ -2,7 +2,7 @@
 
 name: Hermes Agent
 releases:
-  - {registry: pypi, package: hermes-agent, version: 0.19.0, python: "3.12"}
+  - {registry: pypi, package: hermes-agent, version: 0.19.0, python: "3.12", extras: [mcp]}
 integration_mode: external_hook
 native_ask_tier: false
 ignores_exit_2: true
@@ -86,6 +86,37 @@ install:
   if_hook_cannot_start:
     fail_closed: {stdout: {decision: block, reason: $message}, exit_code: 2}
     fail_open: {stdout: {}, exit_code: 1}
+
+live:
+  files:
+    .hermes/config.yaml: |
+      model:
+        provider: custom
+        default: mock
+        base_url: $url/v1
+        api_key: $api_key
+        context_length: 200000
+      # Offline, the downloads of these would stall.
+      security: {tirith_enabled: false, allow_lazy_installs: false}
+      approvals: {mode: manual}
+      mcp_servers: $mcp_servers
+  arguments:
+    - {add: [chat, --accept-hooks]}
+    - {when: preapproved, add: [--yolo]}
+    - {when: resumes, add: [--continue]}
+    - {when: headless, add: [-Q, -q, $prompt]}
+  calls:
+    shell: {tool: terminal, input: {command: $command}}
+    gated: {tool: terminal, input: {command: "sh -c '$command'"}}
+    write: {tool: write_file, input: {path: $path, content: $text}}
+    read: {tool: read_file, input: {path: $path}}
+    mcp: {tool: "mcp__${server}__$tool", input: $arguments}
+    delegate:
+      - {tool: delegate_task, input: {goal: $prompt}}
+      # A subagent always runs in the background, and a headless run does not wait for it.
+      - {tool: terminal, input: {command: sleep 12}}
+  types_prompt_after: Type your message
+  dialog: Allow once
 
 limits:
   - Only a call can be blocked. An ask or a rewrite is a deny.

@@ -96,5 +96,51 @@ install:
     fail_closed: {stdout: {decision: deny, reason: $message}, exit_code: 0}
     fail_open: {stdout: {}, exit_code: 1}
 
+live:
+  mcp_server: |
+    [[mcp_servers]]
+    name = "$mcp_name"
+    transport = "stdio"
+    command = "$mcp_program"
+    args = $mcp_arguments
+  files:
+    .vibe/config.toml: |
+      active_model = "mock"
+      enable_telemetry = false
+      enable_update_checks = false
+
+      [[providers]]
+      name = "mock"
+      api_base = "$url/v1"
+      api_key_env_var = "MOCK_KEY"
+      api_style = "openai"
+
+      [[models]]
+      name = "mock"
+      provider = "mock"
+      alias = "mock"
+      $mcp_servers
+  environment:
+    - set: {MOCK_KEY: $api_key}
+  arguments:
+    - {when: preapproved, add: [--auto-approve]}
+    - {when: resumes, add: [--continue]}
+    - {when: headless, add: [-p]}
+    - {add: [$prompt]}
+  calls:
+    shell: {tool: bash, input: {command: $command}}
+    write: {tool: write_file, input: {path: $path, content: $text}}
+    read: {tool: read_file, input: {path: $path}}
+    mcp: {tool: run_typescript, input: {code: "async function main() { return await tools.mcp_$server.$tool($arguments) }"}}
+    delegate:
+      - tool: run_typescript
+        input:
+          code: >-
+            async function main()
+            { return await tools.agents.spawn({name: "helper", message: "$prompt"}) }
+      # The subagent runs in the background.
+      - {tool: bash, input: {command: sleep 12}}
+  dialog: Allow once
+
 limits:
   - There is no event for a prompt.

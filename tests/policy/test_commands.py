@@ -131,6 +131,8 @@ FIRING = {
         trap 'rm -rf /usr' EXIT
         find /usr -delete
         find ~/Documents -name '*.txt' -exec rm {} \;
+        find -- ~ -delete
+        find -- . -exec rm -rf ~ \;
         find /usr | xargs rm
         find . -name x; echo /usr | xargs rm -rf
         time (rm -rf /usr)
@@ -273,6 +275,8 @@ FIRING = {
         acp policy reset --conversation --help
         a=reset; acp policy $a
         python ~/.local/bin/acp uninstall
+        echo 'from acp_core.install import uninstall; uninstall()' | python
+        python -c 'from acp_core import install; install.uninstall()'
         uvx --from . acp policy reset
         pipx uninstall agent-control-plane-core
         python -m pip uninstall -y agent_control_plane_core

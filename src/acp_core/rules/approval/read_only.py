@@ -47,11 +47,13 @@ class ReadOnly:
                 project.check_inside(word, directory)
 
     def check_tool(self, tool: str, given: Mapping[str, Any]) -> None:
-        """Raise unless a call of Read, Grep or Glob only reads."""
+        """Raise unless a call of a tool that reads, searches or lists files does only that."""
         entry, project = allowlist()["tools"].get(tool, {}), self._project
         if "use" not in entry:
             raise NotApprovedError(f"the tool {tool} is not known to only read")
         for pattern in _texts(given, entry.get("globs", ())):
+            # Refuse a pattern or an alternative that starts with `/` or `~`, any backslash, and
+            # `..`, whether it is written out or could be built from braces or brackets.
             if re.search(r"(?:^|[{,(| ])[/~]|\.\.|\\|\.[{}[]\.|\.[,}].*\.|\[\.", pattern):
                 raise NotApprovedError(f"the pattern {pattern} may lead out of the project")
         for word in _texts(given, entry["paths"]) or ["."]:
