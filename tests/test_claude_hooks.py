@@ -344,7 +344,7 @@ def test_a_broken_file_is_a_failure(judged, content, cause):
 
 
 def test_a_matcher_that_only_javascript_can_read_is_a_failure(judged):
-    group = {"matcher": "(?<tool>Bash)", "hooks": [{"type": "command", "command": "exit 2"}]}
+    group = {"matcher": r"\p{L}", "hooks": [{"type": "command", "command": "exit 2"}]}
     assert "cannot read the matcher" in judged({"hooks": {"PreToolUse": [group]}})["failure"]
 
 
