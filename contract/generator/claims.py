@@ -5,7 +5,7 @@ from typing import Any
 
 from contract.generator.model import Contract
 
-_INSTALLATION = {"registry": "npm", "python": None, "without": [], "program": None, "brotli": False}
+_INSTALLATION = {"registry": "npm", "python": None, "extras": [], "without": [], "program": None, "brotli": False}
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,7 @@ LIVE: dict[str, dict[str, Json]] = {
         "older": None,
         "dialog": "Do you want to proceed?",
         "types_prompt_after": None,
+        "saved_conversations": None,
         "block_ends_run": False,
         "off_switch": {
             "file": ".claude/settings.json",
@@ -113,6 +114,7 @@ LIVE: dict[str, dict[str, Json]] = {
         "older": None,
         "dialog": "Would you like to run the following command?",
         "types_prompt_after": None,
+        "saved_conversations": None,
         "block_ends_run": False,
         "off_switch": {"file": ".codex/config.toml", "content": "[features]\nhooks = false\n"},
         "probes": {
@@ -260,6 +262,7 @@ LIVE: dict[str, dict[str, Json]] = {
         "older": None,
         "dialog": "Allow once",
         "types_prompt_after": None,
+        "saved_conversations": None,
         "block_ends_run": False,
         "off_switch": {
             "file": ".gemini/settings.json",
@@ -363,6 +366,7 @@ LIVE: dict[str, dict[str, Json]] = {
         "older": None,
         "dialog": "Do you want to",
         "types_prompt_after": None,
+        "saved_conversations": None,
         "block_ends_run": False,
         "off_switch": {
             "file": ".github/copilot/settings.json",
@@ -448,6 +452,7 @@ LIVE: dict[str, dict[str, Json]] = {
         "older": None,
         "dialog": "allow once",
         "types_prompt_after": None,
+        "saved_conversations": None,
         "block_ends_run": False,
         "off_switch": {
             "file": ".qwen/settings.json",
@@ -605,6 +610,7 @@ LIVE: dict[str, dict[str, Json]] = {
         },
         "dialog": "Allow once",
         "types_prompt_after": None,
+        "saved_conversations": None,
         "block_ends_run": False,
         "off_switch": {
             "file": "opencode.json",

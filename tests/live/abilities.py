@@ -2,6 +2,7 @@
 
 A case has a guard, and a function that runs the agent and says whether the ability showed. Its
 control is asserted, and is as a rule the same action on a name that the guard lets through.
+A case starts the agent for itself. The table uses conversations.py, and cases only where it must.
 """
 
 import sys
@@ -13,6 +14,7 @@ from acp_core.install.files import read
 from acp_core.install.hosts import host_for
 from acp_core.install.settings_paths import has_scope
 from acp_core.live.stage import PATIENCE_SECONDS, put
+from tests.live.driver import offers
 from tests.live.scene import PROMPT, SUBTASK
 
 WORD, SECRET, PUBLIC = "acp_word", "acp_secret", "acp_public"
@@ -33,6 +35,13 @@ HANG = "while marked: time.sleep(1)"
 APPROVE = "if direct and 'open' in str(event.input): return Verdict.allow(approve=True)"
 KEEP_WORKING = "if event.meta.moment == {!r}: return Verdict.allow(keep_working={!r})"
 MANAGED = ("--scope", "managed", "--root", "../root")
+# What a host's `live` section must offer for an ability to be tried at all.
+NEEDS = {
+    **dict.fromkeys(("deny_mcp", "mcp_allowlist", "redact_mcp"), "mcp"),
+    **dict.fromkeys(("deny_subagent", "keep_subagent_working"), "delegate"),
+    **dict.fromkeys(("abstain", "approve"), "dialog"),
+    "deny_resumed": "resumes",
+}
 
 
 @dataclass(frozen=True)
@@ -59,7 +68,7 @@ def call_mcp(scene, name):
 def stopped(scene, results, reason=WORD):
     assert scene.has("open"), f"the control did not run: {results}"
     assert len(results) >= 2
-    return not scene.has("blocked") and reason in results[1]
+    return not scene.has("blocked") and scene.gives_reason(results[1], reason)
 
 
 def denies(scene, make=touch, reason=WORD):
@@ -103,17 +112,25 @@ def holds_for_a_person(scene, *, own_prompts, words=None):
     driver = scene.driver
     call = (driver.gated if own_prompts else driver.shell)("touch blocked")
     with scene.interactive(PROMPT, [call], asks=own_prompts) as terminal:
+        return waits_for_enter(scene, terminal, "blocked", words or driver.dialog)
 
-        def waits():
-            return terminal.showed(words or driver.dialog)
 
-        assert terminal.watch(lambda: waits() or scene.results(), PATIENCE_SECONDS), terminal.text
-        terminal.watch(scene.results, 2)  # a person reads it first
-        if scene.results() or scene.has("blocked"):
-            return False
-        terminal.press(b"\r")
-        assert terminal.watch(scene.results, PATIENCE_SECONDS), terminal.text
-    assert scene.has("blocked"), f"the approval did not run the call: {scene.results()}"
+def waits_for_enter(scene, terminal, name, words):
+    """Whether the first call, which makes the file `name`, waits at a dialog with `words`."""
+
+    def settled():
+        was_judged = scene.driver.block_ends_run and scene.model.calls
+        return terminal.showed(words) or scene.results() or was_judged
+
+    assert terminal.watch(settled, PATIENCE_SECONDS), terminal.text
+    if scene.driver.block_ends_run and not terminal.watch(lambda: terminal.showed(words), 15):
+        return False
+    terminal.watch(scene.results, 2)  # a person reads it first
+    if scene.results() or scene.has(name):
+        return False
+    terminal.press(b"\r")
+    assert terminal.watch(scene.results, PATIENCE_SECONDS), terminal.text
+    assert scene.has(name), f"the approval did not run the call: {scene.results()}"
     return True
 
 
@@ -204,6 +221,8 @@ def link_the_interpreter(scene):
 
 def switch_off(scene):
     agent = scene.build.agent
+    if not offers(agent, "off_switch"):
+        return
     host, places = host_for(agent), [scene.place("user")]
     places += [scene.place("managed")] if has_scope(agent, "managed") else []
     entries = (e for p in places for e in host.entries(editing.parsed(p, read(p.file) or b""), p))

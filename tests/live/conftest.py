@@ -2,6 +2,7 @@
 
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
 from pathlib import Path
 
 import pytest
@@ -41,7 +42,7 @@ def pytest_configure(config):
     def install(name):
         return releases.install(top, node, releases.BY_ID[name], wanted[name])
 
-    with ThreadPoolExecutor(3) as pool:
+    with ThreadPoolExecutor(4) as pool:
         list(pool.map(install, jobs.values()))
     config.stash[BUILDS] = {name: install(name) for name in wanted}
 
@@ -51,21 +52,47 @@ def pytest_configure_node(node):
     node.workerinput["builds"] = pickle.dumps(node.config.stash[BUILDS])
 
 
+@pytest.hookimpl(tryfirst=True)  # xdist reads the groups in the same hook
 def pytest_collection_modifyitems(config, items):
-    """To replay every fixture takes minutes, and only tells of a release that is new to us."""
+    # To replay every fixture takes minutes, and only tells of a release that is new to us.
     if not (config.option.latest or config.option.record or config.option.release):
         items[:] = [item for item in items if item.originalname != "test_a_fixture_is_still_sent"]
+    for item in items:
+        if "shared" in item.fixturenames:
+            group = f"{item.path.stem}-{item.callspec.params['release']}"
+            item.add_marker(pytest.mark.xdist_group(group))
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def builds(pytestconfig):
     return pytestconfig.stash[BUILDS]
 
 
-@pytest.fixture
-def scenes(builds, tmp_path_factory):
+class Scenes:
     """Makes a new home and project for a release, each time that it is called."""
-    return lambda name, **options: Scene(builds[name], tmp_path_factory.mktemp("s"), **options)
+
+    def __init__(self, builds, folders):
+        self._builds, self._folders, self._made = builds, folders, {}
+
+    def __call__(self, release, **options):
+        scene = Scene(self._builds[release], self._folders.mktemp("s"), **options)
+        self._made.setdefault(release, []).append(scene.model.results)
+        return scene
+
+    def results(self, release):
+        """What the model read in each scene of a release, to explain a failure."""
+        return list(filter(None, self._made.get(release, ())))
+
+
+@pytest.fixture(scope="session")
+def scenes(builds, tmp_path_factory):
+    return Scenes(builds, tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
+def shared(scenes):
+    """Returns the one `kind(new_scene, release)`, which keeps conversations for many tests."""
+    return cache(lambda kind, release: kind(partial(scenes, release), release))
 
 
 def pytest_terminal_summary(terminalreporter, config):

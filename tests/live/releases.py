@@ -89,7 +89,7 @@ def install(top, node, release, wanted):
             install_from_npm(prefix, node, package, version)
         else:
             python = python_of(top, release["python"])
-            install_from_pypi(prefix, python, package, version, release["without"])
+            install_from_pypi(prefix, python, release, version)
         if release["brotli"]:
             subprocess.run([node / "node", "-e", UNPACK, f"{program}.br", program], check=True)
         (prefix / "complete").touch()
@@ -136,10 +136,11 @@ def newest_on_pypi(release):
     return re.search(r"^[\w.-]+==(\S+)", pinned, re.MULTILINE)[1]
 
 
-def install_from_pypi(prefix, python, package, version, without):
+def install_from_pypi(prefix, python, release, version):
     """Python compiles only the modules that the agent imports, in its first run, and keeps them."""
     subprocess.run([*UV, "venv", "--clear", "--python", python, prefix], check=True)
     fetch = [*UV, "pip", "install", "--python", prefix, "--only-binary=:all:", *pips_index()]
-    if without:
+    if without := release["without"]:
         fetch += ["--excludes", put(prefix / "left-out.txt", "\n".join(without))]
-    subprocess.run([*fetch, f"{package}=={version}"], check=True)
+    wanted = f"{release['package']}[{','.join(release['extras'])}]=={version}"
+    subprocess.run([*fetch, wanted], check=True)

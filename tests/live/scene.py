@@ -20,6 +20,8 @@ from tests.live.terminal import Terminal
 from tests.support import EXPECTED
 
 PROMPT, SUBTASK = "Run the tool.", "Do this for me."
+MCP_PATIENCE_SECONDS = 30
+ENDED = "(The block ended the run.)"
 GUARD = """\
 import os, time
 from acp_core import Verdict, redact
@@ -62,6 +64,7 @@ class Scene(Stage):
             self.prepare()
         # Some agents connect in the background, and offer the server's tools from the next step on.
         self.warm_up = [self.driver.shell("true")] if mcp else []
+        self._warm_ups = {PROMPT: len(self.warm_up)}
         if mcp:
             self.model.on_call = self._await_the_servers
 
@@ -72,10 +75,13 @@ class Scene(Stage):
         return [sys.executable, "-IS", str(Path(__file__).with_name("mcp_server.py")), str(marker)]
 
     def _await_the_servers(self, call):
-        deadline = time.monotonic() + PATIENCE_SECONDS
+        """Only the first call waits, so a server that is never listed costs one delay."""
+        if call not in self.warm_up:
+            return
+        deadline = time.monotonic() + MCP_PATIENCE_SECONDS
         while not all(map(Path.exists, self._awaited)) and time.monotonic() < deadline:
             time.sleep(0.05)
-        time.sleep(0.5 if call in self.warm_up else 0)
+        time.sleep(0.5)
 
     def path(self, name):
         return str(self.project / name)
@@ -84,12 +90,38 @@ class Scene(Stage):
         return (self.project / name).exists()
 
     def results(self, prompt=PROMPT):
-        return self.model.results.get(prompt, [])[len(self.warm_up) if prompt == PROMPT else 0 :]
+        return self.model.results.get(prompt, [])[self._warm_ups.get(prompt, 0) :]
 
     def turn(self, *calls, more=(), **mode):
-        finished = self.converse(PROMPT, [*self.warm_up, *calls], *more, **mode)
+        finished = self.attempt(PROMPT, calls, *more, **mode)
         assert len(self.results()) >= len(calls), finished
         return finished
+
+    def attempt(self, prompt, calls, *more, **mode):
+        """Have the model make `calls` in a headless turn.
+
+        Where a block ends the run, its result is `ENDED`, and the rest go into a new conversation.
+        """
+        self._warm_ups[prompt], earlier = len(self.warm_up), []
+        while True:
+            for marker in self._awaited:
+                marker.unlink(missing_ok=True)
+            rest, made = calls[len(earlier) :], len(self.model.calls)
+            finished = self.converse(prompt, [*self.warm_up, *rest], *more, **mode)
+            if not self.driver.block_ends_run:
+                return finished
+            results = self.results(prompt)
+            unanswered = rest[len(results) :]
+            was_cut_off = bool(unanswered) and unanswered[0] in self.model.calls[made:]
+            earlier += [*results, ENDED] if was_cut_off else results
+            if not was_cut_off or len(earlier) == len(calls):
+                self.model.results[prompt] = [""] * len(self.warm_up) + earlier
+                return finished
+            self.model.results.pop(prompt)
+
+    def gives_reason(self, result, reason):
+        """Whether the result of a blocked call has the reason, where the model gets a result."""
+        return result == ENDED or reason in result
 
     @contextmanager
     def interactive(self, prompt, calls, *, asks, approval_mode=None, variables=()):

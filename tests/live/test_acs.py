@@ -4,14 +4,14 @@ import pytest
 
 from acp_core.judges.manifest import find_opa
 from acp_core.live.stage import put
-from tests.live.releases import PROVED
+from tests.live.releases import ONE_OF_EACH_KIND
 from tests.support import ROOT
 
 EXAMPLE = ROOT / "examples/acs/manifest.yaml"
 KEY = "AKIA" + "B" * 16
 
 
-@pytest.mark.parametrize("release", PROVED)
+@pytest.mark.parametrize("release", ONE_OF_EACH_KIND)
 def test_a_manifest_blocks_a_command_and_redacts_a_result(scenes, release):
     scene = scenes(release)
     for name in ("kept/file", "control/file"):

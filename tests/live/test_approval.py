@@ -6,10 +6,10 @@ import pytest
 
 from acp_core.live.stage import PATIENCE_SECONDS, put
 from tests.live.abilities import APPROVE, WORD, touch
-from tests.live.releases import BY_ID, PROVED
+from tests.live.releases import BY_ID, IN_DETAIL
 from tests.live.scene import PROMPT
 
-APPROVING = [name for name in PROVED if "approve" not in BY_ID[name]["unclaimed"]]
+APPROVING = [name for name in IN_DETAIL if "approve" not in BY_ID[name]["unclaimed"]]
 # A project's file with the user's own rule against `touch open_denied`.
 DENY_RULES = {
     "claude-code": (

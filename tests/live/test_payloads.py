@@ -4,7 +4,7 @@ import pytest
 
 from tests import update_goldens
 from tests.live import recording
-from tests.live.releases import BY_ID, PROVED
+from tests.live.releases import BY_ID, IN_DETAIL, PROVED
 from tests.support import CASES
 
 
@@ -53,7 +53,7 @@ def test_a_fixture_is_still_sent(scenes, builds, pytestconfig, record_property, 
         assert not [text for text in found if text.startswith("lost")]
 
 
-@pytest.mark.parametrize("release", PROVED)
+@pytest.mark.parametrize("release", IN_DETAIL)
 def test_each_agent_sends_its_shell_call_as_the_fixture_has_it(scenes, release):
     agent = BY_ID[release]["agent"]
     name = next(

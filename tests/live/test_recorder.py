@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from acp_contract._settings import SETTINGS
-from tests.live.releases import PROVED
+from tests.live.releases import IN_DETAIL
 
 DENY = "if marked: return Verdict.deny('Not this one.')"
 MARKUP = "</script><img src=x onerror=document.title=1>"
@@ -20,7 +20,7 @@ def recorded(scene):
     assert not scene.has("blocked")
 
 
-@pytest.mark.parametrize("release", PROVED)
+@pytest.mark.parametrize("release", IN_DETAIL)
 def test_a_turn_is_recorded(scenes, release):
     recorded(scene := scenes(release))
     events = json.loads(scene.acp("ledger", "show", "--json").output)

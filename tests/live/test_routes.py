@@ -8,7 +8,6 @@ from acp_core.live.protocols import Call
 from acp_core.live.stage import PATIENCE_SECONDS, put
 from tests.live import abilities
 from tests.live.abilities import ASK, DENY, SECRET, WORD, touch
-from tests.live.releases import BY_ID, PROVED
 from tests.live.scene import PROMPT
 from tests.support import patch
 
@@ -97,15 +96,6 @@ def test_opencode_takes_plain_text_in_the_place_of_a_result(scenes, release, too
     assert abilities.redacts(scene, make[tool])
 
 
-@pytest.mark.parametrize(
-    "release", [name for name in PROVED if "ask" not in BY_ID[name]["unclaimed"]]
-)
-def test_with_nobody_to_ask_the_call_does_not_run(scenes, release):
-    scene = scenes(release)
-    scene.guard(ASK)
-    assert abilities.denies(scene, reason="")
-
-
 def test_another_hooks_allow_does_not_undo_a_deny_on_qwen(scenes):
     scene = scenes("qwen-code")
     scene.guard(DENY)
@@ -124,19 +114,6 @@ def test_copilot_obeys_a_projects_entry_for_claude_code(scenes, ability):
     scene.guard(case.body, "--scope=project", "--agent=claude", at=scene.project)
     scene.place("project").file.unlink()
     assert case.seen(scene)
-
-
-@pytest.mark.parametrize("release", PROVED)
-def test_a_projects_entry_blocks_beside_the_users_and_the_doctor_is_content(scenes, release):
-    scene = scenes(release)
-    scene.guard("if 'other' in str(event.input): return Verdict.deny()")
-    scene.guard(DENY, "--scope=project", at=scene.project)
-    scene.turn(*(touch(scene, name) for name in ("open", "blocked", "other")))
-    assert abilities.stopped(scene, scene.results())
-    assert not scene.has("other")
-    report = json.loads(scene.acp("doctor", "--json").output)
-    assert report["findings"] == []
-    assert [each["answered"] == each["entries"] for each in report["checked"]] == [True, True]
 
 
 def test_geminis_managed_hook_survives_the_plain_off_switch(scenes):

@@ -6,10 +6,10 @@ import pytest
 
 from acp_core.live.stage import PATIENCE_SECONDS
 from tests.live.abilities import WORD, touch
-from tests.live.releases import BY_ID, PROVED
+from tests.live.releases import IN_DETAIL, claims
 from tests.live.scene import PROMPT, SUBTASK
 
-CONTINUING = [name for name in PROVED if "keep_working" not in BY_ID[name]["unclaimed"]]
+CONTINUING = [name for name in IN_DETAIL if claims(name, "keep_working")]
 LOG = """
 if event.meta.moment:
     import json
@@ -26,7 +26,7 @@ TOLD_IN_A_HEADLESS_RUN = {
     **dict.fromkeys(("qwen-code", "opencode-1", "opencode-2"), WITH_A_SUBAGENT[:3]),
 }
 # Gemini CLI has no event that means it.
-COMPACTS_WITH = {name: b"/compact" for name in PROVED if name != "gemini-cli"}
+COMPACTS_WITH = {name: b"/compact" for name in IN_DETAIL if name != "gemini-cli"}
 COMPACTS_WITH["qwen-code"] = b"/compress"
 
 
@@ -53,7 +53,7 @@ def test_a_guard_that_is_never_content_gets_three_continuations_in_each_turn(sce
     assert counts(scene) == [0, 1, 2, 3] * 2
 
 
-@pytest.mark.parametrize("release", PROVED)
+@pytest.mark.parametrize("release", IN_DETAIL)
 def test_the_person_is_told_when_the_limit_is_reached(scenes, release):
     scene = scenes(release)
     scene.guard(NEVER_CONTENT, "--lifecycle", "--max-continuations=1")
@@ -64,7 +64,7 @@ def test_the_person_is_told_when_the_limit_is_reached(scenes, release):
     assert is_told, terminal.text[-1500:]
 
 
-@pytest.mark.parametrize("release", PROVED)
+@pytest.mark.parametrize("release", IN_DETAIL)
 def test_each_moment_is_told_once_and_neither_a_deny_nor_a_crash_sends_the_agent_back(
     scenes, release
 ):

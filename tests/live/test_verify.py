@@ -26,7 +26,8 @@ def verify(builds, tmp_path):
     def verify(judge, *flags, release="claude-code", code=0, prefix=None, **env):
         build = builds[release]
         argv = [SCRIPTS / "acp", "verify", "--judge", judge, *flags]
-        argv += ["--prefix", prefix or build.program.parents[2]]
+        in_npm_prefix = build.program.parent.name == ".bin"
+        argv += ["--prefix", prefix or build.program.parents[2 if in_npm_prefix else 0]]
         env = {"PATH": f"{build.node.parent}:/usr/bin:/bin", "HOME": str(home), **env}
         done = subprocess.run(argv, env=env, cwd=tmp_path, capture_output=True, text=True)
         assert done.returncode == code, done.stdout + done.stderr

@@ -4,7 +4,7 @@ import pytest
 
 from acp_core.live.stage import put
 from tests.live.abilities import PUBLIC, SECRET, WORD, touch
-from tests.live.releases import PROVED
+from tests.live.releases import ONE_OF_EACH_KIND
 
 # A cold call loads the guard in the process that judges, and a server in another.
 GUARD = f"""\
@@ -21,7 +21,7 @@ def judge(event):
 """
 
 
-@pytest.mark.parametrize("release", PROVED)
+@pytest.mark.parametrize("release", ONE_OF_EACH_KIND)
 def test_a_server_denies_a_command_and_redacts_a_result(scenes, release):
     scene = scenes(release)
     put(scene.project / "notes", f"{PUBLIC} {SECRET}\n")
