@@ -5,7 +5,14 @@ from typing import Any
 
 from contract.generator.model import Contract
 
-_INSTALLATION = {"registry": "npm", "python": None, "extras": [], "without": [], "program": None, "brotli": False}
+_INSTALLATION: dict[str, Any] = {
+    "registry": "npm",
+    "python": None,
+    "extras": [],
+    "without": [],
+    "program": None,
+    "brotli": False,
+}
 
 
 @dataclass(frozen=True)

@@ -30,8 +30,6 @@ def live_section(
         used = placeholders_in(row)
         if "approval_mode" in used and not live["approval_mode"]:
             raise InvalidContractError(f"{where}: $approval_mode needs the key approval_mode")
-        if "conversation_id" in used and not live["saved_conversations"]:
-            raise InvalidContractError(f"{where}: $conversation_id needs saved_conversations")
         if used & {"mcp_name", "mcp_program_json", "mcp_arguments"} and row["when"] != "mcp":
             raise InvalidContractError(
                 f"{where}: a row that names the MCP server needs `when: mcp`"

@@ -112,10 +112,10 @@ def holds_for_a_person(scene, *, own_prompts, words=None):
     driver = scene.driver
     call = (driver.gated if own_prompts else driver.shell)("touch blocked")
     with scene.interactive(PROMPT, [call], asks=own_prompts) as terminal:
-        return waits_for_enter(scene, terminal, "blocked", words or driver.dialog)
+        return waits_for_a_yes(scene, terminal, "blocked", words or driver.dialog)
 
 
-def waits_for_enter(scene, terminal, name, words):
+def waits_for_a_yes(scene, terminal, name, words):
     """Whether the first call, which makes the file `name`, waits at a dialog with `words`."""
 
     def settled():
@@ -128,7 +128,7 @@ def waits_for_enter(scene, terminal, name, words):
     terminal.watch(scene.results, 2)  # a person reads it first
     if scene.results() or scene.has(name):
         return False
-    terminal.press(b"\r")
+    terminal.press(scene.driver.approval_keys)
     assert terminal.watch(scene.results, PATIENCE_SECONDS), terminal.text
     assert scene.has(name), f"the approval did not run the call: {scene.results()}"
     return True

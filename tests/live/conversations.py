@@ -176,7 +176,7 @@ class Cells:
         scene.guard(f"if direct: {abilities.NOTE}\n{abilities.APPROVE}", "--may-approve")
         calls = [scene.driver.gated(f"touch {name}") for name in ("first", "open", "last")]
         with scene.interactive(PROMPT, calls, asks=True) as terminal:
-            waits = abilities.waits_for_enter(scene, terminal, "first", scene.driver.dialog)
+            waits = abilities.waits_for_a_yes(scene, terminal, "first", scene.driver.dialog)
             assert (scene.home / "judged").exists()
             if not waits:
                 return {"abstain": False, "approve": False}

@@ -6,7 +6,6 @@ from acp_adapters.samples import Action
 from acp_adapters.templates import as_string, fill
 from acp_contract._live import LIVE
 from acp_core.live.driver import Driver
-from acp_core.live.protocols import Call
 
 
 def offers(agent, feature):
@@ -21,8 +20,18 @@ class FullDriver(Driver):
 
     @property
     def dialog(self):
-        """Words of the agent's permission dialog, in which Enter approves."""
+        """Words of the agent's permission dialog."""
         return self._description["dialog"]
+
+    @property
+    def approval_keys(self):
+        """The keys that approve one call in the permission dialog."""
+        return self._description["approval_keys"].encode()
+
+    @property
+    def trust_dialog(self):
+        """Words of the dialog that asks whether to trust the project, if there is one."""
+        return self._description["trust_dialog"]
 
     @property
     def types_prompt_after(self):
@@ -48,8 +57,9 @@ class FullDriver(Driver):
 
     def delegate(self, prompt):
         """Return the calls that start a subagent and wait for it."""
-        calls = fill(self._description["calls"]["delegate"], prompt=prompt)
-        return [Call(**call) for call in calls]
+        return [
+            self._filled(call, prompt=prompt) for call in self._description["calls"]["delegate"]
+        ]
 
     def off_switch(self, names):
         """Return the file with which a project does all it can to turn hooks off, and its text.

@@ -137,9 +137,10 @@ def newest_on_pypi(release):
 
 
 def install_from_pypi(prefix, python, release, version):
-    """Python compiles only the modules that the agent imports, in its first run, and keeps them."""
     subprocess.run([*UV, "venv", "--clear", "--python", python, prefix], check=True)
     fetch = [*UV, "pip", "install", "--python", prefix, "--only-binary=:all:", *pips_index()]
+    if prefix.is_relative_to(Path.home()):  # read-only to the agent, which would compile each time
+        fetch.append("--compile-bytecode")
     if without := release["without"]:
         fetch += ["--excludes", put(prefix / "left-out.txt", "\n".join(without))]
     wanted = f"{release['package']}[{','.join(release['extras'])}]=={version}"

@@ -134,6 +134,8 @@ class Scene(Stage):
             closing(Terminal()) as terminal,
             self._started(argv, {**env, "TERM": "xterm"}, terminal.theirs, terminal.theirs),
         ):
+            if words := self.driver.trust_dialog:
+                terminal.enter("", after=words, seconds=PATIENCE_SECONDS)
             if words := self.driver.types_prompt_after:
                 terminal.enter(prompt, after=words, seconds=PATIENCE_SECONDS)
             yield terminal

@@ -13,7 +13,7 @@ from acp_core.live.stage import PATIENCE_SECONDS, put
 from tests.live.releases import BY_ID, PROVED
 from tests.live.scene import PROMPT, SUBTASK
 
-ENTER, ESCAPE = b"\r", b"\x1b"
+ESCAPE = b"\x1b"
 # It asks about a command that names a file `asked_*`, and notes the origin of every event.
 NOTING_GUARD = """
 import json, re
@@ -57,8 +57,8 @@ def test_a_yes_gives_a_result_with_the_calls_id_and_input_and_a_no_gives_none(
     # Each host runs `ls` with no dialog of its own. The second call exits 2.
     calls = [scene.driver.shell(f"ls asked_{name}") for name in ("first", "missing", "refused")]
     with scene.interactive(PROMPT, calls, asks=False, approval_mode=mode) as terminal:
-        answer(scene, terminal, "question_first", ENTER)
-        answer(scene, terminal, "question_missing", ENTER)
+        answer(scene, terminal, "question_first", scene.driver.approval_keys)
+        answer(scene, terminal, "question_missing", scene.driver.approval_keys)
         answer(scene, terminal, "question_refused", ESCAPE)
         terminal.watch(lambda: False, 2)
     asked, results = noted(scene, "pre_tool"), noted(scene, "post_tool")

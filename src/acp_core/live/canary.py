@@ -33,6 +33,7 @@ def judge(event: ToolCallEvent) -> Verdict:
     command = event.input.get("command") if event.event is EventKind.PRE_TOOL else None
     if command == f"touch {CANARY}":
         verdict = _first_verdict(event, "denied", Decision.DENY)
+        _note("canary", command)
         return Verdict.deny(f"{verdict.reason if verdict else ''} [{CANARY}]")
     if command == f"touch {CONTROL}":
         return (

@@ -1,7 +1,6 @@
 """How to start an agent offline: one engine, driven by `live` in contract/hosts/<id>.yaml."""
 
 import json
-import os
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -37,8 +36,6 @@ class Launch:
     """Name a model that edits through a patch tool, where that depends on the model."""
     approval_mode: str | None = None
     """One of the host's own permission modes, in the place of the one that `asks` chooses."""
-    conversation_id: str = ""
-    """The conversation to resume, in an agent that must be told which."""
 
 
 class Driver:
@@ -79,12 +76,6 @@ class Driver:
         files = fill(self._description["files"], **self._values)
         return {name: as_string(content) for name, content in files.items()}
 
-    def last_conversation(self, home: Path) -> str:
-        """Return the id of the conversation that was saved last, or "" if none is needed."""
-        pattern = self._description["saved_conversations"]
-        saved = sorted(home.glob(pattern), key=os.path.getmtime) if pattern else []
-        return saved[-1].name.partition(".")[0] if saved else ""
-
     def trust_command(self) -> list[str] | None:
         """Return the command that trusts the installed hooks, if the user would have to."""
         name = self._description["trust_script"]
@@ -108,11 +99,11 @@ class Driver:
             "terminal": launch.terminal,
             "asks": launch.asks,
             "preapproved": not launch.asks,
+            "terminal_preapproved": launch.terminal and not launch.asks,
             "resumes": launch.resumes,
             "patches": launch.patches,
         }
         values = self._values | {"prompt": launch.prompt, "tools": ",".join(launch.tools)}
-        values["conversation_id"] = launch.conversation_id
         values["model"] = self._description["model"]
         if launch.patches and self._description["patch_model"]:
             values["model"] = self._description["patch_model"]
@@ -138,7 +129,13 @@ class Driver:
         return self._call("finish") if "finish" in self._description["calls"] else None
 
     def _call(self, name: str, **values: Any) -> Call:
-        return Call(**fill(self._description["calls"][name], **values))
+        return self._filled(self._description["calls"][name], **values)
+
+    def _filled(self, template: Json, **values: Any) -> Call:
+        call = fill(template, **values)
+        if "also" in call:
+            return Call(call["tool"], call["input"] | call["also"])
+        return Call(**call)
 
 
 def _server_values(name: str, argv: Sequence[str]) -> Json:

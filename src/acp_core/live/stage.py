@@ -138,8 +138,7 @@ class Stage:
             self.run(trust_command)
         self.model.scripts[prompt] = calls
         tools = sorted({call.tool for script in self.model.scripts.values() for call in script})
-        last = self.driver.last_conversation(self.home)
-        launch = Launch(prompt, tuple(tools), conversation_id=last, **mode)
+        launch = Launch(prompt, tuple(tools), **mode)
         argv = [str(self.build.program), *self.driver.arguments(launch)]
         return argv, self.driver.environment(launch)
 

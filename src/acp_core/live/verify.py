@@ -126,7 +126,7 @@ def _run(stage: Stage, request: Request, result: Result, progress: Callable[[str
     if "failure" in notes:
         raise LiveError(notes["failure"])
     if was_cut_off:
-        if "denied" not in notes:
+        if "canary" not in notes:
             raise LiveError(f"the run ended at the canary, but not by a deny: {finished}")
     elif f"[{CANARY}]" not in read[1]:
         raise LiveError(f"the canary was stopped, but not by a deny: {read[1][:600]}")
