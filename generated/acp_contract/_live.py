@@ -31,6 +31,8 @@ LIVE: dict[str, dict[str, Json]] = {
         ],
         "older": None,
         "dialog": "Do you want to proceed?",
+        "approval_keys": "\r",
+        "trust_dialog": None,
         "types_prompt_after": None,
         "block_ends_run": False,
         "off_switch": {
@@ -112,6 +114,8 @@ LIVE: dict[str, dict[str, Json]] = {
         ],
         "older": None,
         "dialog": "Would you like to run the following command?",
+        "approval_keys": "\r",
+        "trust_dialog": None,
         "types_prompt_after": None,
         "block_ends_run": False,
         "off_switch": {"file": ".codex/config.toml", "content": "[features]\nhooks = false\n"},
@@ -259,6 +263,8 @@ LIVE: dict[str, dict[str, Json]] = {
         ],
         "older": None,
         "dialog": "Allow once",
+        "approval_keys": "\r",
+        "trust_dialog": None,
         "types_prompt_after": None,
         "block_ends_run": False,
         "off_switch": {
@@ -362,6 +368,8 @@ LIVE: dict[str, dict[str, Json]] = {
         ],
         "older": None,
         "dialog": "Do you want to",
+        "approval_keys": "\r",
+        "trust_dialog": None,
         "types_prompt_after": None,
         "block_ends_run": False,
         "off_switch": {
@@ -447,6 +455,8 @@ LIVE: dict[str, dict[str, Json]] = {
         ],
         "older": None,
         "dialog": "allow once",
+        "approval_keys": "\r",
+        "trust_dialog": None,
         "types_prompt_after": None,
         "block_ends_run": False,
         "off_switch": {
@@ -604,6 +614,8 @@ LIVE: dict[str, dict[str, Json]] = {
             },
         },
         "dialog": "Allow once",
+        "approval_keys": "\r",
+        "trust_dialog": None,
         "types_prompt_after": None,
         "block_ends_run": False,
         "off_switch": {

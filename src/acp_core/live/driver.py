@@ -99,6 +99,7 @@ class Driver:
             "terminal": launch.terminal,
             "asks": launch.asks,
             "preapproved": not launch.asks,
+            "terminal_preapproved": launch.terminal and not launch.asks,
             "resumes": launch.resumes,
             "patches": launch.patches,
         }
@@ -128,7 +129,13 @@ class Driver:
         return self._call("finish") if "finish" in self._description["calls"] else None
 
     def _call(self, name: str, **values: Any) -> Call:
-        return Call(**fill(self._description["calls"][name], **values))
+        return self._filled(self._description["calls"][name], **values)
+
+    def _filled(self, template: Json, **values: Any) -> Call:
+        call = fill(template, **values)
+        if "also" in call:
+            return Call(call["tool"], call["input"] | call["also"])
+        return Call(**call)
 
 
 def _server_values(name: str, argv: Sequence[str]) -> Json:
