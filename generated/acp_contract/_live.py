@@ -672,4 +672,730 @@ LIVE: dict[str, dict[str, Json]] = {
             ],
         },
     },
+    "grok": {
+        "model": "mock-model",
+        "patch_model": None,
+        "approval_mode": None,
+        "mcp_server": '[mcp_servers.$mcp_name]\ncommand = "$mcp_program"\nargs = $mcp_arguments\n',
+        "files": {
+            ".grok/config.toml": '[model.mock]\nmodel = "mock"\nbase_url = "$url/v1"\napi_key = "$api_key"\napi_backend = "chat_completions"\ncontext_window = 200000\n$mcp_servers\n'
+        },
+        "environment": [],
+        "older": None,
+        "dialog": "Yes, proceed",
+        "approval_keys": "3",
+        "trust_dialog": None,
+        "types_prompt_after": None,
+        "block_ends_run": False,
+        "off_switch": None,
+        "probes": {},
+        "trust_script": None,
+        "arguments": [
+            {
+                "when": "always",
+                "add": ["-m", "mock"],
+            },
+            {
+                "when": "preapproved",
+                "add": ["--always-approve"],
+            },
+            {
+                "when": "resumes",
+                "add": ["--continue"],
+            },
+            {
+                "when": "headless",
+                "add": ["-p"],
+            },
+            {
+                "when": "always",
+                "add": ["$prompt"],
+            },
+        ],
+        "calls": {
+            "shell": {
+                "tool": "run_terminal_command",
+                "input": {"command": "$command", "description": "Run it"},
+            },
+            "gated": {
+                "tool": "run_terminal_command",
+                "input": {"command": "sh -c '$command'", "description": "Run it"},
+            },
+            "write": {
+                "tool": "write",
+                "input": {"file_path": "$path", "content": "$text"},
+            },
+            "read": {
+                "tool": "read_file",
+                "input": {"target_file": "$path"},
+            },
+            "mcp": {
+                "tool": "use_tool",
+                "input": {"tool_name": "${server}__$tool", "tool_input": "$arguments"},
+            },
+            "delegate": [
+                {
+                    "tool": "spawn_subagent",
+                    "input": {"description": "Delegate", "prompt": "$prompt", "background": False},
+                }
+            ],
+        },
+    },
+    "kilo": {
+        "model": "mock-model",
+        "patch_model": None,
+        "approval_mode": {"asks": "ask", "preapproved": "allow"},
+        "mcp_server": {"type": "local", "command": "$mcp_argv"},
+        "files": {
+            ".config/kilo/package-lock.json": {
+                "packages": {"": {"dependencies": {"@kilocode/plugin": "*"}}}
+            },
+            ".config/kilo/node_modules/.package-lock.json": {},
+        },
+        "environment": [
+            {
+                "when": "always",
+                "set": {
+                    "KILO_CONFIG_CONTENT": {
+                        "provider": {
+                            "mock": {
+                                "npm": "@ai-sdk/openai-compatible",
+                                "options": {"baseURL": "$url/v1", "apiKey": "$api_key"},
+                                "models": {"$model": {"tool_call": True}},
+                            }
+                        },
+                        "enabled_providers": ["mock"],
+                        "model": "mock/$model",
+                        "mcp": "$mcp_servers",
+                        "permission": {"*": "allow", "bash": "$approval_mode"},
+                    },
+                    "npm_config_offline": "true",
+                    "KILO_DISABLE_AUTOUPDATE": "1",
+                    "KILO_DISABLE_MODELS_FETCH": "1",
+                    "KILO_DISABLE_LSP_DOWNLOAD": "1",
+                    "KILO_DISABLE_DEFAULT_PLUGINS": "1",
+                    "KILO_TELEMETRY_LEVEL": "off",
+                },
+            }
+        ],
+        "older": None,
+        "dialog": "Allow once",
+        "approval_keys": "\r",
+        "trust_dialog": None,
+        "types_prompt_after": None,
+        "block_ends_run": False,
+        "off_switch": None,
+        "probes": {},
+        "trust_script": None,
+        "arguments": [
+            {
+                "when": "headless",
+                "add": ["run", "--title=live", "$prompt"],
+            },
+            {
+                "when": "terminal",
+                "add": ["--prompt", "$prompt"],
+            },
+            {
+                "when": "resumes",
+                "add": ["--continue"],
+            },
+        ],
+        "calls": {
+            "shell": {
+                "tool": "bash",
+                "input": {"command": "$command", "description": "Run it"},
+            },
+            "write": {
+                "tool": "write",
+                "input": {"filePath": "$path", "content": "$text"},
+            },
+            "read": {
+                "tool": "read",
+                "input": {"filePath": "$path"},
+            },
+            "mcp": {"tool": "${server}_$tool", "input": "$arguments"},
+            "delegate": [
+                {
+                    "tool": "task",
+                    "input": {
+                        "description": "Delegate",
+                        "prompt": "$prompt",
+                        "subagent_type": "general",
+                    },
+                }
+            ],
+        },
+    },
+    "pi": {
+        "model": "mock-model",
+        "patch_model": None,
+        "approval_mode": None,
+        "mcp_server": {"command": "$mcp_program", "args": "$mcp_arguments", "exposure": "direct"},
+        "files": {
+            ".pi/agent/models.json": {
+                "providers": {
+                    "mock": {
+                        "baseUrl": "$url/v1",
+                        "api": "openai-completions",
+                        "apiKey": "$api_key",
+                        "models": [{"id": "mock"}],
+                    }
+                }
+            },
+            ".pi/agent/mcp.json": {"mcpServers": "$mcp_servers"},
+        },
+        "environment": [
+            {
+                "when": "always",
+                "set": {"PI_OFFLINE": "1"},
+            }
+        ],
+        "older": None,
+        "dialog": None,
+        "approval_keys": "\r",
+        "trust_dialog": None,
+        "types_prompt_after": None,
+        "block_ends_run": False,
+        "off_switch": None,
+        "probes": {},
+        "trust_script": None,
+        "arguments": [
+            {
+                "when": "always",
+                "add": ["--provider", "mock", "--model", "mock"],
+            },
+            {
+                "when": "resumes",
+                "add": ["--continue"],
+            },
+            {
+                "when": "headless",
+                "add": ["-p"],
+            },
+            {
+                "when": "always",
+                "add": ["$prompt"],
+            },
+        ],
+        "calls": {
+            "shell": {
+                "tool": "bash",
+                "input": {"command": "$command"},
+            },
+            "write": {
+                "tool": "write",
+                "input": {"path": "$path", "content": "$text"},
+            },
+            "read": {
+                "tool": "read",
+                "input": {"path": "$path"},
+            },
+            "mcp": {"tool": "mcp__${server}__$tool", "input": "$arguments"},
+        },
+    },
+    "kimi": {
+        "model": "mock-model",
+        "patch_model": None,
+        "approval_mode": None,
+        "mcp_server": {"command": "$mcp_program", "args": "$mcp_arguments"},
+        "files": {
+            ".kimi-code/config.toml": 'default_model = "mock"\ntelemetry = false\n\n[providers.mock]\ntype = "openai"\nbase_url = "$url/v1"\napi_key = "$api_key"\n\n[models.mock]\nprovider = "mock"\nmodel = "mock"\nmax_context_size = 200000\n',
+            ".kimi-code/mcp.json": {"mcpServers": "$mcp_servers"},
+        },
+        "environment": [],
+        "older": None,
+        "dialog": "Approve once",
+        "approval_keys": "\r",
+        "trust_dialog": "Trust this folder?",
+        "types_prompt_after": "context",
+        "block_ends_run": False,
+        "off_switch": None,
+        "probes": {},
+        "trust_script": None,
+        "arguments": [
+            {
+                "when": "resumes",
+                "add": ["--continue"],
+            },
+            {
+                "when": "headless",
+                "add": ["-p", "$prompt"],
+            },
+            {
+                "when": "terminal_preapproved",
+                "add": ["--auto"],
+            },
+        ],
+        "calls": {
+            "shell": {
+                "tool": "Bash",
+                "input": {"command": "$command"},
+            },
+            "write": {
+                "tool": "Write",
+                "input": {"path": "$path", "content": "$text"},
+            },
+            "read": {
+                "tool": "Read",
+                "input": {"path": "$path"},
+            },
+            "mcp": {"tool": "mcp__${server}__$tool", "input": "$arguments"},
+            "delegate": [
+                {
+                    "tool": "Agent",
+                    "input": {
+                        "description": "Delegate",
+                        "prompt": "$prompt",
+                        "run_in_background": False,
+                    },
+                }
+            ],
+        },
+    },
+    "hermes": {
+        "model": "mock-model",
+        "patch_model": None,
+        "approval_mode": None,
+        "mcp_server": {"command": "$mcp_program", "args": "$mcp_arguments"},
+        "files": {
+            ".hermes/config.yaml": "model:\n  provider: custom\n  default: mock\n  base_url: $url/v1\n  api_key: $api_key\n  context_length: 200000\n# Offline, the downloads of these would stall.\nsecurity: {tirith_enabled: false, allow_lazy_installs: false}\napprovals: {mode: manual}\nmcp_servers: $mcp_servers\n"
+        },
+        "environment": [],
+        "older": None,
+        "dialog": "Allow once",
+        "approval_keys": "\r",
+        "trust_dialog": None,
+        "types_prompt_after": "Type your message",
+        "block_ends_run": False,
+        "off_switch": None,
+        "probes": {},
+        "trust_script": None,
+        "arguments": [
+            {
+                "when": "always",
+                "add": ["chat", "--accept-hooks"],
+            },
+            {
+                "when": "preapproved",
+                "add": ["--yolo"],
+            },
+            {
+                "when": "resumes",
+                "add": ["--continue"],
+            },
+            {
+                "when": "headless",
+                "add": ["-Q", "-q", "$prompt"],
+            },
+        ],
+        "calls": {
+            "shell": {
+                "tool": "terminal",
+                "input": {"command": "$command"},
+            },
+            "gated": {
+                "tool": "terminal",
+                "input": {"command": "sh -c '$command'"},
+            },
+            "write": {
+                "tool": "write_file",
+                "input": {"path": "$path", "content": "$text"},
+            },
+            "read": {
+                "tool": "read_file",
+                "input": {"path": "$path"},
+            },
+            "mcp": {"tool": "mcp__${server}__$tool", "input": "$arguments"},
+            "delegate": [
+                {
+                    "tool": "delegate_task",
+                    "input": {"goal": "$prompt"},
+                },
+                {
+                    "tool": "terminal",
+                    "input": {"command": "sleep 12"},
+                },
+            ],
+        },
+    },
+    "droid": {
+        "model": "mock-model",
+        "patch_model": None,
+        "approval_mode": None,
+        "mcp_server": {"type": "stdio", "command": "$mcp_program", "args": "$mcp_arguments"},
+        "files": {
+            ".factory/settings.json": {
+                "sessionDefaultSettings": {"model": "custom:mock-0"},
+                "customModels": [
+                    {
+                        "model": "mock",
+                        "displayName": "mock",
+                        "baseUrl": "$url/v1",
+                        "apiKey": "$api_key",
+                        "provider": "generic-chat-completion-api",
+                    }
+                ],
+            },
+            ".factory/mcp.json": {"mcpServers": "$mcp_servers"},
+        },
+        "environment": [
+            {
+                "when": "always",
+                "set": {"FACTORY_AIRGAP_ENABLED": "true"},
+            }
+        ],
+        "older": None,
+        "dialog": "Command to approve",
+        "approval_keys": "\r",
+        "trust_dialog": "Trust this folder?",
+        "types_prompt_after": None,
+        "block_ends_run": False,
+        "off_switch": None,
+        "probes": {},
+        "trust_script": None,
+        "arguments": [
+            {
+                "when": "headless",
+                "add": ["exec", "-m", "custom:mock-0"],
+            },
+            {
+                "when": "preapproved",
+                "add": ["--auto", "high"],
+            },
+            {
+                "when": "always",
+                "add": ["$prompt"],
+            },
+        ],
+        "calls": {
+            "shell": {
+                "tool": "Execute",
+                "input": {
+                    "command": "$command",
+                    "summary": "Run it",
+                    "riskLevel": "low",
+                    "riskLevelReason": "Harmless",
+                },
+            },
+            "write": {
+                "tool": "Create",
+                "input": {"file_path": "$path", "content": "$text"},
+            },
+            "read": {
+                "tool": "Read",
+                "input": {"file_path": "$path"},
+            },
+            "mcp": {"tool": "${server}___$tool", "input": "$arguments"},
+            "delegate": [
+                {
+                    "tool": "Task",
+                    "input": {
+                        "subagent_type": "worker",
+                        "description": "Delegate",
+                        "prompt": "$prompt",
+                        "await": True,
+                    },
+                }
+            ],
+        },
+    },
+    "vibe": {
+        "model": "mock-model",
+        "patch_model": None,
+        "approval_mode": None,
+        "mcp_server": '[[mcp_servers]]\nname = "$mcp_name"\ntransport = "stdio"\ncommand = "$mcp_program"\nargs = $mcp_arguments\n',
+        "files": {
+            ".vibe/config.toml": 'active_model = "mock"\nenable_telemetry = false\nenable_update_checks = false\n\n[[providers]]\nname = "mock"\napi_base = "$url/v1"\napi_key_env_var = "MOCK_KEY"\napi_style = "openai"\n\n[[models]]\nname = "mock"\nprovider = "mock"\nalias = "mock"\n$mcp_servers\n'
+        },
+        "environment": [
+            {
+                "when": "always",
+                "set": {"MOCK_KEY": "$api_key"},
+            }
+        ],
+        "older": None,
+        "dialog": "Allow once",
+        "approval_keys": "\r",
+        "trust_dialog": None,
+        "types_prompt_after": None,
+        "block_ends_run": False,
+        "off_switch": None,
+        "probes": {},
+        "trust_script": None,
+        "arguments": [
+            {
+                "when": "preapproved",
+                "add": ["--auto-approve"],
+            },
+            {
+                "when": "resumes",
+                "add": ["--continue"],
+            },
+            {
+                "when": "headless",
+                "add": ["-p"],
+            },
+            {
+                "when": "always",
+                "add": ["$prompt"],
+            },
+        ],
+        "calls": {
+            "shell": {
+                "tool": "bash",
+                "input": {"command": "$command"},
+            },
+            "write": {
+                "tool": "write_file",
+                "input": {"path": "$path", "content": "$text"},
+            },
+            "read": {
+                "tool": "read_file",
+                "input": {"path": "$path"},
+            },
+            "mcp": {
+                "tool": "run_typescript",
+                "input": {
+                    "code": "async function main() { return await tools.mcp_$server.$tool($arguments) }"
+                },
+            },
+            "delegate": [
+                {
+                    "tool": "run_typescript",
+                    "input": {
+                        "code": 'async function main() { return await tools.agents.spawn({name: "helper", message: "$prompt"}) }'
+                    },
+                },
+                {
+                    "tool": "bash",
+                    "input": {"command": "sleep 12"},
+                },
+            ],
+        },
+    },
+    "goose": {
+        "model": "mock-model",
+        "patch_model": None,
+        "approval_mode": {"asks": "approve", "preapproved": "auto"},
+        "mcp_server": {
+            "type": "stdio",
+            "enabled": True,
+            "name": "$mcp_name",
+            "cmd": "$mcp_program",
+            "args": "$mcp_arguments",
+        },
+        "files": {
+            ".config/goose/config.yaml": "GOOSE_TELEMETRY_ENABLED: false\nextensions: $mcp_servers\n"
+        },
+        "environment": [
+            {
+                "when": "always",
+                "set": {
+                    "GOOSE_PROVIDER": "openai",
+                    "GOOSE_MODEL": "$model",
+                    "GOOSE_MODE": "$approval_mode",
+                    "GOOSE_DISABLE_KEYRING": "1",
+                    "OPENAI_HOST": "$url",
+                    "OPENAI_API_KEY": "$api_key",
+                },
+            }
+        ],
+        "older": None,
+        "dialog": "do you allow?",
+        "approval_keys": "\r",
+        "trust_dialog": None,
+        "types_prompt_after": None,
+        "block_ends_run": False,
+        "off_switch": None,
+        "probes": {},
+        "trust_script": None,
+        "arguments": [
+            {
+                "when": "always",
+                "add": ["run", "--with-builtin", "developer", "-t", "$prompt"],
+            },
+            {
+                "when": "terminal",
+                "add": ["--interactive"],
+            },
+            {
+                "when": "resumes",
+                "add": ["--resume"],
+            },
+        ],
+        "calls": {
+            "shell": {
+                "tool": "shell",
+                "input": {"command": "$command"},
+            },
+            "write": {
+                "tool": "write",
+                "input": {"path": "$path", "content": "$text"},
+            },
+            "mcp": {"tool": "${server}__$tool", "input": "$arguments"},
+            "delegate": [
+                {
+                    "tool": "delegate",
+                    "input": {"instructions": "$prompt"},
+                }
+            ],
+        },
+    },
+    "cline": {
+        "model": "mock-model",
+        "patch_model": None,
+        "approval_mode": None,
+        "mcp_server": {"command": "$mcp_program", "args": "$mcp_arguments"},
+        "files": {
+            ".cline/data/settings/providers.json": {
+                "version": 1,
+                "lastUsedProvider": "openai-compatible",
+                "providers": {
+                    "openai-compatible": {
+                        "updatedAt": "2026-01-01T00:00:00.000Z",
+                        "tokenSource": "manual",
+                        "settings": {
+                            "provider": "openai-compatible",
+                            "apiKey": "$api_key",
+                            "model": "mock",
+                            "baseUrl": "$url/v1",
+                        },
+                    }
+                },
+            },
+            ".cline/data/settings/cline_mcp_settings.json": {"mcpServers": "$mcp_servers"},
+        },
+        "environment": [],
+        "older": None,
+        "dialog": "Approve tool call?",
+        "approval_keys": "\r",
+        "trust_dialog": None,
+        "types_prompt_after": None,
+        "block_ends_run": True,
+        "off_switch": None,
+        "probes": {},
+        "trust_script": None,
+        "arguments": [
+            {
+                "when": "terminal",
+                "add": ["--tui"],
+            },
+            {
+                "when": "asks",
+                "add": ["--auto-approve", "false"],
+            },
+            {
+                "when": "preapproved",
+                "add": ["--auto-approve", "true"],
+            },
+            {
+                "when": "always",
+                "add": ["--act", "$prompt"],
+            },
+        ],
+        "calls": {
+            "shell": {
+                "tool": "run_commands",
+                "input": {"commands": ["$command"]},
+            },
+            "write": {
+                "tool": "editor",
+                "input": {"path": "$path", "new_text": "$text"},
+            },
+            "read": {
+                "tool": "read_files",
+                "input": {"files": [{"path": "$path"}]},
+            },
+            "mcp": {"tool": "${server}__$tool", "input": "$arguments"},
+            "delegate": [
+                {
+                    "tool": "spawn_agent",
+                    "input": {"systemPrompt": "You help.", "task": "$prompt"},
+                }
+            ],
+        },
+    },
+    "openhands": {
+        "model": "mock-model",
+        "patch_model": None,
+        "approval_mode": None,
+        "mcp_server": {"command": "$mcp_program", "args": "$mcp_arguments"},
+        "files": {".openhands/mcp.json": {"mcpServers": "$mcp_servers"}},
+        "environment": [
+            {
+                "when": "always",
+                "set": {
+                    "LLM_API_KEY": "$api_key",
+                    "LLM_BASE_URL": "$url/v1",
+                    "LLM_MODEL": "openai/mock",
+                    "LITELLM_LOCAL_MODEL_COST_MAP": "True",
+                },
+            }
+        ],
+        "older": None,
+        "dialog": "Confirm 1 action(s)?",
+        "approval_keys": "\r",
+        "trust_dialog": None,
+        "types_prompt_after": None,
+        "block_ends_run": False,
+        "off_switch": {
+            "file": ".openhands/hooks.json",
+            "content": {"hooks": {}},
+        },
+        "probes": {},
+        "trust_script": None,
+        "arguments": [
+            {
+                "when": "always",
+                "add": ["--override-with-envs", "-t", "$prompt"],
+            },
+            {
+                "when": "headless",
+                "add": ["--headless"],
+            },
+            {
+                "when": "preapproved",
+                "add": ["--always-approve"],
+            },
+            {
+                "when": "resumes",
+                "add": ["--resume", "--last"],
+            },
+        ],
+        "calls": {
+            "shell": {
+                "tool": "terminal",
+                "input": {"command": "$command", "security_risk": "LOW"},
+            },
+            "write": {
+                "tool": "file_editor",
+                "input": {
+                    "command": "create",
+                    "path": "$path",
+                    "file_text": "$text",
+                    "security_risk": "LOW",
+                },
+            },
+            "read": {
+                "tool": "file_editor",
+                "input": {"command": "view", "path": "$path", "security_risk": "LOW"},
+            },
+            "mcp": {
+                "tool": "${server}_$tool",
+                "input": "$arguments",
+                "also": {"security_risk": "LOW"},
+            },
+            "delegate": [
+                {
+                    "tool": "task",
+                    "input": {
+                        "prompt": "$prompt",
+                        "subagent_type": "bash-runner",
+                        "security_risk": "LOW",
+                    },
+                }
+            ],
+        },
+    },
 }
