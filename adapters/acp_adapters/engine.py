@@ -13,7 +13,7 @@ from types import MappingProxyType
 from acp_adapters.base import Adapter
 from acp_adapters.calls import AliasedCall, listed_commands
 from acp_adapters.marks import bears_marks
-from acp_adapters.paths import cleaned, resolve
+from acp_adapters.paths import at_home, cleaned, resolve
 from acp_adapters.payload import ParsedPayload, read_payload
 from acp_adapters.reply import keeps_working, reason_of, render_reply, reply_table
 from acp_contract import (
@@ -110,11 +110,14 @@ class HostAdapter(Adapter):
     ) -> dict[str, Any]:
         """Add the name from `--event` to a payload that does not name its event.
 
-        On a host whose payloads may name no directory, add that of the hook's process too.
+        On a host whose payloads may name no directory, add that of the hook's process too, and
+        likewise its home folder.
         """
         table = self._host["payload"]
         if table["cwd_from_process"] and cwd and not received.get(table["cwd"][0]):
             received = {**received, table["cwd"][0]: cwd}
+        if table["home_from_process"] and environ.get("HOME"):
+            received = {**received, table["home"][0]: environ["HOME"]}
         key = self._event_key()
         if key is None or not event_name:
             return received
@@ -180,9 +183,14 @@ class HostAdapter(Adapter):
         if alias is None:
             return None
         memory = self._memory_file(payload)
-        return AliasedCall(
-            alias, payload.arguments, payload.cwd, self._readings, memory, payload.home
-        )
+        readings = partial(self._readings_with_home, payload.home)
+        return AliasedCall(alias, payload.arguments, payload.cwd, readings, memory, payload.home)
+
+    def _readings_with_home(self, home: str | None, path: str, cwd: str | None) -> list[str]:
+        """Return the `_readings` of a path, where the host's cleaning may lay bare a `~`."""
+        used = cleaned(path, **self._host["paths"])
+        expanded = at_home(used, home)
+        return self._readings(path, cwd) if expanded == used else [resolve(expanded, cwd)]
 
     def _payload_of(self, event: ToolCallEvent) -> ParsedPayload:
         """Return the payload behind an event. It is rebuilt if the event came over the wire."""
@@ -314,6 +322,15 @@ class HostAdapter(Adapter):
         result: dict[str, Any] = text_as_bytes(wanted, as_sent)
         return result
 
+    def _stand_in(self, payload: ParsedPayload, reason: str) -> Any:
+        """Return what can replace a result whose shape is lost, or None if nothing can."""
+        from acp_adapters.templates import fill
+
+        template = self._host["results"]["stand_ins"].get(
+            "mcp" if payload.mcp_name else payload.tool_name
+        )
+        return None if template is None else fill(template, reason=reason)
+
     # What a module in custom/ may override
 
     def _read(self, native: object) -> ParsedPayload:
@@ -342,13 +359,18 @@ class HostAdapter(Adapter):
     def _can_withhold(self, payload: ParsedPayload) -> bool:
         """Return whether a deny keeps the result of this tool from the model."""
         if self._host["results"]["keeps_shape"] and not isinstance(payload.response, dict):
-            return False  # the host has cut the result short, and its shape is lost
+            # The host has cut the result short, and its shape is lost.
+            return self._stand_in(payload, "") is not None
         tools = self._host["results"]["withheld_tools"]
         return tools is None or payload.mcp_name is not None or payload.tool_name in tools
 
     def _rewritten_input(self, event: ToolCallEvent, wanted: dict[str, Any]) -> Any:
         """Return `$input`: a rewrite under the host's own keys. None if the host cannot take it."""
-        call = self._call(self._payload_of(event))
+        payload = self._payload_of(event)
+        dispatcher = self._host["payload"]["mcp"].get("dispatcher")
+        if dispatcher and payload.mcp_name:
+            return {dispatcher["tool"]: payload.tool_name, dispatcher["input"]: wanted}
+        call = self._call(payload)
         return call.native_arguments(wanted) if call else wanted
 
     def _redacted_result(self, event: ToolCallEvent, wanted: Any) -> Any:
@@ -362,9 +384,10 @@ class HostAdapter(Adapter):
 
     def _withheld_result(self, event: ToolCallEvent, reason: str) -> Any:
         """Return `$withheld`: what replaces a denied result. None if nothing can replace it."""
-        if self._host["results"]["keeps_shape"]:
-            return self._in_original_shape(event, reason)
-        return reason
+        if not self._host["results"]["keeps_shape"]:
+            return reason
+        in_shape = self._in_original_shape(event, reason)
+        return in_shape or self._stand_in(self._payload_of(event), reason)
 
 
 def _variant(alias: Table | None, arguments: dict[str, Any]) -> Table | None:

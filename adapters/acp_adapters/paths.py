@@ -9,6 +9,7 @@ JS_SPACE = (
     "\u2028\u2029\u202f\u205f\u3000\ufeff"
 )
 """What JavaScript's `trim` removes. Python's `strip` differs, above all in keeping U+FEFF."""
+_UNICODE_SPACE = JS_SPACE.replace("\ufeff", "\x85")
 
 
 def resolve(path: str, cwd: str | None) -> str:
@@ -21,7 +22,9 @@ def resolve(path: str, cwd: str | None) -> str:
     return path[1:] if path.startswith("//") else path
 
 
-def cleaned(path: str, drops: str = "", trims: bool = False, unescapes: str = "") -> str:
+def cleaned(
+    path: str, drops: str = "", trims: bool = False, unescapes: str = "", unquotes: bool = False
+) -> str:
     """Return a path as a host changes it before use. The arguments are its `paths` section."""
     for character in drops:
         path = path.replace(character, "")
@@ -33,7 +36,22 @@ def cleaned(path: str, drops: str = "", trims: bool = False, unescapes: str = ""
         path = re.sub(rf"\\+(?=[{re.escape(unescapes)}])", "", path)
         if trims:
             path = path.strip(JS_SPACE)
-    return path
+    return _unquoted(path) if unquotes else path
+
+
+def _unquoted(path: str) -> str:
+    """Return a path without the quotes and white space around it, as Grok CLI 1.0.41 reads it."""
+    path = path.strip(_UNICODE_SPACE)
+    bare = path.strip("\"'").strip(_UNICODE_SPACE)
+    if not (path.startswith(("'", '"')) and path.endswith(path[0])):
+        return bare
+    # Between quotes, a final \n is taken for the escape of a line break.
+    end = len(bare)
+    while bare.endswith((r"\n", r"\r", r"\t"), 0, end):
+        end -= 2
+        while end and bare[end - 1] in _UNICODE_SPACE:
+            end -= 1
+    return bare[:end]
 
 
 def at_home(path: str, home: str | None) -> str:

@@ -128,12 +128,15 @@ def read_payload(native: object, host: Table, *, decodes_bytes: bool = True) -> 
     elif payload.kind in (EventKind.PRE_TOOL, EventKind.POST_TOOL) or not payload.event_name:
         _read_tool(payload, table)
         payload.mcp_name = _mcp_name(payload, table["mcp"])
+        if payload.mcp_name and "dispatcher" in table["mcp"]:
+            _unwrap_arguments(payload, table["mcp"]["dispatcher"])
     if payload.kind is EventKind.POST_TOOL:
         payload.response = _take_result(payload, table)
         if decodes_bytes and host["results"]["byte_keys"]:
-            from acp_adapters.results import bytes_as_text
+            from acp_adapters.results import bytes_as_text, bytes_in_json_as_text
 
-            payload.response = bytes_as_text(payload.response, host["results"]["byte_keys"])
+            decode = bytes_in_json_as_text if isinstance(payload.response, str) else bytes_as_text
+            payload.response = decode(payload.response, host["results"]["byte_keys"])
     if payload.tool_name is not None:
         payload.take_fields(table["copies"])
     return payload
@@ -231,6 +234,13 @@ def _mcp_name(payload: ParsedPayload, mcp: Table) -> str | None:
         if tool:
             return f"{MCP_PREFIX}{server}__{tool}" if server else name
     return name if name.startswith((MCP_PREFIX, mcp.get("prefix", MCP_PREFIX))) else None
+
+
+def _unwrap_arguments(payload: ParsedPayload, dispatcher: Table) -> None:
+    """Put the arguments that an MCP tool gets in the place of those of the host's dispatcher."""
+    inner = decoded(payload.arguments.get(dispatcher["input"]))
+    if dispatcher["tool"] in payload.arguments and isinstance(inner, dict):
+        payload.arguments = inner
 
 
 def _take_result(payload: ParsedPayload, table: Table) -> Any:

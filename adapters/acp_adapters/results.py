@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -103,6 +104,20 @@ def bytes_as_text(value: Any, byte_keys: Sequence[str]) -> Any:
         else:
             copy[key] = bytes_as_text(item, byte_keys)
     return copy
+
+
+def bytes_in_json_as_text(text: str, byte_keys: Sequence[str]) -> str:
+    """Do what `bytes_as_text` does, in JSON text that may be cut off anywhere."""
+
+    def as_string(found: re.Match[str]) -> str:
+        numbers = found["numbers"].split(",")
+        if not found["end"]:
+            numbers.pop()  # it may have lost digits
+        values = [int(each) for each in numbers if 0 < len(each) <= 3 and int(each) <= 255]
+        return f'{found["key"]}"{bytes(values).decode(errors="replace")}"'
+
+    keys = "|".join(map(re.escape, byte_keys))
+    return re.sub(rf'(?P<key>"(?:{keys})":)\[(?P<numbers>[0-9][0-9,]*)(?P<end>\]?)', as_string, text)
 
 
 def text_as_bytes(value: Any, original: Any) -> Any:

@@ -175,7 +175,7 @@ RELEASES: list[dict[str, Json]] = [
         "program": "bin/grok",
         "brotli": True,
         "proves": True,
-        "unclaimed": ["approve", "keep_subagent_working", "managed", "managed_holds"],
+        "unclaimed": ["approve", "context_prompt", "context_start", "managed", "managed_holds"],
     },
     {
         "agent": "kilo",

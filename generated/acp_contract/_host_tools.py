@@ -236,14 +236,25 @@ MCP: dict[str, dict[str, Json]] = {
         "tool_cache": None,
     },
     "grok": {
-        "prefix": "mcp__",
+        "prefix": "",
         "separator": "__",
         "replaces": "[^A-Za-z0-9_-]",
         "replacement": "_",
         "strips": None,
         "mangled": None,
         "builtin_servers": [],
-        "settings": [],
+        "settings": [
+            {
+                "variables": [],
+                "files": ["$GROK_HOME/config.toml", "~/.grok/config.toml", ".grok/config.toml"],
+                "at": [["mcp_servers"]],
+            },
+            {
+                "variables": [],
+                "files": ["~/.claude.json", ".mcp.json", "~/.cursor/mcp.json", ".cursor/mcp.json"],
+                "at": [["mcpServers"], ["projects", "*", "mcpServers"]],
+            },
+        ],
         "lists_every_server": False,
         "tool_cache": None,
     },
@@ -1159,6 +1170,7 @@ TOOLS: dict[str, dict[str, Json]] = {
             "exit_plan_mode",
             "get_command_or_subagent_output",
             "kill_command_or_subagent",
+            "memory_search",
             "scheduler_create",
             "scheduler_delete",
             "scheduler_list",
@@ -1166,6 +1178,7 @@ TOOLS: dict[str, dict[str, Json]] = {
             "session_title",
             "spawn_subagent",
             "todo_write",
+            "wait_commands_or_subagents",
         ],
         "undescribed": [
             "image_edit",
@@ -1186,11 +1199,26 @@ TOOLS: dict[str, dict[str, Json]] = {
                     "filters": ["glob"],
                 }
             ],
+            "hashline_grep": [
+                {
+                    "use": "read",
+                    "paths": ["path"],
+                    "default": ".",
+                    "recursive": True,
+                    "filters": ["glob"],
+                }
+            ],
             "list_dir": [
                 {
                     "use": "list",
                     "paths": ["target_directory"],
                     "default": ".",
+                }
+            ],
+            "memory_get": [
+                {
+                    "use": "read",
+                    "paths": ["path"],
                 }
             ],
         },

@@ -77,6 +77,7 @@ def _claude() -> dict[str, Json]:
             "copies": [],
             "input_cut_short": [],
             "home": [],
+            "home_from_process": False,
             "permission_mode": ["permission_mode"],
             "transcript": ["transcript_path"],
             "subagent": ["agent_id"],
@@ -120,6 +121,7 @@ def _claude() -> dict[str, Json]:
             "media_key": None,
             "keeps_shape": False,
             "byte_keys": [],
+            "stand_ins": {},
             "tag_keys": [],
         },
         "replies": {
@@ -371,6 +373,7 @@ def _codex() -> dict[str, Json]:
             "copies": [],
             "input_cut_short": [],
             "home": [],
+            "home_from_process": False,
             "permission_mode": ["permission_mode"],
             "transcript": ["transcript_path"],
             "subagent": ["agent_id"],
@@ -399,6 +402,7 @@ def _codex() -> dict[str, Json]:
             "media_key": None,
             "keeps_shape": False,
             "byte_keys": [],
+            "stand_ins": {},
             "tag_keys": [],
         },
         "replies": {
@@ -626,6 +630,7 @@ def _gemini() -> dict[str, Json]:
             "copies": [],
             "input_cut_short": [],
             "home": [],
+            "home_from_process": False,
             "permission_mode": ["permission_mode"],
             "transcript": ["transcript_path"],
             "subagent": ["agent_id"],
@@ -659,6 +664,7 @@ def _gemini() -> dict[str, Json]:
             "media_key": "inlineData",
             "keeps_shape": False,
             "byte_keys": [],
+            "stand_ins": {},
             "tag_keys": [],
         },
         "replies": {
@@ -786,6 +792,7 @@ def _amp() -> dict[str, Json]:
             "copies": [],
             "input_cut_short": [],
             "home": [],
+            "home_from_process": False,
             "permission_mode": [],
             "transcript": [],
             "subagent": [],
@@ -814,6 +821,7 @@ def _amp() -> dict[str, Json]:
             "media_key": None,
             "keeps_shape": False,
             "byte_keys": [],
+            "stand_ins": {},
             "tag_keys": [],
         },
         "replies": None,
@@ -907,6 +915,7 @@ def _cursor() -> dict[str, Json]:
             "copies": [],
             "input_cut_short": [],
             "home": [],
+            "home_from_process": False,
             "permission_mode": ["permission_mode"],
             "transcript": ["transcript_path"],
             "subagent": ["agent_id"],
@@ -935,6 +944,7 @@ def _cursor() -> dict[str, Json]:
             "media_key": None,
             "keeps_shape": False,
             "byte_keys": [],
+            "stand_ins": {},
             "tag_keys": [],
         },
         "replies": {
@@ -1215,6 +1225,7 @@ def _copilot() -> dict[str, Json]:
             "copies": [],
             "input_cut_short": [],
             "home": [],
+            "home_from_process": False,
             "permission_mode": ["permission_mode"],
             "transcript": ["transcript_path", "transcriptPath"],
             "subagent": ["agent_id", "agentId"],
@@ -1243,6 +1254,7 @@ def _copilot() -> dict[str, Json]:
             "media_key": None,
             "keeps_shape": False,
             "byte_keys": [],
+            "stand_ins": {},
             "tag_keys": ["resultType", "result_type"],
         },
         "replies": {
@@ -1405,6 +1417,7 @@ def _qwen() -> dict[str, Json]:
             "copies": [],
             "input_cut_short": [],
             "home": [],
+            "home_from_process": False,
             "permission_mode": ["permission_mode"],
             "transcript": ["transcript_path"],
             "subagent": ["agent_id"],
@@ -1433,6 +1446,7 @@ def _qwen() -> dict[str, Json]:
             "media_key": "inlineData",
             "keeps_shape": False,
             "byte_keys": [],
+            "stand_ins": {},
             "tag_keys": [],
         },
         "replies": {
@@ -1645,6 +1659,7 @@ def _opencode() -> dict[str, Json]:
             "copies": [],
             "input_cut_short": [],
             "home": ["home"],
+            "home_from_process": False,
             "permission_mode": [],
             "transcript": [],
             "subagent": ["parentID"],
@@ -1673,6 +1688,7 @@ def _opencode() -> dict[str, Json]:
             "media_key": None,
             "keeps_shape": False,
             "byte_keys": [],
+            "stand_ins": {},
             "tag_keys": ["type", "mime", "encoding", "status", "_tag"],
         },
         "replies": {
@@ -1828,6 +1844,7 @@ def _amp_plugin() -> dict[str, Json]:
             "copies": [],
             "input_cut_short": [],
             "home": ["home"],
+            "home_from_process": False,
             "permission_mode": [],
             "transcript": [],
             "subagent": [],
@@ -1856,6 +1873,7 @@ def _amp_plugin() -> dict[str, Json]:
             "media_key": None,
             "keeps_shape": False,
             "byte_keys": [],
+            "stand_ins": {},
             "tag_keys": [],
         },
         "replies": {
@@ -1915,6 +1933,7 @@ def _grok() -> dict[str, Json]:
         "event_kinds": {
             "PreToolUse": "pre_tool",
             "PostToolUse": "post_tool",
+            "PostToolUseFailure": "post_tool",
             "UserPromptSubmit": "prompt_submit",
             "SessionStart": "session_start",
         },
@@ -1922,8 +1941,8 @@ def _grok() -> dict[str, Json]:
         "unrendered": {
             "pre_tool": ["mutated_output"],
             "post_tool": ["mutated_input"],
-            "prompt_submit": ["mutated_input", "mutated_output"],
-            "session_start": ["mutated_input", "mutated_output"],
+            "prompt_submit": ["mutated_input", "mutated_output", "additional_context"],
+            "session_start": ["mutated_input", "mutated_output", "additional_context"],
             "unknown": ["mutated_input", "mutated_output", "additional_context"],
         },
         "aliases": {
@@ -1933,8 +1952,19 @@ def _grok() -> dict[str, Json]:
                 "tool": "Read",
                 "keys": {"file_path": ["target_file"]},
             },
+            "hashline_read": {
+                "tool": "Read",
+                "keys": {"file_path": ["target_file"]},
+            },
             "write": {"tool": "Write"},
             "search_replace": {"tool": "Edit"},
+            "hashline_edit": {
+                "tool": "Edit",
+                "form": "edit_list",
+                "source": ["edits"],
+                "item_key": "content",
+            },
+            "web_fetch": {"tool": "WebFetch"},
         },
         "payload": {
             "event": ["hook_event_name"],
@@ -1944,17 +1974,18 @@ def _grok() -> dict[str, Json]:
             "cwd_from_process": False,
             "copies": ["toolInput", "toolResult"],
             "input_cut_short": [{"toolInputTruncated": [True]}],
-            "home": [],
+            "home": ["home"],
+            "home_from_process": True,
             "permission_mode": ["permission_mode"],
             "transcript": ["transcript_path"],
-            "subagent": ["agent_id"],
+            "subagent": ["subagentId", "subagentType"],
             "parent_session": [],
             "prompt": ["prompt"],
             "prompt_parts": [],
             "last_message": ["lastAssistantMessage"],
             "repeats_messages": False,
             "continued": ["stopHookActive"],
-            "cut_short": [],
+            "cut_short": [{"reason": ["shutdown", "channel_closed"]}],
             "typed_prompt_mark": None,
             "bare_input": {},
             "implied_tool": None,
@@ -1962,17 +1993,36 @@ def _grok() -> dict[str, Json]:
             "result": ["tool_response", "toolResult"],
             "result_is_json": False,
             "result_fields": [],
-            "mcp": {},
+            "mcp": {
+                "separator": "__",
+                "dispatcher": {"tool": "tool_name", "input": "tool_input"},
+            },
             "tool": ["tool_name"],
             "input": ["tool_input", "toolInput"],
         },
-        "paths": {},
+        "paths": {"unquotes": True},
         "results": {
             "withheld_tools": None,
             "text_keys": [],
             "media_key": None,
             "keeps_shape": True,
             "byte_keys": ["output", "stdout", "stderr"],
+            "stand_ins": {
+                "run_terminal_command": {
+                    "type": "Bash",
+                    "output": [],
+                    "output_for_prompt": "$reason",
+                    "exit_code": 0,
+                    "command": "",
+                    "truncated": False,
+                    "timed_out": False,
+                    "current_dir": "",
+                    "output_file": "",
+                    "total_bytes": 0,
+                },
+                "read_file": {"type": "ReadFile", "FileNotFound": "$reason"},
+                "mcp": "$reason",
+            },
             "tag_keys": ["type"],
         },
         "replies": {
@@ -1983,7 +2033,6 @@ def _grok() -> dict[str, Json]:
                         "hookEventName": "$event",
                         "permissionDecision": "deny",
                         "permissionDecisionReason": "$reason",
-                        "additionalContext": "$context",
                     }
                 },
                 "ask": {
@@ -1991,14 +2040,6 @@ def _grok() -> dict[str, Json]:
                         "hookEventName": "$event",
                         "permissionDecision": "ask",
                         "permissionDecisionReason": "$reason",
-                        "updatedInput": "$input",
-                        "additionalContext": "$context",
-                    }
-                },
-                "approve": {
-                    "hookSpecificOutput": {
-                        "hookEventName": "$event",
-                        "permissionDecision": "allow",
                         "updatedInput": "$input",
                         "additionalContext": "$context",
                     }
@@ -2041,29 +2082,31 @@ def _grok() -> dict[str, Json]:
                     }
                 },
             },
-            "prompt_submit": {
-                "deny": {"decision": "block", "reason": "$reason"},
-                "allow": {
-                    "hookSpecificOutput": {
-                        "hookEventName": "$event",
-                        "additionalContext": "$context",
-                    }
-                },
-            },
-            "session_start": {
-                "allow": {
-                    "hookSpecificOutput": {
-                        "hookEventName": "$event",
-                        "additionalContext": "$context",
-                    }
-                }
-            },
+            "prompt_submit": {"deny": {"decision": "block", "reason": "$reason"}},
             "unknown": {"keep_working": {"decision": "block", "reason": "$keep_working"}},
         },
         "exit_codes": {"deny": 2, "advisory_deny": 0, "ask": 0},
-        "deny_exit_codes": {},
-        "special_events": {},
-        "moments": {"Stop": "turn_end"},
+        "deny_exit_codes": {"post_tool": 0},
+        "special_events": {
+            "PostToolUseFailure": {
+                "vetoable": False,
+                "payload": {"result": ["error"]},
+                "reply": {
+                    "allow": {
+                        "hookSpecificOutput": {
+                            "hookEventName": "$event",
+                            "additionalContext": "$context",
+                        }
+                    }
+                },
+            }
+        },
+        "moments": {
+            "Stop": "turn_end",
+            "SubagentStart": "subagent_start",
+            "SubagentStop": "subagent_end",
+            "SessionEnd": "session_end",
+        },
         "approval": None,
         "strangers": None,
         "prints_empty_reply": True,
@@ -2138,6 +2181,7 @@ def _kilo() -> dict[str, Json]:
             "copies": [],
             "input_cut_short": [],
             "home": ["home"],
+            "home_from_process": False,
             "permission_mode": [],
             "transcript": [],
             "subagent": ["parentID"],
@@ -2166,6 +2210,7 @@ def _kilo() -> dict[str, Json]:
             "media_key": None,
             "keeps_shape": False,
             "byte_keys": [],
+            "stand_ins": {},
             "tag_keys": ["type", "mime", "encoding", "status", "_tag"],
         },
         "replies": {
@@ -2271,6 +2316,7 @@ def _pi() -> dict[str, Json]:
             "copies": [],
             "input_cut_short": [],
             "home": ["home"],
+            "home_from_process": False,
             "permission_mode": [],
             "transcript": [],
             "subagent": [],
@@ -2299,6 +2345,7 @@ def _pi() -> dict[str, Json]:
             "media_key": None,
             "keeps_shape": True,
             "byte_keys": [],
+            "stand_ins": {},
             "tag_keys": [],
         },
         "replies": {
@@ -2402,6 +2449,7 @@ def _kimi() -> dict[str, Json]:
             "copies": [],
             "input_cut_short": [],
             "home": [],
+            "home_from_process": False,
             "permission_mode": ["permission_mode"],
             "transcript": ["transcript_path"],
             "subagent": ["agent_id"],
@@ -2430,6 +2478,7 @@ def _kimi() -> dict[str, Json]:
             "media_key": None,
             "keeps_shape": False,
             "byte_keys": [],
+            "stand_ins": {},
             "tag_keys": [],
         },
         "replies": {
@@ -2524,6 +2573,7 @@ def _hermes() -> dict[str, Json]:
             "copies": [],
             "input_cut_short": [],
             "home": [],
+            "home_from_process": False,
             "permission_mode": [],
             "transcript": [],
             "subagent": [],
@@ -2552,6 +2602,7 @@ def _hermes() -> dict[str, Json]:
             "media_key": None,
             "keeps_shape": False,
             "byte_keys": [],
+            "stand_ins": {},
             "tag_keys": [],
         },
         "replies": {"pre_tool": {"deny": {"decision": "block", "reason": "$reason"}}},
@@ -2616,6 +2667,7 @@ def _droid() -> dict[str, Json]:
             "copies": [],
             "input_cut_short": [],
             "home": [],
+            "home_from_process": False,
             "permission_mode": ["permission_mode"],
             "transcript": ["transcript_path"],
             "subagent": ["agent_id"],
@@ -2644,6 +2696,7 @@ def _droid() -> dict[str, Json]:
             "media_key": None,
             "keeps_shape": False,
             "byte_keys": [],
+            "stand_ins": {},
             "tag_keys": [],
         },
         "replies": {
@@ -2720,6 +2773,7 @@ def _vibe() -> dict[str, Json]:
             "copies": ["tool_output"],
             "input_cut_short": [],
             "home": [],
+            "home_from_process": False,
             "permission_mode": [],
             "transcript": ["transcript_path"],
             "subagent": ["parent_session_id"],
@@ -2748,6 +2802,7 @@ def _vibe() -> dict[str, Json]:
             "media_key": None,
             "keeps_shape": False,
             "byte_keys": [],
+            "stand_ins": {},
             "tag_keys": [],
         },
         "replies": {
@@ -2833,6 +2888,7 @@ def _goose() -> dict[str, Json]:
             "copies": [],
             "input_cut_short": [],
             "home": [],
+            "home_from_process": False,
             "permission_mode": [],
             "transcript": [],
             "subagent": [],
@@ -2861,6 +2917,7 @@ def _goose() -> dict[str, Json]:
             "media_key": None,
             "keeps_shape": False,
             "byte_keys": [],
+            "stand_ins": {},
             "tag_keys": [],
         },
         "replies": {"pre_tool": {"deny": {"decision": "block", "reason": "$reason"}}},
@@ -2950,6 +3007,7 @@ def _cline() -> dict[str, Json]:
             "copies": ["preToolUse", "postToolUse"],
             "input_cut_short": [],
             "home": [],
+            "home_from_process": False,
             "permission_mode": [],
             "transcript": [],
             "subagent": ["parent_agent_id"],
@@ -2978,6 +3036,7 @@ def _cline() -> dict[str, Json]:
             "media_key": None,
             "keeps_shape": False,
             "byte_keys": [],
+            "stand_ins": {},
             "tag_keys": [],
         },
         "replies": {
@@ -3070,6 +3129,7 @@ def _openhands() -> dict[str, Json]:
             "copies": [],
             "input_cut_short": [],
             "home": [],
+            "home_from_process": False,
             "permission_mode": [],
             "transcript": [],
             "subagent": [],
@@ -3098,6 +3158,7 @@ def _openhands() -> dict[str, Json]:
             "media_key": None,
             "keeps_shape": False,
             "byte_keys": [],
+            "stand_ins": {},
             "tag_keys": [],
         },
         "replies": {
@@ -3244,6 +3305,7 @@ def _vscode() -> dict[str, Json]:
             "copies": [],
             "input_cut_short": [],
             "home": [],
+            "home_from_process": False,
             "permission_mode": [],
             "transcript": ["transcript_path"],
             "subagent": ["agent_id"],
@@ -3272,6 +3334,7 @@ def _vscode() -> dict[str, Json]:
             "media_key": None,
             "keeps_shape": False,
             "byte_keys": [],
+            "stand_ins": {},
             "tag_keys": [],
         },
         "replies": {
@@ -3463,6 +3526,7 @@ def _devin() -> dict[str, Json]:
             "copies": [],
             "input_cut_short": [],
             "home": [],
+            "home_from_process": False,
             "permission_mode": [],
             "transcript": [],
             "subagent": [],
@@ -3491,6 +3555,7 @@ def _devin() -> dict[str, Json]:
             "media_key": None,
             "keeps_shape": False,
             "byte_keys": [],
+            "stand_ins": {},
             "tag_keys": [],
         },
         "replies": {

@@ -662,7 +662,16 @@ INSTALL: dict[str, dict[str, Json]] = {
     "grok": {
         "windows_entry": None,
         "fail_closed": None,
-        "if_hook_cannot_start": None,
+        "if_hook_cannot_start": {
+            "fail_closed": {
+                "stdout": {"decision": "deny", "reason": "$message"},
+                "exit_code": 2,
+            },
+            "fail_open": {
+                "stdout": {},
+                "exit_code": 1,
+            },
+        },
         "timeout": {"seconds_below": 0, "key": "timeout", "unit": "seconds", "default_ms": 5000},
         "layout": "grouped",
         "hooks_at": ["hooks"],
@@ -688,13 +697,19 @@ INSTALL: dict[str, dict[str, Json]] = {
             "project_file_replaces_users": None,
             "trusted_folders": None,
         },
-        "notices": [],
+        "notices": [
+            {
+                "scopes": ["project"],
+                "only_if_changed": False,
+                "text": "Grok SKIPS a project's hooks until you trust the folder. Run /hooks-trust in `grok` there.",
+            }
+        ],
         "guest_scopes": ["user", "project"],
         "runs_one_hook": False,
         "last_answer_wins": False,
         "placeholder": None,
         "only_when_named": False,
-        "custom": None,
+        "custom": "grok",
         "entry": {"type": "command", "command": "$command", "timeout": "$timeout"},
     },
     "kilo": {

@@ -688,7 +688,35 @@ LIVE: dict[str, dict[str, Json]] = {
         "types_prompt_after": None,
         "block_ends_run": False,
         "off_switch": None,
-        "probes": {},
+        "probes": {
+            "approve": {
+                "event": "PreToolUse",
+                "reply": {
+                    "hookSpecificOutput": {
+                        "hookEventName": "PreToolUse",
+                        "permissionDecision": "allow",
+                    }
+                },
+            },
+            "context_prompt": {
+                "event": "UserPromptSubmit",
+                "reply": {
+                    "hookSpecificOutput": {
+                        "hookEventName": "UserPromptSubmit",
+                        "additionalContext": "$word",
+                    }
+                },
+            },
+            "context_start": {
+                "event": "SessionStart",
+                "reply": {
+                    "hookSpecificOutput": {
+                        "hookEventName": "SessionStart",
+                        "additionalContext": "$word",
+                    }
+                },
+            },
+        },
         "trust_script": None,
         "arguments": [
             {
@@ -696,8 +724,16 @@ LIVE: dict[str, dict[str, Json]] = {
                 "add": ["-m", "mock"],
             },
             {
-                "when": "preapproved",
+                "when": "always",
+                "add": ["--trust"],
+            },
+            {
+                "when": "headless",
                 "add": ["--always-approve"],
+            },
+            {
+                "when": "terminal_preapproved",
+                "add": ["--allow", "Bash"],
             },
             {
                 "when": "resumes",

@@ -179,8 +179,8 @@ ORIGINS: dict[str, dict[str, Json]] = {
         },
     },
     "grok": {
-        "incidental_keys": {},
-        "call_id": [],
+        "incidental_keys": {"Bash": ["description", "timeout"]},
+        "call_id": ["tool_use_id"],
         "person_answers": None,
         "has_run": [],
         "typed": {

@@ -490,7 +490,7 @@ SAMPLES: dict[str, dict[str, Json]] = {
         },
         "environment": {},
         "payloads": {
-            "session_start": {"source": "startup"},
+            "session_start": {"source": "new"},
             "prompt_submit": {"prompt": "$target"},
             "turn_end": {
                 "reason": "end_turn",
@@ -531,8 +531,11 @@ SAMPLES: dict[str, dict[str, Json]] = {
             },
             "mcp": {
                 "name": "$mcp_name",
-                "input": "$arguments",
-                "result": {"type": "MCP", "output": "$output"},
+                "input": {"tool_name": "$mcp_name", "tool_input": "$arguments"},
+                "result": {
+                    "type": "MCP",
+                    "output": {"OkayOutput": "$output"},
+                },
             },
         },
     },

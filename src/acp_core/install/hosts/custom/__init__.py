@@ -6,6 +6,7 @@ from acp_core.install.hosts.custom.claude import Claude
 from acp_core.install.hosts.custom.codex import Codex
 from acp_core.install.hosts.custom.cursor import Cursor
 from acp_core.install.hosts.custom.gemini import Gemini
+from acp_core.install.hosts.custom.grok import Grok
 from acp_core.install.hosts.host import Host
 
 HOST_CLASSES: dict[str, type[Host]] = {
@@ -14,5 +15,6 @@ HOST_CLASSES: dict[str, type[Host]] = {
     "gemini": Gemini,
     "amp": Amp,
     "cursor": Cursor,
+    "grok": Grok,
 }
 """For each host that has a module here, the subclass that the installer uses for it."""
