@@ -8,10 +8,12 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
+from acp_adapters.paths import cleaned
 from acp_adapters.payload import MCP_PREFIX
 from acp_adapters.values import same, strings_in
 from acp_contract import TOOL_INPUT_KEYS
 from acp_contract._host_tools import DEFAULT_TOOLS, TOOLS
+from acp_contract._hosts import DESCRIPTIONS
 from acp_contract._vocabulary import TARGET_LIST_KEYS
 from acp_core.effects.analysis import DELETE, LIST, READ, UNKNOWN, WRITE, Connection, Use
 from acp_core.effects.mcp import mcp_call_of
@@ -195,6 +197,8 @@ def _add_files(analysis: Analysis, event: ToolCallEvent, row: Table, arguments: 
     use = Use(row["use"], recursive="recursive" in row, partial="partial" in row)
     use.quiet, use.replaces = "quiet" in row, "replaces" in row
     texts = _texts(arguments, row.get("paths", ())) or _default_paths(row, arguments)
+    if event.tool not in TOOL_INPUT_KEYS:  # the adapter has done this for a tool with an alias
+        texts = _as_the_host_reads(texts, event.meta.agent)
     if "filters" in row:
         return add_search(analysis, use, tool_paths(texts), _texts(arguments, row["filters"]))
     if "patterns" in row:
@@ -210,6 +214,12 @@ def _add_files(analysis: Analysis, event: ToolCallEvent, row: Table, arguments: 
         for each in uses or [use]:
             is_added = each.kind == WRITE and text in added
             analysis.add(each.but(replaces=True) if is_added else each, tool_paths([text]))
+
+
+def _as_the_host_reads(paths: list[str], agent: str) -> list[str]:
+    """Return some paths, and with them what the host's `paths` section makes of each."""
+    changes = DESCRIPTIONS[agent]()["paths"] if agent in DESCRIPTIONS else {}
+    return list(dict.fromkeys([*paths, *(cleaned(path, **changes) or "." for path in paths)]))
 
 
 def _patches_of(event: ToolCallEvent) -> tuple[str, ...]:
