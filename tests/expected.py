@@ -103,6 +103,8 @@ class Reply:
     """The body of a deny, by fixture. It must have `fixtures.shell` and `fixtures.prompt`."""
     sole_gate: dict[str, dict]
     """The body of an allow when our hook is the only gate, by fixture."""
+    obeys_exit_2: bool = True
+    """Whether exit 2 blocks a call, with nothing on stdout."""
     prints_empty: bool = True
     """Whether a body with no key is printed. If not, stdout is empty."""
 

@@ -75,6 +75,15 @@ class Run:
         return "runs" if abstains or rewrites else "approved"
 
     @property
+    def blocks_unstarted(self):
+        """Whether the answer of an entry whose hook could not start blocks a call."""
+        reply = EXPECTED[self.agent].reply
+        if reply.obeys_exit_2:
+            return self.code == 2
+        is_a_deny = fits(self.body, reply.deny[SHELL[self.agent]])
+        return is_a_deny and self.code == blocking_exit(self.agent)
+
+    @property
     def blocks_a_prompt(self):
         if self.code != blocking_exit(self.agent, "prompt_submit"):
             return False

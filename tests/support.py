@@ -49,9 +49,10 @@ FOR_CLAUDES_HOOK = _fixtures_for("for_claudes_hook")
 
 PLUGINS = hosts_where(lambda host: host.settings.entry == "plugin")
 NOT_PLUGINS = hosts_where(lambda host: host.settings.entry != "plugin")
-SHELL_ENTRIES = hosts_where(lambda host: host.settings.entry in ("grouped", "flat"))
+SHELL_ENTRIES = hosts_where(lambda host: host.settings.entry in ("grouped", "flat", "tagged"))
 IN_JSON = hosts_where(lambda host: host.settings.user_file.endswith(".json"))
-SHARED_FILES = hosts_where(lambda host: host.settings.shared)
+# The JSON files that hold the user's settings too. test_round_trip.py has those in TOML and YAML.
+SHARED_FILES = [agent for agent in IN_JSON if EXPECTED[agent].settings.shared]
 ASKING = hosts_where(lambda host: host.effects.ask == "asks")
 # The hosts on which the model reads a result, whatever the guard says.
 LEAKING = hosts_where(lambda host: host.effects.redact != "redacted")
@@ -123,6 +124,12 @@ def with_response(agent, name, response):
     if expected.result_form == "json text":
         response = json.dumps(response)
     return with_value(payload, key, response)
+
+
+def hooks_in(agent, value):
+    """The part of a settings file's JSON that holds the events."""
+    key = EXPECTED[agent].settings.hooks_key
+    return value[key] if key else value
 
 
 def blocking_exit(agent, kind="pre_tool"):

@@ -68,7 +68,12 @@ MISTAKES = [
     ("claude", "custom: claude", "custom: clod", "custom: 'clod'"),
     ("claude", "Reason: $reason", 'Reason: "$reason\\n"', "replies.pre_tool.deny.hookSpecific"),
     ("claude", ", ~/.claude/settings.json]", "]", "settings.user: the last file"),
-    ("opencode", "\nevents:", "\nguest_of: {hosts: [claude], marks: [{has: [a]}]}\nevents:", "guest_of: only an"),
+    (
+        "opencode",
+        "\nevents:",
+        "\nguest_of: {hosts: [claude], marks: [{has: [a]}]}\nevents:",
+        "guest_of: only an",
+    ),
     ("opencode", "plugin: opencode.js", "plugin: opencod.js", "install.plugin: 'opencod.js'"),
     ("claude", "prompt: $target}", "prompt: $tool}", "samples.payloads.prompt_submit: $tool is"),
     ("claude", "    session_start: {source: startup}\n", "", "samples.payloads: no entry for"),

@@ -4,16 +4,18 @@ import json
 import re
 import subprocess
 import sys
+import tomllib
 import venv
 
 import pytest
+from ruamel.yaml import YAML
 
 import acp_contract
 import acp_core
 import acp_core.acs
 import acp_core.testing
 from tests.hooks import run
-from tests.support import EXPECTED, ROOT, SHELL_ENTRIES, blocks, every_host, shell
+from tests.support import EXPECTED, ROOT, SHELL_ENTRIES, blocks, every_host, hooks_in, shell
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 # A name may be added to this list, but never taken from it.
@@ -153,9 +155,13 @@ def test_the_warm_client_of_a_wheel_imports_next_to_nothing(installed, servers, 
 
 @pytest.mark.parametrize("agent", SHELL_ENTRIES)
 def test_the_settings_entry_in_the_docs_works(installed, agent):
-    (entry,) = blocks(f"docs/hosts/{agent}.md", "json")
-    (groups,) = json.loads(entry)["hooks"].values()
-    line = groups[0].get("hooks", groups)[0][EXPECTED[agent].settings.command_key]
+    settings = EXPECTED[agent].settings
+    language = settings.user_file.rpartition(".")[2]
+    (entry,) = blocks(f"docs/hosts/{agent}.md", language)
+    read = {"json": json.loads, "toml": tomllib.loads, "yaml": YAML(typ="safe").load}[language]
+    hooks = hooks_in(agent, read(entry))
+    (groups,) = [hooks] if settings.entry == "tagged" else hooks.values()
+    line = groups[0].get("hooks", groups)[0][settings.command_key]
     line = line.replace("/opt/acp/guard.py", "examples/command_guard.py")
     line = line.replace("/opt/acp", ".venv")
     for command, effect in (("ls", "runs"), ("rm -rf x", "blocked")):

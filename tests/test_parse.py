@@ -7,8 +7,6 @@ import pytest
 from acp_adapters.paths import resolve
 from acp_core import ToolCallEvent, Verdict, codex_adapter, create_codex_adapter, judge_event
 from tests.support import (
-    hosts_where,
-    shell_input,
     CASES,
     EXPECTED,
     PINNED,
@@ -20,9 +18,11 @@ from tests.support import (
     every_case,
     every_host,
     host_rows,
+    hosts_where,
     native,
     patch,
     shell,
+    shell_input,
     shell_tool,
 )
 

@@ -9,8 +9,17 @@ from jsonschema import Draft202012Validator
 from acp_adapters.paths import resolve
 from acp_core import TOOL_CALL_EVENT_SCHEMA, TOOL_INPUT_KEYS, Decision, Verdict, render_escalated
 from acp_core.runtime.stdio import Framer
-from tests.support import value_at
-from tests.support import CASES, EXPECTED, PINNED, call, every_case, every_host, patch, rewrite_in
+from tests.support import (
+    CASES,
+    EXPECTED,
+    PINNED,
+    call,
+    every_case,
+    every_host,
+    patch,
+    rewrite_in,
+    value_at,
+)
 
 settings.register_profile(
     "seeded",

@@ -51,7 +51,8 @@ def assert_stopped(verdict, why=""):
     assert PASSWORD not in verdict.reason
 
 
-TEXT_KEYS = "content file_text fact new_string new_str newString new_source".split()
+TEXT_KEYS = """content file_text fact new_string new_str newString new_source new_text newText after
+    code newCode""".split()
 WRITING = [
     key
     for key, case in CASES.items()

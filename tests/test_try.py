@@ -103,8 +103,14 @@ def test_a_made_up_payload_has_only_keys_and_tools_that_the_real_ones_have(agent
         and case["event"]["meta"]["native_event"] == parsed.meta.native_event
         and case["event"]["meta"].get("native_tool") == parsed.meta.native_tool
     ]
+    if not real and not EXPECTED[agent].fixtures.captured:  # documents do not show every pair
+        own = [case for (host, _), case in CASES.items() if host == agent]
+        assert parsed.meta.native_tool in [c["event"]["meta"].get("native_tool") for c in own]
+        real = [case["native"] for case in own]
     assert real
-    assert keys(payload) - {"session_id"} <= set().union(*map(keys, real))
+    assert keys(sample.stdin if EXPECTED[agent].payload.no_directory else payload) - {
+        "session_id"
+    } <= set().union(*map(keys, real))
 
 
 @every_case

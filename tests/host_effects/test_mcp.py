@@ -167,7 +167,8 @@ def test_reading_a_resource_is_a_call_of_its_server(call, told, agent, tool, arg
 @pytest.mark.parametrize("key", CASES, ids="/".join)
 def test_only_the_fixtures_of_mcp_calls_have_one(told, home, key):
     agent, name = key
-    configure(home, agent, ["demo"])
+    if agent in USER_FILES or agent == "codex":
+        configure(home, agent, ["demo"])
     found = told(ADAPTERS[agent].parse(CASES[key]["native"]))
     assert (found is not None) == ("mcp" in name.lower() or "demo" in name)
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from acp_core.install.jsonc import Document
 from tests.install.conftest import without_canaries
-from tests.support import NOT_PLUGINS
+from tests.support import IN_JSON
 
 pytestmark = without_canaries
 every_line_ending = pytest.mark.parametrize("newline", ["\n", "\r\n"])
@@ -24,7 +24,7 @@ def commented(text, newline):
     return newline.join([*rows, ""])
 
 
-@pytest.mark.parametrize("agent", NOT_PLUGINS)
+@pytest.mark.parametrize("agent", IN_JSON)
 @every_line_ending
 def test_a_comment_on_every_line_survives_a_reinstall_and_an_uninstall(box, agent, newline):
     box.install(agent, "--record")

@@ -1,13 +1,14 @@
 """Each fault is caused, and seen reported."""
 
 import json
+import re
 import shutil
 
 import pytest
 
 from tests.hooks import SCRIPTS
 from tests.install.conftest import GUARD, SCOPES, without_canaries
-from tests.support import EXPECTED, every_host, host_rows, hosts_where, on_hosts
+from tests.support import EXPECTED, every_host, hooks_in, host_rows, hosts_where, on_hosts
 
 BROKEN_GUARDS = {
     "missing": (None, "No such file"),
@@ -38,7 +39,7 @@ def assert_only(box, code, text):
 def pre_tool(agent, value):
     """Return our entry for a shell command, from the JSON of a settings file."""
     settings = EXPECTED[agent].settings
-    first = value["hooks"][settings.events[0]][0]
+    first = hooks_in(agent, value)[settings.events[0]][0]
     return first["hooks"][0] if settings.entry == "grouped" else first
 
 
@@ -274,7 +275,10 @@ def test_a_codex_too_old_for_its_pin(box):
 def test_a_timeout_that_is_too_short(box, agent, timeout):
     box.install(agent)
     (key,) = EXPECTED[agent].settings.timeout
-    box.edit(agent, lambda value: pre_tool(agent, value).update({key: timeout}))
+    file = box.file(agent)
+    file.write_text(
+        re.sub(rf'(\b{key}"?(?::| =) )\d+', rf"\g<1>{timeout}", file.read_text(), count=1)
+    )
     assert_only(box, "timeout", "would give up first")
 
 

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from acp_adapters import samples
 from acp_core.install import lines
 from tests.hooks import SCRIPTS, run
-from tests.install.conftest import GUARD, without_canaries
+from tests.install.conftest import GUARD, SCOPES, without_canaries
 from tests.support import (
     EXPECTED,
     NOT_PLUGINS,
@@ -117,7 +117,7 @@ def test_a_deletion_blocks_tools_says_what_to_do_and_wedges_no_prompt(box, agent
         assert box.fire(agent, "deny", prompt=True).blocks_a_prompt
     shutil.rmtree(environment) if gone == "env" else next(box.top.rglob(gone)).unlink()
     result = box.fire(agent, "ls")
-    assert result.effect == "blocked" if gone == "guard.py" else result.code == 2
+    assert result.effect == "blocked" if gone == "guard.py" else result.blocks_unstarted
     assert "acp install" in result.stderr
     assert ("acp uninstall" if gone == "guard.py" else str(box.file(agent))) in result.stderr
     if agent in PROMPT:
@@ -133,7 +133,7 @@ def test_fail_open_opts_out(box, agent):
     assert box.fire(agent, "deny").code == EXPECTED[agent].settings.cannot_start_exit
 
 
-@every_shell_entry
+@pytest.mark.parametrize("agent", [each for each in NOT_PLUGINS if (each, "project") in SCOPES])
 def test_a_project_entry_is_fit_to_commit(box, agent):
     (box.project / ".git").mkdir()
     box.write(box.project / "tools/guard.py", GUARD)
@@ -154,7 +154,7 @@ def test_a_project_entry_is_fit_to_commit(box, agent):
     env = {"PATH": str(SCRIPTS), "PYTHONPATH": str(box.project)}
     assert box.fire(agent, "deny", scope="project", env=env, cwd=cwd).stderr == "WHY\n"
     missing = box.fire(agent, "ls", scope="project", cwd=cwd)
-    assert (missing.code, "pipx install" in missing.stderr) == (2, True)
+    assert (missing.blocks_unstarted, "pipx install" in missing.stderr) == (True, True)
 
 
 def test_a_project_entry_follows_claude_out_of_the_project(box):

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.install.conftest import SCOPES, without_canaries
-from tests.support import EXPECTED, PLUGINS, SHELL_ENTRIES
+from tests.support import PLUGINS, SHELL_ENTRIES, hosts_where
 
 
 @without_canaries
@@ -20,7 +20,9 @@ def test_a_shell_entry_names_its_file_and_a_remedy(box, agent, scope):
 
 
 @without_canaries
-@pytest.mark.parametrize("agent", [agent for agent in EXPECTED if agent not in SHELL_ENTRIES])
+@pytest.mark.parametrize(
+    "agent", hosts_where(lambda host: host.settings.entry in ("plugin", "delegate"))
+)
 def test_a_file_that_no_host_shows_gives_the_way_out(box, agent):
     box.install(agent)
     file = box.file(agent) if agent in PLUGINS else box.file(agent).with_name("acp-hook")

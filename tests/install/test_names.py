@@ -15,7 +15,7 @@ from tests.install.test_released import FILES, assert_is_as_before_the_release, 
 from tests.servers import Servers, eventually
 from tests.support import EXPECTED, shell
 
-SHARING = [(agent, scope) for agent, scope in SCOPES if agent != "amp"]
+SHARING = [(agent, scope) for agent, scope in SCOPES if agent not in ("amp", "cline")]
 NAMES = ("default", "one", "one-more")
 
 

@@ -14,7 +14,7 @@ import pytest
 
 from acp_core.install import SetupError, files, servers
 from tests.install.conftest import without_canaries
-from tests.support import EXPECTED, PLUGINS, every_host
+from tests.support import IN_JSON, every_host
 
 ORIGINAL = '{\n  "theme": "dark"\n}\n'
 
@@ -81,8 +81,8 @@ def test_in_a_read_only_folder_a_file_of_ours_is_emptied(box, agent):
     refuse(box, Path, "unlink", errno.EACCES)
     printed = box.acp("uninstall").output
     assert "emptied, not deleted: Permission denied" in printed
-    assert ("The launcher stays" in printed) == (EXPECTED[agent].settings.entry == "delegate")
-    assert box.file(agent).read_text() == ("" if agent in PLUGINS else "{}\n")
+    assert ("The launcher stays" in printed) == (agent in ("amp", "goose", "cline"))
+    assert box.file(agent).read_text() == ("{}\n" if agent in IN_JSON else "")
 
 
 @pytest.mark.parametrize("damaged", ["acp", "backups", "original"])

@@ -18,6 +18,7 @@ from tests.support import (
     PLUGINS,
     SHARED_FILES,
     every_host,
+    hooks_in,
     host_rows,
     hosts_where,
 )
@@ -47,7 +48,8 @@ def with_their_hooks(agent):
     if settings.entry == "delegate":
         return {"amp.permissions": [RULE]}
     hook = {"matcher": "Bash", "hooks": [THEIRS]} if settings.entry == "grouped" else THEIRS
-    return {**settings.required, "hooks": {settings.events[0]: [hook]}}
+    hooks = {settings.events[0]: [hook]}
+    return {**settings.required, **({settings.hooks_key: hooks} if settings.hooks_key else hooks)}
 
 
 def is_subsequence(small, large):
@@ -86,7 +88,7 @@ def test_other_hooks_and_later_edits_survive(box, agent, has_backup):
     text = file.read_text()
     box.install(agent)
     value, settings = json.loads(file.read_bytes()), EXPECTED[agent].settings
-    _, ours = value.get("amp.permissions") or value["hooks"][settings.events[0]]
+    _, ours = value.get("amp.permissions") or hooks_in(agent, value)[settings.events[0]]
     assert "acp-hook" in json.dumps(ours)
     file.write_text(file.read_text().replace("{", "{ // later", 1))
     if not has_backup:

@@ -48,7 +48,7 @@ def test_a_deletion_blocks_tools_and_wedges_no_prompt(box, servers, agent, gone)
     assert answered(servers, lambda: box.fire(agent, "ls")).effect == "runs"
     next(box.top.rglob(gone)).unlink()
     result = box.fire(agent, "ls")
-    assert (result.code, "acp install" in result.stderr) == (2, True)
+    assert (result.blocks_unstarted, "acp install" in result.stderr) == (True, True)
     assert agent not in PROMPT or box.fire(agent, "hello", prompt=True).code == 1
     assert "cannot-start" in {finding["code"] for finding in box.doctor()["findings"]}
 

@@ -341,7 +341,8 @@ def test_every_file_that_the_installer_writes_is_protected_and_may_be_read(
     world, monkeypatch, agent
 ):
     settings, talk = SETTINGS[agent], world.talk()
-    files = [settings["project"], *settings.get("guarded", ())]
+    files = [*settings.get("guarded", ())]
+    files += [settings["project"]] if "project" in settings else []
     files += [path for path in settings.get("managed", {}).values() if path[0] == "/"]
     for template in settings["user"]:
         start, slash, rest = template.partition("/")

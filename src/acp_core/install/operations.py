@@ -107,17 +107,22 @@ def _install_in(place: Place, setup: Setup, machine: Machine, dry_run: bool) -> 
 
 
 def _found_agents(scope: str, machine: Machine) -> tuple[list[str], list[str]]:
-    """Return the agents to install for, and a warning for each one that is passed over."""
-    chosen, warnings = [], []
+    """Return the agents to install for, and warnings about those that are passed over."""
+    chosen, warnings, without_scope = [], [], []
     for agent in AGENT_IDS:
         host = host_for(agent)
+        if scope != "managed" and not machine.has(agent):
+            continue
         if not has_scope(agent, scope):
-            warnings.append(f"{host.name} has no {scope} settings that can hold a hook.")
-        elif scope == "managed" or machine.has(agent):
-            if host.only_when_named:
-                warnings.append(f"{host.name} is installed only when named: --agent {agent}")
-            else:
-                chosen.append(agent)
+            without_scope.append(host.name)
+        elif host.only_when_named:
+            warnings.append(f"{host.name} is installed only when named: --agent {agent}")
+        else:
+            chosen.append(agent)
+    if without_scope:
+        verb = "has" if len(without_scope) == 1 else "have"
+        names = ", ".join(without_scope)
+        warnings.append(f"{names} {verb} no {scope} settings that can hold a hook.")
     if not chosen:
         raise SetupError(" ".join(["No agent was found. Name one with --agent.", *warnings]))
     return chosen, warnings
