@@ -93,7 +93,7 @@ def test_a_host_inherits_only_the_sections_that_it_names():
     assert not qwen["promptless_modes"]
     # A key of its own replaces the inherited key as a whole, and null removes that.
     assert claude["replies"]["pre_tool"].keys() > qwen["replies"]["pre_tool"].keys()
-    assert list(qwen["special_events"]) == ["PermissionRequest", "PostToolUseFailure"]
+    assert list(qwen["special_events"]) == ["PermissionRequest", "PostToolUseFailure", "Stop"]
 
 
 @every_host
