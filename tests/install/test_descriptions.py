@@ -37,7 +37,8 @@ FILES = {
 
 
 def example_in(page):
-    (block,) = re.findall(r"```yaml\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+    """Return the first YAML block of a page."""
+    block = re.findall(r"```yaml\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)[0]
     return YAML(typ="safe").load(block)
 
 
@@ -136,8 +137,8 @@ def test_a_timeout_with_no_unit_is_refused():
 
 
 def test_a_file_in_a_format_that_cannot_be_edited_is_refused():
-    with pytest.raises(InvalidContractError, match=re.escape("the format of ~/.example/a.yaml")):
-        prepared_install(MINIMAL, user=["~/.example/a.yaml"])
+    with pytest.raises(InvalidContractError, match=re.escape("the format of ~/.example/a.ini")):
+        prepared_install(MINIMAL, user=["~/.example/a.ini"])
 
 
 def test_a_key_that_a_toml_file_cannot_take_is_refused():
