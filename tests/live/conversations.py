@@ -25,6 +25,7 @@ if event.meta.moment in {list(GO_ON)!r} and not event.meta.continuations:
 if {REFUSED!r} in event.input.get("prompt", ""):
     open(os.path.expanduser("~/refused"), "a").close()
     return Verdict.deny({WORD!r})
+if {SUBTASK!r} in event.input.get("prompt", ""): return Verdict.allow()  # not the user's
 if event.event in ("prompt_submit", "session_start") or f"context_{{event.event}}" in text:
     return Verdict.allow(additional_context=f"acp_context_of_{{event.event}}")
 mcp = event.effects and event.effects.mcp

@@ -47,6 +47,7 @@ class Everyday:
         scene.guard(USERS_GUARD, "--lifecycle")
         calls = touches(scene, "open", "other")
         if self._release in WITH_PROJECT_ENTRIES:
+            scene.run(["git", "init"])  # Grok loads a project's hooks only in a repository
             scene.guard(DENY, "--scope=project", at=scene.project)
             calls["blocked"] = touch(scene, "blocked")
         calls["variables"] = scene.driver.shell("env > variables")
@@ -138,4 +139,4 @@ def test_a_command_has_the_agents_variables(shared, release):
     assert conversation.ran("variables")
     lines = (conversation.scene.project / "variables").read_text().splitlines()
     names = {line.partition("=")[0] for line in lines if not line.endswith("=")}
-    assert set(SETTINGS[BY_ID[release]["agent"]]["agent_variables"]) <= names
+    assert set(SETTINGS[BY_ID[release]["agent"]].get("agent_variables", ())) <= names
