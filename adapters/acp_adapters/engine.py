@@ -367,11 +367,14 @@ class HostAdapter(Adapter):
     def _rewritten_input(self, event: ToolCallEvent, wanted: dict[str, Any]) -> Any:
         """Return `$input`: a rewrite under the host's own keys. None if the host cannot take it."""
         payload = self._payload_of(event)
-        dispatcher = self._host["payload"]["mcp"].get("dispatcher")
-        if dispatcher and payload.mcp_name:
+        dispatcher = self._host["payload"]["mcp"].get("dispatcher", {})
+        if "tool" in dispatcher and payload.mcp_name:
             return {dispatcher["tool"]: payload.tool_name, dispatcher["input"]: wanted}
         call = self._call(payload)
-        return call.native_arguments(wanted) if call else wanted
+        arguments = call.native_arguments(wanted) if call else wanted
+        if arguments is not None and self._host["merges_rewrites"]:
+            return None if payload.arguments.keys() - arguments.keys() else arguments
+        return arguments
 
     def _redacted_result(self, event: ToolCallEvent, wanted: Any) -> Any:
         """Return `$output`: a redaction in the host's shape. None if the host cannot take it."""

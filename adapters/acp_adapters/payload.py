@@ -128,7 +128,7 @@ def read_payload(native: object, host: Table, *, decodes_bytes: bool = True) -> 
     elif payload.kind in (EventKind.PRE_TOOL, EventKind.POST_TOOL) or not payload.event_name:
         _read_tool(payload, table)
         payload.mcp_name = _mcp_name(payload, table["mcp"])
-        if payload.mcp_name and "dispatcher" in table["mcp"]:
+        if "dispatcher" in table["mcp"]:
             _unwrap_arguments(payload, table["mcp"]["dispatcher"])
     if payload.kind is EventKind.POST_TOOL:
         payload.response = _take_result(payload, table)
@@ -239,7 +239,11 @@ def _mcp_name(payload: ParsedPayload, mcp: Table) -> str | None:
 def _unwrap_arguments(payload: ParsedPayload, dispatcher: Table) -> None:
     """Put the arguments that an MCP tool gets in the place of those of the host's dispatcher."""
     inner = decoded(payload.arguments.get(dispatcher["input"]))
-    if dispatcher["tool"] in payload.arguments and isinstance(inner, dict):
+    if "when" in dispatcher:
+        is_wrapped = ParsedPayload(payload.arguments).fits(dispatcher["when"])
+    else:
+        is_wrapped = payload.mcp_name is not None and dispatcher["tool"] in payload.arguments
+    if is_wrapped and isinstance(inner, dict):
         payload.arguments = inner
 
 

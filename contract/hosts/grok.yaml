@@ -163,7 +163,6 @@ settings:
   own_file: true
   agent_variables: [GROK_AGENT]
   user: [$GROK_HOME/hooks/acp-hook.json, ~/.grok/hooks/acp-hook.json]
-  folder: [$GROK_HOME, ~/.grok]
   project: .grok/hooks/acp-hook.json
   project_variable: GROK_WORKSPACE_ROOT
   guarded:
@@ -201,7 +200,9 @@ install:
   guest_scopes: [user, project]
   notices:
     - scopes: [project]
-      text: Grok SKIPS a project's hooks until you trust the folder. Run /hooks-trust in `grok` there.
+      text: >-
+        Grok SKIPS a project's hooks unless it is a git repository that you trust. Run /hooks-trust
+        in `grok` there.
 
 live:
   mcp_server: |
@@ -261,7 +262,7 @@ limits:
     command keep the original.
   - Under `--always-approve` Grok would run a call that a hook asks about, so an ask is a deny.
   - An MCP call can take its arguments from a file. The hook sees the arguments, and no read.
-  - A project's hooks run only in a folder that the user trusts.
+  - A project's hooks run only in a git repository that the user trusts.
   - >-
     Grok's documents describe enforced hooks in `/etc/grok/requirements.toml`. `acp install` does
     not write them, and they were not tried.

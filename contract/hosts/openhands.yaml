@@ -5,14 +5,15 @@ releases:
   - {registry: pypi, package: openhands, version: 1.16.0, python: "3.12", without: [func-timeout]}
 integration_mode: external_hook
 native_ask_tier: false
-coverage: {builtin: covered, mcp: covered, subagent: covered, resumed: covered}
+coverage: {builtin: covered, mcp: covered, subagent: uncovered, resumed: covered}
 
 events:
   pre_tool: {names: [PreToolUse], vetoable: true}
   post_tool: {names: [PostToolUse], vetoable: false}
   prompt_submit: {names: [UserPromptSubmit], vetoable: true}
+  session_start: {names: [SessionStart]}
 
-moments: {Stop: turn_end}
+moments: {Stop: turn_end, SessionEnd: session_end}
 
 aliases:
   terminal: {tool: Bash}
@@ -25,6 +26,19 @@ aliases:
 
 tools:
   inert: [finish, task_tracker, think]
+  undescribed: [invoke_skill] # a skill can hold commands
+  does:
+    # No hook sees what a subagent does.
+    task: &subagent [{opaque: code}]
+    delegate: *subagent
+
+mcp:
+  prefix: ""
+  separator: _
+  mangled: ^[^_]*$ # the tools of a lone server have no prefix
+  settings:
+    - files: [$OPENHANDS_PERSISTENCE_DIR/mcp.json, ~/.openhands/mcp.json]
+      at: [[mcpServers]]
 
 payload:
   event: [event_type]
@@ -34,16 +48,23 @@ payload:
   tool: [tool_name]
   input: [tool_input]
   result: [tool_response]
+  mcp: {dispatcher: {input: data, when: {kind: [MCPToolAction]}}}
+
+results: {tag_keys: [kind]}
 
 replies:
   pre_tool:
     deny: &deny {decision: deny, reason: $reason}
   prompt_submit:
     deny: *deny
+    allow: {additionalContext: $context}
+  unknown:
+    keep_working: {decision: deny, reason: $keep_working}
 
 samples:
   common: {session_id: $session, event_type: $event, working_dir: $cwd, metadata: {}}
   payloads:
+    session_start: {}
     prompt_submit: {message: $target}
     turn_end: {}
     pre_tool: &call {tool_name: $tool, tool_input: $input}
@@ -53,21 +74,37 @@ samples:
     read: {name: file_editor, input: {command: view, path: $path}}
     write: {name: file_editor, input: {command: create, path: $path, file_text: $content}}
     fetch: *shell
-    mcp: {name: $mcp_name, input: $arguments}
+    mcp: {name: $mcp_name, input: {data: $arguments, kind: MCPToolAction}}
 
 effects:
   pre_tool: &blocks
     - {effect: blocked, stdout: {decision: deny, reason: $text}}
     - {effect: blocked, exit_code: 2, stderr: $text}
   prompt_submit: *blocks
+  turn_end:
+    - {effect: continues, stdout: {decision: deny, reason: $text}}
 
 settings:
   program: openhands
   user: [~/.openhands/hooks.json]
   project: .openhands/hooks.json
-  guarded: [.openhands/mcp.json]
-  lifecycle: [Stop]
-  register: [PreToolUse, PostToolUse, UserPromptSubmit]
+  project_variable: OPENHANDS_PROJECT_DIR
+  guarded: [.openhands/mcp.json, .openhands/agent_settings.json]
+  runs_code_from:
+    - folders: [.openhands/agents, .agents/agents]
+      keys: [hooks, mcp_servers]
+    - folders: [.openhands/skills, .openhands/microagents, .agents/skills]
+      keys: [mcp_tools]
+      patterns: ['(?<![\w`])!\\?`']
+  instructions:
+    - AGENTS.md
+    - .openhands/skills
+    - .openhands/microagents
+    - .openhands/agents
+    - .agents/skills
+    - .agents/agents
+  lifecycle: [Stop, SessionEnd]
+  register: [PreToolUse, PostToolUse, UserPromptSubmit, SessionStart]
   example: |
     {"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "timeout": 30,
       "command": "/opt/acp/bin/acp-openhands-hook --judge /opt/acp/guard.py --fail-closed --event PreToolUse"}]}]}}
@@ -82,6 +119,10 @@ install:
     project_file_replaces_users:
       problem: OpenHands loads $file in the place of the user's hooks.
       fix: Run `acp install --agent openhands --scope project`, or delete that file.
+  notices:
+    - text: >-
+        OpenHands runs NO hook for what a subagent does. To keep every call judged, have your guard
+        deny the tool `task`.
 
 live:
   files:
@@ -109,6 +150,9 @@ live:
       - {tool: task, input: {prompt: $prompt, subagent_type: bash-runner, security_risk: LOW}}
   off_switch: {file: .openhands/hooks.json, content: {hooks: {}}}
   dialog: Confirm 1 action(s)?
+  probes:
+    context_result: {event: PostToolUse, reply: {additionalContext: $word}}
+    withhold: {event: PostToolUse, reply: {decision: deny, reason: $word}}
 
 limits:
   - Only a deny has an effect. An ask or a rewrite is a deny, and a result cannot be changed.

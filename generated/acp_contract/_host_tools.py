@@ -307,14 +307,24 @@ MCP: dict[str, dict[str, Json]] = {
         "tool_cache": None,
     },
     "droid": {
-        "prefix": "mcp__",
-        "separator": "__",
+        "prefix": "",
+        "separator": "___",
         "replaces": "[^A-Za-z0-9_-]",
         "replacement": "_",
         "strips": None,
         "mangled": None,
         "builtin_servers": [],
-        "settings": [],
+        "settings": [
+            {
+                "variables": [],
+                "files": [
+                    "$FACTORY_HOME_OVERRIDE/.factory/mcp.json",
+                    "~/.factory/mcp.json",
+                    ".factory/mcp.json",
+                ],
+                "at": [["mcpServers"]],
+            }
+        ],
         "lists_every_server": False,
         "tool_cache": None,
     },
@@ -355,14 +365,20 @@ MCP: dict[str, dict[str, Json]] = {
         "tool_cache": None,
     },
     "openhands": {
-        "prefix": "mcp__",
-        "separator": "__",
+        "prefix": "",
+        "separator": "_",
         "replaces": "[^A-Za-z0-9_-]",
         "replacement": "_",
         "strips": None,
-        "mangled": None,
+        "mangled": "^[^_]*$",
         "builtin_servers": [],
-        "settings": [],
+        "settings": [
+            {
+                "variables": [],
+                "files": ["$OPENHANDS_PERSISTENCE_DIR/mcp.json", "~/.openhands/mcp.json"],
+                "at": [["mcpServers"]],
+            }
+        ],
         "lists_every_server": False,
         "tool_cache": None,
     },
@@ -1326,17 +1342,43 @@ TOOLS: dict[str, dict[str, Json]] = {
     "droid": {
         "windows_shells": ["bash", "powershell"],
         "keys_unverified": False,
-        "inert": ["Skill", "Task", "TaskOutput", "TaskStop", "ToolSearch"],
-        "undescribed": ["ConnectorSearch", "GenerateImage"],
+        "inert": [
+            "AskUser",
+            "ExitSpecMode",
+            "Skill",
+            "Task",
+            "TaskOutput",
+            "TaskStop",
+            "TodoWrite",
+            "ToolSearch",
+            "WaitForScript",
+        ],
+        "undescribed": [
+            "ConnectorSearch",
+            "GenerateDroid",
+            "GenerateImage",
+            "Script",
+            "StageSettingsChanges",
+        ],
         "does": {
             "Grep": [
                 {
+                    "when": {"output_mode": [None, "file_paths"]},
                     "use": "read",
                     "paths": ["path"],
                     "default": ".",
                     "recursive": True,
                     "filters": ["glob_pattern"],
-                }
+                    "quiet": True,
+                },
+                {
+                    "unless": {"output_mode": [None, "file_paths"]},
+                    "use": "read",
+                    "paths": ["path"],
+                    "default": ".",
+                    "recursive": True,
+                    "filters": ["glob_pattern"],
+                },
             ],
             "Glob": [
                 {
@@ -1398,8 +1440,11 @@ TOOLS: dict[str, dict[str, Json]] = {
         "windows_shells": ["bash", "powershell"],
         "keys_unverified": False,
         "inert": ["finish", "task_tracker", "think"],
-        "undescribed": [],
-        "does": {},
+        "undescribed": ["invoke_skill"],
+        "does": {
+            "task": [{"opaque": "code"}],
+            "delegate": [{"opaque": "code"}],
+        },
     },
     "vscode": {
         "windows_shells": ["powershell", "bash"],

@@ -2634,16 +2634,26 @@ def _droid() -> dict[str, Json]:
             "builtin": "covered",
             "mcp": "covered",
             "subagent": "covered",
-            "resumed": "covered",
+            "resumed": "unknown",
         },
-        "main_events": {"pre_tool": "PreToolUse", "post_tool": "PostToolUse"},
-        "event_kinds": {"PreToolUse": "pre_tool", "PostToolUse": "post_tool"},
-        "vetoable_kinds": ["pre_tool"],
+        "main_events": {
+            "pre_tool": "PreToolUse",
+            "post_tool": "PostToolUse",
+            "prompt_submit": "UserPromptSubmit",
+            "session_start": "SessionStart",
+        },
+        "event_kinds": {
+            "PreToolUse": "pre_tool",
+            "PostToolUse": "post_tool",
+            "UserPromptSubmit": "prompt_submit",
+            "SessionStart": "session_start",
+        },
+        "vetoable_kinds": ["pre_tool", "prompt_submit"],
         "unrendered": {
             "pre_tool": ["mutated_output", "additional_context"],
             "post_tool": ["mutated_input", "mutated_output"],
-            "prompt_submit": ["mutated_input", "mutated_output", "additional_context"],
-            "session_start": ["mutated_input", "mutated_output", "additional_context"],
+            "prompt_submit": ["mutated_input", "mutated_output"],
+            "session_start": ["mutated_input", "mutated_output"],
             "unknown": ["mutated_input", "mutated_output", "additional_context"],
         },
         "aliases": {
@@ -2657,6 +2667,12 @@ def _droid() -> dict[str, Json]:
                     "new_string": ["new_str"],
                 },
             },
+            "ApplyPatch": {
+                "tool": "Edit",
+                "form": "patch",
+                "source": ["input"],
+            },
+            "FetchUrl": {"tool": "WebFetch"},
         },
         "payload": {
             "event": ["hook_event_name"],
@@ -2670,11 +2686,11 @@ def _droid() -> dict[str, Json]:
             "home_from_process": False,
             "permission_mode": ["permission_mode"],
             "transcript": ["transcript_path"],
-            "subagent": ["agent_id"],
+            "subagent": [],
             "parent_session": [],
             "prompt": ["prompt"],
             "prompt_parts": [],
-            "last_message": ["last_assistant_message"],
+            "last_message": ["task_result"],
             "repeats_messages": False,
             "continued": ["stop_hook_active"],
             "cut_short": [],
@@ -2717,14 +2733,37 @@ def _droid() -> dict[str, Json]:
                     "hookSpecificOutput": {
                         "hookEventName": "$event",
                         "additionalContext": "$context",
+                    },
+                    "systemMessage": "$message",
+                }
+            },
+            "prompt_submit": {
+                "deny": {"continue": False, "stopReason": "$reason"},
+                "allow": {
+                    "hookSpecificOutput": {
+                        "hookEventName": "$event",
+                        "additionalContext": "$context",
+                    }
+                },
+            },
+            "session_start": {
+                "allow": {
+                    "hookSpecificOutput": {
+                        "hookEventName": "$event",
+                        "additionalContext": "$context",
                     }
                 }
             },
+            "unknown": {"keep_working": {"decision": "block", "reason": "$keep_working"}},
         },
         "exit_codes": {"deny": 2, "advisory_deny": 0, "ask": 0},
         "deny_exit_codes": {},
-        "special_events": {},
-        "moments": {"Stop": "turn_end"},
+        "special_events": {"SubagentStop": {"reply": {"allow": {}}}},
+        "moments": {
+            "Stop": "turn_end",
+            "SubagentStop": "subagent_end",
+            "SessionEnd": "session_end",
+        },
         "approval": None,
         "strangers": None,
         "prints_empty_reply": True,
@@ -3073,24 +3112,26 @@ def _openhands() -> dict[str, Json]:
         "coverage": {
             "builtin": "covered",
             "mcp": "covered",
-            "subagent": "covered",
+            "subagent": "uncovered",
             "resumed": "covered",
         },
         "main_events": {
             "pre_tool": "PreToolUse",
             "post_tool": "PostToolUse",
             "prompt_submit": "UserPromptSubmit",
+            "session_start": "SessionStart",
         },
         "event_kinds": {
             "PreToolUse": "pre_tool",
             "PostToolUse": "post_tool",
             "UserPromptSubmit": "prompt_submit",
+            "SessionStart": "session_start",
         },
         "vetoable_kinds": ["pre_tool", "prompt_submit"],
         "unrendered": {
             "pre_tool": ["mutated_input", "mutated_output", "additional_context"],
             "post_tool": ["mutated_input", "mutated_output", "additional_context"],
-            "prompt_submit": ["mutated_input", "mutated_output", "additional_context"],
+            "prompt_submit": ["mutated_input", "mutated_output"],
             "session_start": ["mutated_input", "mutated_output", "additional_context"],
             "unknown": ["mutated_input", "mutated_output", "additional_context"],
         },
@@ -3147,7 +3188,12 @@ def _openhands() -> dict[str, Json]:
             "result": ["tool_response"],
             "result_is_json": False,
             "result_fields": [],
-            "mcp": {},
+            "mcp": {
+                "dispatcher": {
+                    "input": "data",
+                    "when": {"kind": ["MCPToolAction"]},
+                }
+            },
             "tool": ["tool_name"],
             "input": ["tool_input"],
         },
@@ -3159,16 +3205,20 @@ def _openhands() -> dict[str, Json]:
             "keeps_shape": False,
             "byte_keys": [],
             "stand_ins": {},
-            "tag_keys": [],
+            "tag_keys": ["kind"],
         },
         "replies": {
             "pre_tool": {"deny": {"decision": "deny", "reason": "$reason"}},
-            "prompt_submit": {"deny": {"decision": "deny", "reason": "$reason"}},
+            "prompt_submit": {
+                "deny": {"decision": "deny", "reason": "$reason"},
+                "allow": {"additionalContext": "$context"},
+            },
+            "unknown": {"keep_working": {"decision": "deny", "reason": "$keep_working"}},
         },
         "exit_codes": {"deny": 2, "advisory_deny": 0, "ask": 0},
         "deny_exit_codes": {},
         "special_events": {},
-        "moments": {"Stop": "turn_end"},
+        "moments": {"Stop": "turn_end", "SessionEnd": "session_end"},
         "approval": None,
         "strangers": None,
         "prints_empty_reply": True,

@@ -701,7 +701,7 @@ INSTALL: dict[str, dict[str, Json]] = {
             {
                 "scopes": ["project"],
                 "only_if_changed": False,
-                "text": "Grok SKIPS a project's hooks until you trust the folder. Run /hooks-trust in `grok` there.",
+                "text": "Grok SKIPS a project's hooks unless it is a git repository that you trust. Run /hooks-trust in `grok` there.",
             }
         ],
         "guest_scopes": ["user", "project"],
@@ -911,18 +911,51 @@ INSTALL: dict[str, dict[str, Json]] = {
         "windows_shells": [],
         "piped_on_windows": False,
         "tolerates": [],
-        "hook_checks": "types",
-        "setting_types": {},
+        "hook_checks": "strict",
+        "setting_types": {"hooksDisabled": "boolean", "showHookOutput": "boolean"},
         "managed_switch": None,
         "switches": {
-            "files": None,
+            "files": {
+                "user": ["settings.json", "hooks.json"],
+                "project": [
+                    ".factory/settings.json",
+                    ".factory/hooks/hooks.json",
+                    ".factory/hooks.json",
+                ],
+                "ancestors": [],
+            },
             "variables": [],
-            "settings": [],
+            "settings": [
+                {
+                    "read_from": "strongest_file",
+                    "stops": ["user", "project"],
+                    "fix": "Remove hooksDisabled from it.",
+                    "note": False,
+                    "setting": "hooksDisabled",
+                    "is": True,
+                    "problem": "$file sets hooksDisabled.",
+                },
+                {
+                    "read_from": "strongest_file",
+                    "stops": ["user", "project"],
+                    "fix": "Remove hooksDisabled from it.",
+                    "note": False,
+                    "setting": "hooks.hooksDisabled",
+                    "is": True,
+                    "problem": "$file sets hooksDisabled.",
+                },
+            ],
             "lists": [],
             "project_file_replaces_users": None,
             "trusted_folders": None,
         },
-        "notices": [],
+        "notices": [
+            {
+                "scopes": ["user", "project", "managed"],
+                "only_if_changed": True,
+                "text": "If you have hooks in Droid's settings.json or hooks/hooks.json, move them to hooks.json. Droid reads an event's hooks from that file alone once it has any.",
+            }
+        ],
         "guest_scopes": [],
         "runs_one_hook": False,
         "last_answer_wins": False,
@@ -1112,7 +1145,13 @@ INSTALL: dict[str, dict[str, Json]] = {
             },
             "trusted_folders": None,
         },
-        "notices": [],
+        "notices": [
+            {
+                "scopes": ["user", "project", "managed"],
+                "only_if_changed": False,
+                "text": "OpenHands runs NO hook for what a subagent does. To keep every call judged, have your guard deny the tool `task`.",
+            }
+        ],
         "guest_scopes": [],
         "runs_one_hook": False,
         "last_answer_wins": False,

@@ -1074,6 +1074,13 @@ LIVE: dict[str, dict[str, Json]] = {
                 ],
             },
             ".factory/mcp.json": {"mcpServers": "$mcp_servers"},
+            "preapproved.json": {
+                "sessionDefaultSettings": {
+                    "model": "custom:mock-0",
+                    "interactionMode": "auto",
+                    "autonomyLevel": "high",
+                }
+            },
         },
         "environment": [
             {
@@ -1087,8 +1094,62 @@ LIVE: dict[str, dict[str, Json]] = {
         "trust_dialog": "Trust this folder?",
         "types_prompt_after": None,
         "block_ends_run": False,
-        "off_switch": None,
-        "probes": {},
+        "off_switch": {
+            "file": ".factory/hooks.json",
+            "content": {"hooksDisabled": True},
+        },
+        "probes": {
+            "ask": {
+                "event": "PreToolUse",
+                "reply": {
+                    "hookSpecificOutput": {
+                        "hookEventName": "PreToolUse",
+                        "permissionDecision": "ask",
+                        "permissionDecisionReason": "$word",
+                    }
+                },
+            },
+            "approve": {
+                "event": "PreToolUse",
+                "reply": {
+                    "hookSpecificOutput": {
+                        "hookEventName": "PreToolUse",
+                        "permissionDecision": "allow",
+                    }
+                },
+            },
+            "redact_shell": {
+                "event": "PostToolUse",
+                "reply": {
+                    "decision": "block",
+                    "reason": "$word",
+                    "hookSpecificOutput": {
+                        "hookEventName": "PostToolUse",
+                        "updatedToolOutput": "$word",
+                    },
+                },
+            },
+            "withhold": {
+                "event": "PostToolUse",
+                "reply": {
+                    "decision": "block",
+                    "reason": "$word",
+                    "hookSpecificOutput": {
+                        "hookEventName": "PostToolUse",
+                        "updatedToolOutput": "$word",
+                    },
+                },
+            },
+            "context_call": {
+                "event": "PreToolUse",
+                "reply": {
+                    "hookSpecificOutput": {
+                        "hookEventName": "PreToolUse",
+                        "additionalContext": "$word",
+                    }
+                },
+            },
+        },
         "trust_script": None,
         "arguments": [
             {
@@ -1098,6 +1159,10 @@ LIVE: dict[str, dict[str, Json]] = {
             {
                 "when": "preapproved",
                 "add": ["--auto", "high"],
+            },
+            {
+                "when": "terminal_preapproved",
+                "add": ["--settings", "$project/../home/preapproved.json"],
             },
             {
                 "when": "always",
@@ -1379,7 +1444,16 @@ LIVE: dict[str, dict[str, Json]] = {
             "file": ".openhands/hooks.json",
             "content": {"hooks": {}},
         },
-        "probes": {},
+        "probes": {
+            "context_result": {
+                "event": "PostToolUse",
+                "reply": {"additionalContext": "$word"},
+            },
+            "withhold": {
+                "event": "PostToolUse",
+                "reply": {"decision": "deny", "reason": "$word"},
+            },
+        },
         "trust_script": None,
         "arguments": [
             {

@@ -703,6 +703,8 @@ SAMPLES: dict[str, dict[str, Json]] = {
         },
         "environment": {},
         "payloads": {
+            "session_start": {"source": "startup"},
+            "prompt_submit": {"prompt": "$target", "has_images": False},
             "turn_end": {"stop_hook_active": False},
             "pre_tool": {"tool_name": "$tool", "tool_input": "$input"},
             "post_tool": {"tool_name": "$tool", "tool_input": "$input", "tool_response": "$result"},
@@ -721,8 +723,8 @@ SAMPLES: dict[str, dict[str, Json]] = {
                 "input": {"file_path": "$path", "content": "$content"},
             },
             "fetch": {
-                "name": "Execute",
-                "input": {"command": "$command"},
+                "name": "FetchUrl",
+                "input": {"url": "$target"},
             },
             "mcp": {"name": "$mcp_name", "input": "$arguments"},
         },
@@ -844,6 +846,7 @@ SAMPLES: dict[str, dict[str, Json]] = {
         },
         "environment": {},
         "payloads": {
+            "session_start": {},
             "prompt_submit": {"message": "$target"},
             "turn_end": {},
             "pre_tool": {"tool_name": "$tool", "tool_input": "$input"},
@@ -870,7 +873,10 @@ SAMPLES: dict[str, dict[str, Json]] = {
                 "name": "terminal",
                 "input": {"command": "$command"},
             },
-            "mcp": {"name": "$mcp_name", "input": "$arguments"},
+            "mcp": {
+                "name": "$mcp_name",
+                "input": {"data": "$arguments", "kind": "MCPToolAction"},
+            },
         },
     },
     "vscode": {
@@ -1548,7 +1554,20 @@ EFFECTS: dict[str, dict[str, Json]] = {
                 "effect": "rewritten",
                 "stdout": {"hookSpecificOutput": {"updatedInput": "$any"}},
             },
-        ]
+        ],
+        "prompt_submit": [
+            {"effect": "blocked", "exit_code": 2, "stderr": "$text"},
+            {
+                "effect": "blocked",
+                "stdout": {"continue": False, "stopReason": "$text"},
+            },
+        ],
+        "turn_end": [
+            {
+                "effect": "continues",
+                "stdout": {"decision": "block", "reason": "$text"},
+            }
+        ],
     },
     "vibe": {
         "pre_tool": [
@@ -1606,6 +1625,12 @@ EFFECTS: dict[str, dict[str, Json]] = {
                 "stdout": {"decision": "deny", "reason": "$text"},
             },
             {"effect": "blocked", "exit_code": 2, "stderr": "$text"},
+        ],
+        "turn_end": [
+            {
+                "effect": "continues",
+                "stdout": {"decision": "deny", "reason": "$text"},
+            }
         ],
     },
     "vscode": {

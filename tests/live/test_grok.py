@@ -121,16 +121,27 @@ def test_the_arguments_of_an_mcp_call_are_judged_and_rewritten_without_their_wra
 )
 def test_the_doctor_finds_a_switch_that_stops_the_hook(scenes, scope, file, text):
     scene = scenes(RELEASE)
+    scene.run(["git", "init"])
     scene.guard(DENY, f"--scope={scope}", at=scene.project)
     put(scene.home / ".grok" / file, text)
+    assert '"switched-off"' in scene.acp("doctor", "--json").output
     scene.turn(touch(scene, "blocked"))
     assert scene.has("blocked")
-    assert '"switched-off"' in scene.acp("doctor", "--json").output
 
 
-def test_the_doctor_says_that_a_projects_hook_waits_for_trust(scenes):
+@pytest.mark.parametrize("flag", ["--fail-closed", "--warm"])
+def test_grok_expands_no_variable_in_our_entry(scenes, flag):
+    """It skips a hook whose command names a variable that is not set."""
+    scene = scenes(RELEASE)
+    scene.guard(DENY, flag, at=scene.home / "$unset ${other}")
+    assert Conversation(scene, touches(scene, "open", "blocked")).stopped("blocked")
+
+
+def test_the_doctor_says_that_a_projects_hook_needs_a_repository_and_trust(scenes):
     scene = scenes(RELEASE)
     scene.guard(DENY, "--scope=project", at=scene.project)
+    assert "not the top of a git repository" in scene.acp("doctor", "--json").output
+    scene.run(["git", "init"])
     assert '"untrusted"' in scene.acp("doctor", "--json").output
     scene.turn(touch(scene, "blocked"))  # with --trust
     assert not scene.has("blocked")

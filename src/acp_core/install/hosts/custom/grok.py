@@ -26,12 +26,21 @@ class Grok(Host):
         yield from self._disabled(folder / "disabled-hooks", entries)
         yield from self._only_managed(machine, folder)
         for project in dict.fromkeys(entry.place.project for entry in entries):
-            if project and not _is_trusted(project, folder):
-                problem = f"Grok does not trust {project}, so it runs no hook of that project."
-                yield self.finding("untrusted", problem, "Run /hooks-trust in `grok` there.")
+            if project:
+                yield from self._not_loaded(project, folder)
+
+    def _not_loaded(self, project: Path, folder: Path) -> Iterator[Finding]:
+        """Report why Grok does not load the hooks of a project, if it does not."""
+        if not (project / ".git").exists():
+            problem = f"Grok runs no hook of {project}, which is not the top of a git repository."
+            fix = "Run `git init` there, or install with --scope user."
+            yield self.finding("switched-off", problem, fix)
+        elif not _is_trusted(project, folder):
+            problem = f"Grok does not trust {project}, so it runs no hook of that project."
+            yield self.finding("untrusted", problem, "Run /hooks-trust in `grok` there.")
 
     def _disabled(self, file: Path, entries: list[Entry]) -> Iterator[Finding]:
-        """Report each line that names a hook of ours: `global/acp-hook:pre_tool_use[0].hooks[0]`."""
+        """Report each line that names a hook of ours, as in `global/acp-hook:stop[0].hooks[0]`."""
         ours = {f"{_NAME_PREFIXES[each.place.scope]}/{each.place.file.stem}" for each in entries}
         for name in (files.read(file) or b"").decode("utf-8-sig", "replace").splitlines():
             if name.strip().partition(":")[0] in ours:
@@ -40,7 +49,7 @@ class Grok(Host):
 
     def _only_managed(self, machine: Machine, folder: Path) -> Iterator[Finding]:
         """Report each file that allows only managed hooks. Any value but false does that."""
-        system = (machine.root or Path("/")) / "etc/grok"
+        system = machine.root / "etc/grok"
         sources = [top / name for top in (folder, system) for name in _POLICY_FILES]
         for file in (*sources, machine.place("claude", "managed").file):
             settings = read_settings(file)
@@ -51,13 +60,9 @@ class Grok(Host):
 
 
 def _is_trusted(project: Path, folder: Path) -> bool:
-    """Return whether Grok trusts a project. Trust does not reach into another repository."""
+    """Return whether Grok trusts a project. The trust in a folder above it does not count."""
     asks_for_trust = dig(read_settings(folder / "config.toml"), "folder_trust", "enabled")
     if asks_for_trust is False or os.environ.get("GROK_FOLDER_TRUST") == "0":
         return True
-    decisions, project = read_settings(folder / "trusted_folders.toml"), project.resolve()
-    for each in (project, *project.parents):
-        trusted = dig(decisions, "folders", str(each), "trusted")
-        if trusted is not None or (each / ".git").exists():
-            return trusted is True
-    return False
+    decisions = read_settings(folder / "trusted_folders.toml")
+    return dig(decisions, "folders", str(project.resolve()), "trusted") is True
