@@ -299,6 +299,7 @@ def _claude() -> dict[str, Json]:
         "prints_empty_reply": True,
         "bare_block": None,
         "model_reads_ask_reason": {"if_variables": {"CLAUDE_CODE_SESSION_ATTENDED": "0"}},
+        "merges_rewrites": False,
     }
 
 
@@ -543,6 +544,7 @@ def _codex() -> dict[str, Json]:
         "prints_empty_reply": True,
         "bare_block": None,
         "model_reads_ask_reason": {},
+        "merges_rewrites": False,
     }
 
 
@@ -713,6 +715,7 @@ def _gemini() -> dict[str, Json]:
         "prints_empty_reply": True,
         "bare_block": None,
         "model_reads_ask_reason": {},
+        "merges_rewrites": False,
     }
 
 
@@ -834,6 +837,7 @@ def _amp() -> dict[str, Json]:
         "prints_empty_reply": True,
         "bare_block": None,
         "model_reads_ask_reason": {},
+        "merges_rewrites": False,
     }
 
 
@@ -1058,6 +1062,7 @@ def _cursor() -> dict[str, Json]:
         "prints_empty_reply": True,
         "bare_block": None,
         "model_reads_ask_reason": {},
+        "merges_rewrites": False,
     }
 
 
@@ -1343,6 +1348,7 @@ def _copilot() -> dict[str, Json]:
         "prints_empty_reply": True,
         "bare_block": None,
         "model_reads_ask_reason": {"always": True},
+        "merges_rewrites": False,
     }
 
 
@@ -1568,6 +1574,7 @@ def _qwen() -> dict[str, Json]:
         "prints_empty_reply": True,
         "bare_block": None,
         "model_reads_ask_reason": {"unless_variable": "QWEN_CODE_MESSAGING_SOCKET"},
+        "merges_rewrites": False,
     }
 
 
@@ -1755,6 +1762,7 @@ def _opencode() -> dict[str, Json]:
         "prints_empty_reply": True,
         "bare_block": None,
         "model_reads_ask_reason": {},
+        "merges_rewrites": False,
     }
 
 
@@ -1906,6 +1914,7 @@ def _amp_plugin() -> dict[str, Json]:
         "prints_empty_reply": True,
         "bare_block": None,
         "model_reads_ask_reason": {},
+        "merges_rewrites": False,
     }
 
 
@@ -2112,6 +2121,7 @@ def _grok() -> dict[str, Json]:
         "prints_empty_reply": True,
         "bare_block": None,
         "model_reads_ask_reason": {},
+        "merges_rewrites": False,
     }
 
 
@@ -2251,6 +2261,7 @@ def _kilo() -> dict[str, Json]:
         "prints_empty_reply": True,
         "bare_block": None,
         "model_reads_ask_reason": {},
+        "merges_rewrites": False,
     }
 
 
@@ -2386,6 +2397,7 @@ def _pi() -> dict[str, Json]:
         "prints_empty_reply": True,
         "bare_block": None,
         "model_reads_ask_reason": {},
+        "merges_rewrites": False,
     }
 
 
@@ -2502,6 +2514,7 @@ def _kimi() -> dict[str, Json]:
         "prints_empty_reply": True,
         "bare_block": None,
         "model_reads_ask_reason": {},
+        "merges_rewrites": False,
     }
 
 
@@ -2618,6 +2631,7 @@ def _hermes() -> dict[str, Json]:
             "exit_code": 2,
         },
         "model_reads_ask_reason": {},
+        "merges_rewrites": False,
     }
 
 
@@ -2769,6 +2783,7 @@ def _droid() -> dict[str, Json]:
         "prints_empty_reply": True,
         "bare_block": None,
         "model_reads_ask_reason": {},
+        "merges_rewrites": True,
     }
 
 
@@ -2867,6 +2882,7 @@ def _vibe() -> dict[str, Json]:
             "exit_code": 0,
         },
         "model_reads_ask_reason": {},
+        "merges_rewrites": False,
     }
 
 
@@ -2969,6 +2985,7 @@ def _goose() -> dict[str, Json]:
         "prints_empty_reply": False,
         "bare_block": None,
         "model_reads_ask_reason": {},
+        "merges_rewrites": False,
     }
 
 
@@ -3097,6 +3114,7 @@ def _cline() -> dict[str, Json]:
             "exit_code": 0,
         },
         "model_reads_ask_reason": {},
+        "merges_rewrites": False,
     }
 
 
@@ -3224,6 +3242,7 @@ def _openhands() -> dict[str, Json]:
         "prints_empty_reply": True,
         "bare_block": None,
         "model_reads_ask_reason": {},
+        "merges_rewrites": False,
     }
 
 
@@ -3491,6 +3510,7 @@ def _vscode() -> dict[str, Json]:
         "prints_empty_reply": True,
         "bare_block": None,
         "model_reads_ask_reason": {},
+        "merges_rewrites": False,
     }
 
 
@@ -3664,6 +3684,7 @@ def _devin() -> dict[str, Json]:
         "prints_empty_reply": True,
         "bare_block": None,
         "model_reads_ask_reason": {},
+        "merges_rewrites": False,
     }
 
 
