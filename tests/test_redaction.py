@@ -113,8 +113,9 @@ def test_a_redacted_result_keeps_its_shape_and_its_other_text(agent, name):
     wanted = marked(CASES[agent, name]["event"]["response"], "[gone]", TAGS[agent])
     response = PINNED[agent].render(Verdict.allow(mutated_output=wanted), event(agent, name))
     sent = value_at(response.stdout, EXPECTED[agent].reply.whole_result_path)
-    if isinstance(sent, dict) and isinstance(sent.get("output"), list) and agent == "grok":
-        sent["output"] = bytes(sent["output"]).decode()
+    if agent == "grok":
+        keys = [key for key in ("output", "stdout", "stderr") if isinstance(sent.get(key), list)]
+        sent |= {key: bytes(sent[key]).decode() for key in keys}
     assert (sent, response.enforced) == (wanted, False)
 
 
