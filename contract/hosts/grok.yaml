@@ -152,7 +152,7 @@ samples:
       input: {target_file: $path}
       result: {type: ReadFile, FileContent: {content: $output}}
     write: {name: write, input: {file_path: $path, content: $content}, result: {}}
-    fetch: *shell
+    fetch: *shell # web_fetch is off by default
     mcp:
       name: $mcp_name
       input: {tool_name: $mcp_name, tool_input: $arguments}
