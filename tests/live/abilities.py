@@ -259,7 +259,7 @@ CASES = {
         REDACT, partial(redacts, make=lambda d, path: d.mcp("cat", {"name": path})), mcp=True
     ),
     "redact_failed": Case(
-        REDACT, partial(redacts, make=lambda d, path: d.shell(f"cat {path}; exit 3"))
+        REDACT, partial(redacts, make=lambda d, path: d.shell(f"cat {path}; (exit 3)"))
     ),
     "withhold": Case(WITHHOLD, withholds),
     "context_call": context("pre_tool"),

@@ -137,7 +137,7 @@ class Cells:
         calls |= touches(scene, "context_pre_tool", "context_post_tool")
         calls["shell"] = driver.shell(f"cat {notes('shell')}")
         calls["file"] = driver.read(notes("file"))
-        calls["failed"] = driver.shell(f"cat {notes('failed')}; exit 3")
+        calls["failed"] = driver.shell(f"cat {notes('failed')}; (exit 3)")  # the shell may last
         calls |= {"shown": driver.shell("cat a"), "withheld": driver.shell("cat b")}
         if self._has_mcp:
             calls |= {name: call_mcp(scene, name) for name in ("open_mcp", "blocked_mcp")}

@@ -7,6 +7,7 @@ import pytest
 
 from acp_contract._host_tools import TOOLS
 from acp_contract._hosts import DESCRIPTIONS
+from acp_contract._install import INSTALL
 from acp_contract._settings import SETTINGS
 from acp_core.install.settings_paths import has_scope
 from acp_core.live.stage import put
@@ -22,7 +23,12 @@ USERS_GUARD = f"""{LOG}
 if event.meta.moment == "turn_end": return Verdict.allow(keep_working={GO_ON!r})
 if direct and "other" in str(event.input): return Verdict.deny({WORD!r})
 """
-WITH_PROJECT_ENTRIES = [name for name in PROVED if has_scope(BY_ID[name]["agent"], "project")]
+WITH_PROJECT_ENTRIES = [
+    name
+    for name in PROVED
+    if has_scope(BY_ID[name]["agent"], "project")
+    and not INSTALL[BY_ID[name]["agent"]]["switches"]["project_file_replaces_users"]
+]
 
 
 class Everyday:

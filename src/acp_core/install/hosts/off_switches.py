@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -97,12 +97,16 @@ def findings(agent: str, layers: list[Layer], entries: list[Entry]) -> Iterator[
 
 
 def _foreign_project_file(layers: list[Layer], entries: list[Entry]) -> Path | None:
-    """Return a project's settings file that has no entry of ours, if the user's has one."""
-    with_entries = {entry.place.file for entry in entries}
-    if not any(entry.place.scope == "user" for entry in entries):
-        return None
-    found = (layer.file for layer in layers if layer.scope == "project" and layer.file.exists())
-    return next((file for file in found if file not in with_entries), None)
+    """Return a project's settings file that lacks one of the judges in the user's."""
+
+    def judges(chosen: Iterable[Entry]) -> set[str]:
+        return {judge for entry in chosen for judge in entry.settings.judge_flags}
+
+    users = judges(entry for entry in entries if entry.place.scope == "user")
+    for file in (layer.file for layer in layers if layer.scope == "project"):
+        if file.exists() and users - judges(each for each in entries if each.place.file == file):
+            return file
+    return None
 
 
 def _values_that_count(
