@@ -2,6 +2,7 @@
 
 import pytest
 
+from acp_adapters.origin import origin_of
 from acp_core import Verdict, effects_of, redact, render_escalated
 from tests.support import CASES, PINNED, PROJECT
 
@@ -85,3 +86,11 @@ def test_a_rewrite_that_removes_an_argument_is_a_deny_where_rewrites_are_merged(
     verdicts = (Verdict.allow(mutated_input=each) for each in rewrites)
     responses = [render_escalated(PINNED["droid"], each, event) for each in verdicts]
     assert [response.enforced for response in responses] == [False, True]
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    ["# Task Tool Invocation\n\nSend it.", "Send it.\nYou are a worker assigned to execute it."],
+)
+def test_the_task_of_a_droid_subagent_is_not_the_persons_words(prompt):
+    assert origin_of(parsed("droid", "prompt", prompt=prompt), {}).typed == ""

@@ -117,7 +117,9 @@ def bytes_in_json_as_text(text: str, byte_keys: Sequence[str]) -> str:
         return f'{found["key"]}"{bytes(values).decode(errors="replace")}"'
 
     keys = "|".join(map(re.escape, byte_keys))
-    return re.sub(rf'(?P<key>"(?:{keys})":)\[(?P<numbers>[0-9][0-9,]*)(?P<end>\]?)', as_string, text)
+    return re.sub(
+        rf'(?P<key>"(?:{keys})":)\[(?P<numbers>[0-9][0-9,]*)(?P<end>\]?)', as_string, text
+    )
 
 
 def text_as_bytes(value: Any, original: Any) -> Any:

@@ -62,7 +62,6 @@ replies:
   post_tool:
     allow:
       hookSpecificOutput: &context {hookEventName: $event, additionalContext: $context}
-      systemMessage: $message
   prompt_submit:
     deny: {continue: false, stopReason: $reason}
     allow: {hookSpecificOutput: *context}
@@ -77,8 +76,10 @@ special_events:
 
 origin:
   incidental_keys: {Bash: [summary, timeout, riskLevel, riskLevelReason]}
-  # A subagent's task comes as the first prompt of a conversation, so no text is sure to be typed.
-  typed: {ends_at: ["^"]}
+  typed:
+    only_first: true
+    # The task of a subagent, or of a mission's worker, is the first prompt of a conversation.
+    ends_at: ["# Task Tool Invocation", <system-reminder>, '\A(?=[\s\S]*You are a worker assigned)']
 
 samples:
   common:
@@ -228,8 +229,9 @@ limits:
   - "`droid exec` sends no event for the user's prompt. The terminal UI does."
   - >-
     A subagent is a conversation of its own, with no mark. Its task is a prompt, and its end is the
-    end of a turn. So the built-in policy takes no prompt for the person's own words.
+    end of a turn.
+  - No message for the person was seen to arrive, so none is sent.
   - A project's `hooksDisabled` switches off the user's hooks.
   - >-
-    Resuming a conversation, `FetchUrl`, `WebSearch` and `Script` need an account and were not
-    tried. Nor were the hooks that an organisation can manage.
+    A conversation cannot be resumed offline, and `FetchUrl`, `WebSearch` and `Script` are not
+    offered there, so they were not tried. Nor were missions, or an organisation's hooks.

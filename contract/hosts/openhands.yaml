@@ -36,6 +36,7 @@ mcp:
   prefix: ""
   separator: _
   mangled: ^[^_]*$ # the tools of a lone server have no prefix
+  lists_every_server: true
   settings:
     - files: [$OPENHANDS_PERSISTENCE_DIR/mcp.json, ~/.openhands/mcp.json]
       at: [[mcpServers]]
@@ -58,8 +59,6 @@ replies:
   prompt_submit:
     deny: *deny
     allow: {additionalContext: $context}
-  unknown:
-    keep_working: {decision: deny, reason: $keep_working}
 
 samples:
   common: {session_id: $session, event_type: $event, working_dir: $cwd, metadata: {}}
@@ -81,8 +80,9 @@ effects:
     - {effect: blocked, stdout: {decision: deny, reason: $text}}
     - {effect: blocked, exit_code: 2, stderr: $text}
   prompt_submit: *blocks
-  turn_end:
-    - {effect: continues, stdout: {decision: deny, reason: $text}}
+
+unused:
+  keep_working: A turn also ends when its prompt is blocked, and the model would then act on that prompt.
 
 settings:
   program: openhands
@@ -118,7 +118,7 @@ install:
   switches:
     project_file_replaces_users:
       problem: OpenHands loads $file in the place of the user's hooks.
-      fix: Run `acp install --agent openhands --scope project`, or delete that file.
+      fix: Install the same judges with `--agent openhands --scope project`, or delete that file.
   notices:
     - text: >-
         OpenHands runs NO hook for what a subagent does. To keep every call judged, have your guard
@@ -133,6 +133,7 @@ live:
         LLM_BASE_URL: $url/v1
         LLM_MODEL: openai/mock
         LITELLM_LOCAL_MODEL_COST_MAP: "True"
+        TMUX_TMPDIR: $project/../tmp # or every run would share one tmux server
   arguments:
     - {add: [--override-with-envs, -t, $prompt]}
     - {when: headless, add: [--headless]}
@@ -152,7 +153,26 @@ live:
   dialog: Confirm 1 action(s)?
   probes:
     context_result: {event: PostToolUse, reply: {additionalContext: $word}}
+    keep_working:
+      file: .openhands/hooks.json
+      text: |
+        {"Stop": [{"hooks": [{"command": "test -e more || { echo $word >&2; exit 2; }"}]}]}
     withhold: {event: PostToolUse, reply: {decision: deny, reason: $word}}
 
 limits:
-  - Only a deny has an effect. An ask or a rewrite is a deny, and a result cannot be changed.
+  - >-
+    No hook of the user's or the project's runs in a subagent, which has a terminal. A guard sees
+    only the `task` call that starts it, as code that cannot be read, and can deny that.
+  - An ask or a rewrite is a deny, and a result cannot be changed.
+  - >-
+    A blocked prompt ends the turn but stays in the conversation, so the model reads it with the
+    next prompt.
+  - A project's `.openhands/hooks.json` replaces the user's, with no step of trust.
+  - >-
+    The terminal keeps its directory between calls, and the payload names only the project's. After
+    a `cd` in an earlier call, a relative path is resolved against the wrong folder.
+  - Text that is typed into a running program is judged as a shell command.
+  - >-
+    With only one MCP server, a tool's name does not hold the server's, so an allowlist of servers
+    blocks it. A server that an editor adds, and `mcp.json` does not list, can pass for one whose
+    name starts its own.

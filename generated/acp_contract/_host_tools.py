@@ -379,7 +379,7 @@ MCP: dict[str, dict[str, Json]] = {
                 "at": [["mcpServers"]],
             }
         ],
-        "lists_every_server": False,
+        "lists_every_server": True,
         "tool_cache": None,
     },
     "vscode": {

@@ -2747,8 +2747,7 @@ def _droid() -> dict[str, Json]:
                     "hookSpecificOutput": {
                         "hookEventName": "$event",
                         "additionalContext": "$context",
-                    },
-                    "systemMessage": "$message",
+                    }
                 }
             },
             "prompt_submit": {
@@ -3231,7 +3230,6 @@ def _openhands() -> dict[str, Json]:
                 "deny": {"decision": "deny", "reason": "$reason"},
                 "allow": {"additionalContext": "$context"},
             },
-            "unknown": {"keep_working": {"decision": "deny", "reason": "$keep_working"}},
         },
         "exit_codes": {"deny": 2, "advisory_deny": 0, "ask": 0},
         "deny_exit_codes": {},

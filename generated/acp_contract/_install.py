@@ -1141,7 +1141,7 @@ INSTALL: dict[str, dict[str, Json]] = {
             "lists": [],
             "project_file_replaces_users": {
                 "problem": "OpenHands loads $file in the place of the user's hooks.",
-                "fix": "Run `acp install --agent openhands --scope project`, or delete that file.",
+                "fix": "Install the same judges with `--agent openhands --scope project`, or delete that file.",
             },
             "trusted_folders": None,
         },

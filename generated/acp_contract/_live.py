@@ -1431,6 +1431,7 @@ LIVE: dict[str, dict[str, Json]] = {
                     "LLM_BASE_URL": "$url/v1",
                     "LLM_MODEL": "openai/mock",
                     "LITELLM_LOCAL_MODEL_COST_MAP": "True",
+                    "TMUX_TMPDIR": "$project/../tmp",
                 },
             }
         ],
@@ -1448,6 +1449,10 @@ LIVE: dict[str, dict[str, Json]] = {
             "context_result": {
                 "event": "PostToolUse",
                 "reply": {"additionalContext": "$word"},
+            },
+            "keep_working": {
+                "file": ".openhands/hooks.json",
+                "text": '{"Stop": [{"hooks": [{"command": "test -e more || { echo $word >&2; exit 2; }"}]}]}\n',
             },
             "withhold": {
                 "event": "PostToolUse",

@@ -1626,12 +1626,6 @@ EFFECTS: dict[str, dict[str, Json]] = {
             },
             {"effect": "blocked", "exit_code": 2, "stderr": "$text"},
         ],
-        "turn_end": [
-            {
-                "effect": "continues",
-                "stdout": {"decision": "deny", "reason": "$text"},
-            }
-        ],
     },
     "vscode": {
         "pre_tool": [
