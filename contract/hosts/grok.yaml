@@ -255,6 +255,7 @@ limits:
     A result over 128 KB reaches the hook cut short, as text, and the guard sees only its start.
     A redaction then withholds all of it. For tools other than a command, `read_file` and those of
     MCP servers, it cannot be withheld either, and the person is told instead.
+  - By Grok's documents, only a prompt that the person typed can be blocked, and not a subagent's.
   - The error of an MCP tool cannot be redacted or withheld.
   - A redacted MCP result reaches the model as JSON, with the names of the server and the tool.
   - >-
