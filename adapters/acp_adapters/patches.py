@@ -36,9 +36,23 @@ def _headers(lines: list[str]) -> Iterator[tuple[int, str, str]]:
             yield index, f"{kind}:", path.removeprefix(" ")
 
 
+def _respelled(line: str) -> list[str]:
+    """Return the lines that a line stands for, in the spelling of Codex.
+
+    Hermes 0.19.0 takes any white space between the words of a header, and `Move File: A -> B`.
+    """
+    if not line.startswith("***") or line.startswith(_HEADERS):
+        return [line]
+    head, _, path = line.removeprefix("***").partition(":")
+    kind, path = f"*** {' '.join(head.split())}:", path.strip()
+    if kind == "*** Move File:" and (arrow := path.find("->", 1)) > 0:
+        return [f"{UPDATE} {path[:arrow].strip()}", f"{MOVE} {path[arrow + 2 :].strip()}"]
+    return [f"{kind} {path}"] if kind in (ADD, UPDATE, DELETE) else [line]
+
+
 def sections(patch: str) -> list[tuple[str, str, list[str]]]:
     """Return the kind and path of each header, with the lines between it and the next."""
-    lines = patch.replace("\r\n", "\n").split("\n")
+    lines = [each for line in patch.replace("\r\n", "\n").split("\n") for each in _respelled(line)]
     headers = list(_headers(lines))
     ends = [index for index, _, _ in headers[1:]] + [len(lines)]
     return [
@@ -75,7 +89,7 @@ def changes(patch: str) -> list[tuple[str, str]]:
 def _trimmings(path: str) -> tuple[str, ...]:
     """Return a path trimmed in each of the ways in which the hosts trim it."""
     by_rust = path.strip(JS_SPACE.replace("\ufeff", "") + "\x85")
-    return path.rstrip(), by_rust, path.strip(JS_SPACE)
+    return path.rstrip(), by_rust, path.strip(JS_SPACE), path.strip()
 
 
 def edited(patch: str, path: str | None, text: str | None) -> str:
