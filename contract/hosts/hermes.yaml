@@ -12,8 +12,13 @@ events:
   pre_tool: {names: [pre_tool_call], vetoable: true}
   post_tool: {names: [post_tool_call], vetoable: false}
   prompt_submit: {names: [pre_llm_call], vetoable: false}
+  session_start: {names: [on_session_start]}
 
-moments: {on_session_end: turn_end}
+# on_session_end fires after each turn.
+moments:
+  on_session_end: turn_end
+  subagent_start: subagent_start
+  subagent_stop: subagent_end
 
 aliases:
   terminal: {tool: Bash, directory: [workdir]}
@@ -24,12 +29,29 @@ aliases:
     keys: {file_path: [path]}
     variants:
       - {when: {mode: [patch]}, tool: Edit, form: patch, source: [patch]}
+  web_search: {tool: WebSearch}
 
 tools:
   inert: [clarify, delegate_task, session_search, skills_list, todo]
-  undescribed: [cronjob, execute_code, memory, process, skill_manage, skill_view, vision_analyze]
+  undescribed: [
+    browser_back, browser_cdp, browser_click, browser_console, browser_dialog, browser_get_images,
+    browser_press, browser_scroll, browser_snapshot, browser_type, browser_vision, cronjob,
+    image_generate, memory, skill_manage, skill_view, text_to_speech, vision_analyze,
+  ]
   does:
-    search_files: [{use: read, paths: [path], default: ., recursive: true, filters: [file_glob]}]
+    execute_code: [{opaque: code}]
+    process:
+      - {when: &types {action: [write, submit]}, command: data, language: bash}
+      - {when: *types, opaque: tool}
+    search_files:
+      - {when: &names {target: [files, find]}, use: list, paths: [path], default: ., recursive: true, filters: [pattern]}
+      - {unless: *names, use: read, paths: [path], default: ., recursive: true, filters: [file_glob]}
+    web_extract: [{urls: [urls]}]
+    browser_navigate: [{urls: [url]}]
+
+# The servers are listed in YAML, which the hook does not read.
+mcp:
+  replaces: "[^A-Za-z0-9_]"
 
 payload:
   event: [hook_event_name]
@@ -40,15 +62,21 @@ payload:
   input: [tool_input]
   result: [extra.result]
   result_is_json: true
-  cut_short: [{extra.interrupted: [true]}]
+  cut_short: [{extra.interrupted: [true]}, {extra.completed: [false]}]
 
 replies:
   pre_tool:
     deny: {decision: block, reason: $reason}
+  prompt_submit:
+    allow: {context: $context}
+
+origin:
+  incidental_keys: {Bash: [timeout]}
 
 samples:
   common: {session_id: $session, hook_event_name: $event, cwd: $cwd}
   payloads:
+    session_start: {extra: {platform: cli}}
     prompt_submit: {extra: {user_message: $target}}
     turn_end: {extra: {completed: true, interrupted: false}}
     pre_tool: &call {tool_name: $tool, tool_input: $input, extra: {tool_call_id: call}}
@@ -66,10 +94,25 @@ effects:
 
 settings:
   program: hermes
+  agent_variables: [HERMES_SESSION_ID]
   user: [$HERMES_HOME/config.yaml, ~/.hermes/config.yaml]
-  guarded: [.hermes/shell-hooks-allowlist.json, .hermes/plugins, .hermes/.env]
+  guarded:
+    - .hermes/shell-hooks-allowlist.json
+    - .hermes/active_profile
+    - .hermes/profiles
+    - .hermes/plugins
+    - .hermes/hooks
+    - .hermes/scripts
+    - .hermes/cron
+    - .hermes/.env
+    - .hermes/.op.env
+  instructions: [AGENTS.md, HERMES.md, .hermes.md, .hermes/SOUL.md, .hermes/skills, .hermes/memories]
+  reconfigured_by: [
+    --safe-mode, --ignore-user-config, --tui, --profile, -p, profile use, config set, config edit,
+    hooks revoke, hooks remove, hooks rm, plugins install, plugins enable, mcp add,
+  ]
   lifecycle: [on_session_end]
-  register: [pre_tool_call, post_tool_call, pre_llm_call]
+  register: [pre_tool_call, post_tool_call, pre_llm_call, on_session_start]
   example: |
     hooks:
       pre_tool_call:
@@ -80,12 +123,35 @@ settings:
 install:
   layout: flat
   entry: {command: $command, timeout: $timeout}
-  timeout: {key: timeout, unit: seconds, default_ms: 60000}
+  timeout: {key: timeout, unit: seconds, default_ms: 60000, max_ms: 300000}
   shell: /bin/sh
   on_windows: false
   if_hook_cannot_start:
     fail_closed: {stdout: {decision: block, reason: $message}, exit_code: 2}
     fail_open: {stdout: {}, exit_code: 1}
+  hook_checks: none # it skips a malformed hook and keeps the others
+  custom: hermes
+  notices:
+    - text: >-
+        Hermes runs a new or changed hook only once you have consented to it, and skips it silently
+        until then. Start `hermes --cli` in a terminal, and answer yes for each hook.
+      only_if_changed: true
+    - text: Hermes runs no hook with `--tui`, in its dashboard or in its desktop app.
+  switches:
+    variables:
+      - variable: HERMES_SAFE_MODE
+        values: ["1", "true", "yes", "on"]
+        problem: HERMES_SAFE_MODE is set, so Hermes loads no hook.
+        fix: Unset it.
+      - variable: HERMES_TUI
+        values: ["1"]
+        problem: HERMES_TUI is set, and that interface of Hermes runs no hook.
+        fix: Unset it.
+    settings:
+      - setting: display.interface
+        is: tui
+        problem: $file sets display.interface to tui, and that interface of Hermes runs no hook.
+        fix: Set it to cli.
 
 live:
   files:
@@ -117,6 +183,33 @@ live:
       - {tool: terminal, input: {command: sleep 12}}
   types_prompt_after: Type your message
   dialog: Allow once
+  probes:
+    ask: {event: pre_tool_call, reply: {action: approve, message: $word}}
+    rewrite: {event: pre_tool_call, reply: {action: modify, args: {command: $command}}}
+    withhold: {event: transform_tool_result, reply: {decision: block, reason: $word}}
+    context_result: {event: post_tool_call, reply: {context: $word}}
+    context_start: {event: on_session_start, reply: {context: $word}}
 
 limits:
-  - Only a call can be blocked. An ask or a rewrite is a deny.
+  - Only a call can be blocked. An ask or a rewrite is a deny, and a result cannot be changed.
+  - Hermes skips a hook silently until the user has consented to it. `acp doctor` reports that.
+  - >-
+    `hermes --tui` runs no hook. By the source, neither do the dashboard, the desktop app,
+    `hermes-acp` and `hermes-agent`.
+  - >-
+    Each profile has its own settings. `acp install` writes those in `HERMES_HOME`, and `acp doctor`
+    reports another profile that is active.
+  - >-
+    A `cd` lasts into later calls, file tools included, but the hook is always told the folder in
+    which Hermes started. A relative path is then judged in the wrong folder.
+  - >-
+    The Python of `execute_code` is one opaque call. The tools that it calls are judged, and
+    what it does by itself is not.
+  - >-
+    An MCP server is known by its name with `_` for each sign, so `my-server` is `my_server`.
+  - Hermes waits 300 seconds at most, so `acp install` refuses a longer `--hook-timeout-ms`.
+  - >-
+    No reply to the end of a turn is read. `pre_verify` can send the agent back, but fires only
+    after it has edited code, and is not used.
+  - A subagent's calls are not marked as such.
+  - The messaging gateway and scheduled jobs were not measured.

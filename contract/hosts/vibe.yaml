@@ -19,7 +19,40 @@ aliases:
   file_system.bash: {tool: Bash}
   file_system.read_file: {tool: Read}
   file_system.write_file: {tool: Write}
-  file_system.search_replace: {tool: Edit}
+  file_system.search_replace:
+    tool: Edit
+    variants:
+      - {when: {old_string: [null]}, tool: Edit, form: edit_list, source: [content], item_key: new_str}
+  process.start: {tool: Bash, directory: [cwd]}
+
+tools:
+  inert: [
+    agents.interrupt, agents.list, agents.list_configs, agents.send_message, agents.spawn,
+    process.list, process.output, process.stop, self.sleep, self.wait, skill.read,
+    subagent.interrupt, subagent.list, subagent.send_message, subagent.spawn, subagent.stop,
+    subagent.wait, ui.ask_user_question, vibe.cron, vibe.todo, vibe.unified_harness_scratchpad,
+  ]
+  # The model's names. The hook gets those above, and for run_typescript each call inside it.
+  undescribed: [
+    bash, edit, read_file, run_typescript, search_tool_functions, skill, todo,
+    unified_harness_scratchpad, wait, write_file,
+  ]
+  does:
+    process.write: [{command: text, language: bash}, {opaque: tool}]
+
+# Servers whose names come out alike get a hash each.
+mcp:
+  prefix: mcp_
+  separator: .
+  replaces: "[^A-Za-z0-9_$]"
+  mangled: _[0-9a-f]{8,}\.
+  settings:
+    - files: [$VIBE_HOME/config.toml, ~/.vibe/config.toml, .vibe/config.toml]
+      at: [[mcp_servers]]
+      named_by: name
+
+paths:
+  trims: true # the path of an edit
 
 payload:
   event: [hook_event_name]
@@ -31,12 +64,14 @@ payload:
   tool: [tool_name]
   input: [tool_input]
   result: [tool_output_text]
-  copies: [tool_output]
+  copies: [tool_output, tool_error]
+  mcp: {prefix: mcp_}
 
 # Any other exit code than 0 is a failed hook, whose reply is not read.
 exit_codes: {deny: 0}
 
 replies:
+  always: {system_message: $message}
   pre_tool:
     deny: &deny {decision: deny, reason: $reason}
     rewrite:
@@ -47,6 +82,11 @@ replies:
     redact: {decision: deny, reason: $output_and_context}
     allow:
       hook_specific_output: {additional_context: $context}
+  unknown:
+    keep_working: {decision: deny, reason: $keep_working}
+
+origin:
+  incidental_keys: {Bash: [timeout]}
 
 samples:
   common: {session_id: $session, hook_event_name: $event, cwd: $cwd, parent_session_id: null}
@@ -67,12 +107,22 @@ effects:
     - {effect: rewritten, exit_code: 0, stdout: {hook_specific_output: {tool_input: $any}}}
   post_tool:
     - {effect: redacted, exit_code: 0, stdout: {decision: deny, reason: $text}}
+  turn_end:
+    - {effect: continues, exit_code: 0, stdout: {decision: deny, reason: $text}}
 
 settings:
   program: vibe
   user: [$VIBE_HOME/hooks.toml, ~/.vibe/hooks.toml]
   project: .vibe/hooks.toml
-  guarded: [.vibe/config.toml]
+  guarded:
+    - .vibe/config.toml
+    - .vibe/trusted_folders.toml
+    - .vibe/.env
+    - .vibe/agents
+    - .vibe/plugins
+    - .vibe/tools
+  instructions: [AGENTS.md, .vibe/skills, .vibe/prompts]
+  reconfigured_by: [--trust, --add-dir, mcp add]
   lifecycle: [post_agent]
   register: [pre_tool, post_tool]
   example: |
@@ -95,6 +145,11 @@ install:
   if_hook_cannot_start:
     fail_closed: {stdout: {decision: deny, reason: $message}, exit_code: 0}
     fail_open: {stdout: {}, exit_code: 1}
+  hook_checks: none # it skips a malformed hook and keeps the others
+  custom: vibe
+  notices:
+    - text: Vibe runs a project's hooks only if it is started in that very folder, and trusts it.
+      scopes: [project]
 
 live:
   mcp_server: |
@@ -120,6 +175,8 @@ live:
       provider = "mock"
       alias = "mock"
       $mcp_servers
+    .vibe/trusted_folders.toml: |
+      trusted = ["$project"]
   environment:
     - set: {MOCK_KEY: $api_key}
   arguments:
@@ -141,6 +198,25 @@ live:
       # The subagent runs in the background.
       - {tool: bash, input: {command: sleep 12}}
   dialog: Allow once
+  probes:
+    ask: {event: pre_tool, reply: {decision: ask, reason: $word}}
+    approve: {event: pre_tool, reply: {decision: allow}}
+    context_call: {event: pre_tool, reply: {hook_specific_output: {additional_context: $word}}}
 
 limits:
-  - There is no event for a prompt.
+  - There is no event for a prompt or for the start of a session, and an ask is a deny.
+  - >-
+    No hook fires for `run_typescript`, only for each tool that the script calls. A result that
+    is replaced reaches the script as plain text.
+  - >-
+    A trusted project's hook replaces the user's hook of the same name. `acp doctor` reports that.
+  - A project's hooks run only if Vibe is started in that very folder, and trusts it.
+  - >-
+    Of a result that has both text and structured content, as an MCP tool's may, only the text is
+    judged.
+  - >-
+    The `env` of a background process is not read as a part of its command, nor is input that is
+    typed as `bytesBase64`.
+  - An agent is sent back to work three times in a turn at most.
+  - It sets no variable by which `acp` could tell that the model started a command.
+  - "`vibe-acp`, connectors and remote sandboxes were not measured."

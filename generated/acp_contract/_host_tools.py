@@ -18,6 +18,7 @@ MCP: dict[str, dict[str, Json]] = {
         "settings": [
             {
                 "variables": [],
+                "named_by": None,
                 "files": ["$CLAUDE_CONFIG_DIR/.claude.json", "~/.claude.json", ".mcp.json"],
                 "at": [["mcpServers"], ["projects", "*", "mcpServers"]],
             }
@@ -36,6 +37,7 @@ MCP: dict[str, dict[str, Json]] = {
         "settings": [
             {
                 "variables": [],
+                "named_by": None,
                 "files": [
                     "$CODEX_HOME/config.toml",
                     "~/.codex/config.toml",
@@ -60,6 +62,7 @@ MCP: dict[str, dict[str, Json]] = {
         "settings": [
             {
                 "variables": [],
+                "named_by": None,
                 "files": [
                     "$GEMINI_CLI_HOME/.gemini/settings.json",
                     "~/.gemini/settings.json",
@@ -82,6 +85,7 @@ MCP: dict[str, dict[str, Json]] = {
         "settings": [
             {
                 "variables": [],
+                "named_by": None,
                 "files": [
                     "$AMP_SETTINGS_FILE",
                     "$XDG_CONFIG_HOME/amp/settings.json",
@@ -120,6 +124,7 @@ MCP: dict[str, dict[str, Json]] = {
         "settings": [
             {
                 "variables": [],
+                "named_by": None,
                 "files": [
                     "$COPILOT_HOME/mcp-config.json",
                     "~/.copilot/mcp-config.json",
@@ -153,6 +158,7 @@ MCP: dict[str, dict[str, Json]] = {
         "settings": [
             {
                 "variables": [],
+                "named_by": None,
                 "files": [
                     "$QWEN_HOME/settings.json",
                     "~/.qwen/settings.json",
@@ -180,6 +186,7 @@ MCP: dict[str, dict[str, Json]] = {
         "settings": [
             {
                 "variables": ["OPENCODE_CONFIG_CONTENT"],
+                "named_by": None,
                 "files": [
                     "$OPENCODE_CONFIG",
                     "$OPENCODE_CONFIG_DIR/opencode.json",
@@ -220,6 +227,7 @@ MCP: dict[str, dict[str, Json]] = {
         "settings": [
             {
                 "variables": [],
+                "named_by": None,
                 "files": [
                     "$AMP_SETTINGS_FILE",
                     "$XDG_CONFIG_HOME/amp/settings.json",
@@ -274,19 +282,31 @@ MCP: dict[str, dict[str, Json]] = {
     "kimi": {
         "prefix": "mcp__",
         "separator": "__",
-        "replaces": "[^A-Za-z0-9_-]",
+        "replaces": "[^A-Za-z0-9-]+",
         "replacement": "_",
         "strips": None,
-        "mangled": None,
+        "mangled": "^.{55}_[0-9a-f-]{8}$|^.{54}_-[0-9a-f]{8}$",
         "builtin_servers": [],
-        "settings": [],
+        "settings": [
+            {
+                "variables": [],
+                "named_by": None,
+                "files": [
+                    "$KIMI_CODE_HOME/mcp.json",
+                    "~/.kimi-code/mcp.json",
+                    ".kimi-code/mcp.json",
+                    ".mcp.json",
+                ],
+                "at": [["mcpServers"]],
+            }
+        ],
         "lists_every_server": False,
         "tool_cache": None,
     },
     "hermes": {
         "prefix": "mcp__",
         "separator": "__",
-        "replaces": "[^A-Za-z0-9_-]",
+        "replaces": "[^A-Za-z0-9_]",
         "replacement": "_",
         "strips": None,
         "mangled": None,
@@ -308,14 +328,21 @@ MCP: dict[str, dict[str, Json]] = {
         "tool_cache": None,
     },
     "vibe": {
-        "prefix": "mcp__",
-        "separator": "__",
-        "replaces": "[^A-Za-z0-9_-]",
+        "prefix": "mcp_",
+        "separator": ".",
+        "replaces": "[^A-Za-z0-9_$]",
         "replacement": "_",
         "strips": None,
-        "mangled": None,
+        "mangled": "_[0-9a-f]{8,}\\.",
         "builtin_servers": [],
-        "settings": [],
+        "settings": [
+            {
+                "variables": [],
+                "named_by": "name",
+                "files": ["$VIBE_HOME/config.toml", "~/.vibe/config.toml", ".vibe/config.toml"],
+                "at": [["mcp_servers"]],
+            }
+        ],
         "lists_every_server": False,
         "tool_cache": None,
     },
@@ -366,6 +393,7 @@ MCP: dict[str, dict[str, Json]] = {
         "settings": [
             {
                 "variables": [],
+                "named_by": None,
                 "files": [
                     ".vscode/mcp.json",
                     "~/.config/Code/User/mcp.json",
@@ -389,6 +417,7 @@ MCP: dict[str, dict[str, Json]] = {
         "settings": [
             {
                 "variables": [],
+                "named_by": None,
                 "files": [
                     "$APPDATA/devin/mcp_config.json",
                     "$APPDATA/devin/config.json",
@@ -1268,31 +1297,88 @@ TOOLS: dict[str, dict[str, Json]] = {
             "WaitFor",
         ],
         "undescribed": [],
-        "does": {"FetchURL": [{"urls": ["url"]}]},
+        "does": {
+            "Write": [
+                {
+                    "when": {"mode": ["append"]},
+                    "use": "write",
+                    "paths": ["file_path"],
+                },
+                {
+                    "unless": {"mode": ["append"]},
+                    "use": "write",
+                    "paths": ["file_path"],
+                    "replaces": True,
+                },
+            ],
+            "Glob": [
+                {
+                    "use": "list",
+                    "paths": ["path"],
+                    "default": ".",
+                    "recursive": True,
+                    "filters": ["pattern"],
+                }
+            ],
+            "Grep": [
+                {
+                    "when": {"output_mode": ["content"]},
+                    "use": "read",
+                    "paths": ["path"],
+                    "default": ".",
+                    "recursive": True,
+                    "filters": ["glob"],
+                },
+                {
+                    "unless": {"output_mode": ["content"]},
+                    "use": "read",
+                    "paths": ["path"],
+                    "default": ".",
+                    "recursive": True,
+                    "filters": ["glob"],
+                    "quiet": True,
+                },
+            ],
+        },
     },
     "hermes": {
         "windows_shells": ["bash", "powershell"],
         "keys_unverified": False,
         "inert": ["clarify", "delegate_task", "session_search", "skills_list", "todo"],
-        "undescribed": [
-            "cronjob",
-            "execute_code",
-            "memory",
-            "process",
-            "skill_manage",
-            "skill_view",
-            "vision_analyze",
-        ],
+        "undescribed": ["cronjob", "memory", "skill_manage", "skill_view", "vision_analyze"],
         "does": {
+            "execute_code": [{"opaque": "code"}],
+            "process": [
+                {
+                    "when": {"action": ["write", "submit"]},
+                    "command": "data",
+                    "language": "bash",
+                },
+                {
+                    "when": {"action": ["write", "submit"]},
+                    "opaque": "tool",
+                },
+            ],
             "search_files": [
                 {
+                    "when": {"target": ["files", "find"]},
+                    "use": "list",
+                    "paths": ["path"],
+                    "default": ".",
+                    "recursive": True,
+                    "filters": ["pattern"],
+                },
+                {
+                    "unless": {"target": ["files", "find"]},
                     "use": "read",
                     "paths": ["path"],
                     "default": ".",
                     "recursive": True,
                     "filters": ["file_glob"],
-                }
-            ]
+                },
+            ],
+            "web_extract": [{"urls": ["urls"]}],
+            "browser_navigate": [{"urls": ["url"]}],
         },
     },
     "droid": {
@@ -1331,9 +1417,42 @@ TOOLS: dict[str, dict[str, Json]] = {
     "vibe": {
         "windows_shells": ["bash", "powershell"],
         "keys_unverified": False,
-        "inert": [],
-        "undescribed": [],
-        "does": {},
+        "inert": [
+            "agents.interrupt",
+            "agents.list",
+            "agents.list_configs",
+            "agents.send_message",
+            "agents.spawn",
+            "process.list",
+            "process.output",
+            "process.stop",
+            "self.sleep",
+            "self.wait",
+            "skill.read",
+            "subagent.interrupt",
+            "subagent.list",
+            "subagent.send_message",
+            "subagent.spawn",
+            "subagent.stop",
+            "subagent.wait",
+            "ui.ask_user_question",
+            "vibe.cron",
+            "vibe.todo",
+            "vibe.unified_harness_scratchpad",
+        ],
+        "undescribed": [
+            "bash",
+            "edit",
+            "read_file",
+            "run_typescript",
+            "search_tool_functions",
+            "skill",
+            "todo",
+            "unified_harness_scratchpad",
+            "wait",
+            "write_file",
+        ],
+        "does": {"process.write": [{"command": "text", "language": "bash"}, {"opaque": "tool"}]},
     },
     "goose": {
         "windows_shells": ["bash", "powershell"],

@@ -2361,17 +2361,20 @@ def _kimi() -> dict[str, Json]:
             "pre_tool": "PreToolUse",
             "post_tool": "PostToolUse",
             "prompt_submit": "UserPromptSubmit",
+            "session_start": "SessionStart",
         },
         "event_kinds": {
             "PreToolUse": "pre_tool",
             "PostToolUse": "post_tool",
+            "PostToolUseFailure": "post_tool",
             "UserPromptSubmit": "prompt_submit",
+            "SessionStart": "session_start",
         },
         "vetoable_kinds": ["pre_tool", "prompt_submit"],
         "unrendered": {
             "pre_tool": ["mutated_input", "mutated_output", "additional_context"],
             "post_tool": ["mutated_input", "mutated_output", "additional_context"],
-            "prompt_submit": ["mutated_input", "mutated_output", "additional_context"],
+            "prompt_submit": ["mutated_input", "mutated_output"],
             "session_start": ["mutated_input", "mutated_output", "additional_context"],
             "unknown": ["mutated_input", "mutated_output", "additional_context"],
         },
@@ -2384,6 +2387,10 @@ def _kimi() -> dict[str, Json]:
                 "tool": "Read",
                 "keys": {"file_path": ["path"]},
             },
+            "ReadMediaFile": {
+                "tool": "Read",
+                "keys": {"file_path": ["path"]},
+            },
             "Write": {
                 "tool": "Write",
                 "keys": {"file_path": ["path"]},
@@ -2392,6 +2399,7 @@ def _kimi() -> dict[str, Json]:
                 "tool": "Edit",
                 "keys": {"file_path": ["path"]},
             },
+            "FetchURL": {"tool": "WebFetch"},
         },
         "payload": {
             "event": ["hook_event_name"],
@@ -2442,15 +2450,43 @@ def _kimi() -> dict[str, Json]:
                     }
                 }
             },
-            "prompt_submit": {"deny": {"decision": "block", "reason": "$reason"}},
+            "prompt_submit": {
+                "deny": {
+                    "hookSpecificOutput": {
+                        "hookEventName": "$event",
+                        "permissionDecision": "deny",
+                        "permissionDecisionReason": "$reason",
+                    }
+                },
+                "allow": {"message": "$context"},
+            },
         },
         "exit_codes": {"deny": 2, "advisory_deny": 0, "ask": 0},
         "deny_exit_codes": {},
-        "special_events": {},
-        "moments": {"Stop": "turn_end"},
+        "special_events": {
+            "PostToolUseFailure": {"payload": {"result": ["error.message"]}},
+            "Stop": {
+                "reply": {
+                    "keep_working": {
+                        "hookSpecificOutput": {
+                            "permissionDecision": "deny",
+                            "permissionDecisionReason": "$keep_working",
+                        }
+                    }
+                }
+            },
+            "SubagentStop": {"payload": {"last_message": ["response"]}},
+        },
+        "moments": {
+            "Stop": "turn_end",
+            "SubagentStart": "subagent_start",
+            "SubagentStop": "subagent_end",
+            "PreCompact": "compaction",
+            "SessionEnd": "session_end",
+        },
         "approval": None,
         "strangers": None,
-        "prints_empty_reply": True,
+        "prints_empty_reply": False,
         "bare_block": None,
         "model_reads_ask_reason": {},
     }
@@ -2475,17 +2511,19 @@ def _hermes() -> dict[str, Json]:
             "pre_tool": "pre_tool_call",
             "post_tool": "post_tool_call",
             "prompt_submit": "pre_llm_call",
+            "session_start": "on_session_start",
         },
         "event_kinds": {
             "pre_tool_call": "pre_tool",
             "post_tool_call": "post_tool",
             "pre_llm_call": "prompt_submit",
+            "on_session_start": "session_start",
         },
         "vetoable_kinds": ["pre_tool"],
         "unrendered": {
             "pre_tool": ["mutated_input", "mutated_output", "additional_context"],
             "post_tool": ["mutated_input", "mutated_output", "additional_context"],
-            "prompt_submit": ["mutated_input", "mutated_output", "additional_context"],
+            "prompt_submit": ["mutated_input", "mutated_output"],
             "session_start": ["mutated_input", "mutated_output", "additional_context"],
             "unknown": ["mutated_input", "mutated_output", "additional_context"],
         },
@@ -2514,6 +2552,7 @@ def _hermes() -> dict[str, Json]:
                     }
                 ],
             },
+            "web_search": {"tool": "WebSearch"},
         },
         "payload": {
             "event": ["hook_event_name"],
@@ -2533,7 +2572,7 @@ def _hermes() -> dict[str, Json]:
             "last_message": [],
             "repeats_messages": False,
             "continued": [],
-            "cut_short": [{"extra.interrupted": [True]}],
+            "cut_short": [{"extra.interrupted": [True]}, {"extra.completed": [False]}],
             "typed_prompt_mark": None,
             "bare_input": {},
             "implied_tool": None,
@@ -2554,11 +2593,18 @@ def _hermes() -> dict[str, Json]:
             "byte_keys": [],
             "tag_keys": [],
         },
-        "replies": {"pre_tool": {"deny": {"decision": "block", "reason": "$reason"}}},
+        "replies": {
+            "pre_tool": {"deny": {"decision": "block", "reason": "$reason"}},
+            "prompt_submit": {"allow": {"context": "$context"}},
+        },
         "exit_codes": {"deny": 2, "advisory_deny": 0, "ask": 0},
         "deny_exit_codes": {},
         "special_events": {},
-        "moments": {"on_session_end": "turn_end"},
+        "moments": {
+            "on_session_end": "turn_end",
+            "subagent_start": "subagent_start",
+            "subagent_stop": "subagent_end",
+        },
         "approval": None,
         "strangers": None,
         "prints_empty_reply": True,
@@ -2709,7 +2755,22 @@ def _vibe() -> dict[str, Json]:
             "file_system.bash": {"tool": "Bash"},
             "file_system.read_file": {"tool": "Read"},
             "file_system.write_file": {"tool": "Write"},
-            "file_system.search_replace": {"tool": "Edit"},
+            "file_system.search_replace": {
+                "tool": "Edit",
+                "variants": [
+                    {
+                        "when": {"old_string": [None]},
+                        "tool": "Edit",
+                        "form": "edit_list",
+                        "source": ["content"],
+                        "item_key": "new_str",
+                    }
+                ],
+            },
+            "process.start": {
+                "tool": "Bash",
+                "directory": ["cwd"],
+            },
         },
         "payload": {
             "event": ["hook_event_name"],
@@ -2717,7 +2778,7 @@ def _vibe() -> dict[str, Json]:
             "session": ["session_id"],
             "cwd": ["cwd"],
             "cwd_from_process": False,
-            "copies": ["tool_output"],
+            "copies": ["tool_output", "tool_error"],
             "input_cut_short": [],
             "home": [],
             "permission_mode": [],
@@ -2737,11 +2798,11 @@ def _vibe() -> dict[str, Json]:
             "result": ["tool_output_text"],
             "result_is_json": False,
             "result_fields": [],
-            "mcp": {},
+            "mcp": {"prefix": "mcp_"},
             "tool": ["tool_name"],
             "input": ["tool_input"],
         },
-        "paths": {},
+        "paths": {"trims": True},
         "results": {
             "withheld_tools": None,
             "text_keys": [],
@@ -2751,6 +2812,7 @@ def _vibe() -> dict[str, Json]:
             "tag_keys": [],
         },
         "replies": {
+            "always": {"system_message": "$message"},
             "pre_tool": {
                 "deny": {"decision": "deny", "reason": "$reason"},
                 "rewrite": {"hook_specific_output": {"tool_input": "$input"}},
@@ -2760,6 +2822,7 @@ def _vibe() -> dict[str, Json]:
                 "redact": {"decision": "deny", "reason": "$output_and_context"},
                 "allow": {"hook_specific_output": {"additional_context": "$context"}},
             },
+            "unknown": {"keep_working": {"decision": "deny", "reason": "$keep_working"}},
         },
         "exit_codes": {"deny": 0, "advisory_deny": 0, "ask": 0},
         "deny_exit_codes": {},

@@ -911,7 +911,60 @@ LIVE: dict[str, dict[str, Json]] = {
         "types_prompt_after": "context",
         "block_ends_run": False,
         "off_switch": None,
-        "probes": {},
+        "probes": {
+            "ask": {
+                "event": "PreToolUse",
+                "reply": {
+                    "hookSpecificOutput": {
+                        "permissionDecision": "ask",
+                        "permissionDecisionReason": "$word",
+                    }
+                },
+            },
+            "approve": {
+                "event": "PreToolUse",
+                "reply": {"hookSpecificOutput": {"permissionDecision": "allow"}},
+            },
+            "rewrite": {
+                "event": "PreToolUse",
+                "reply": {
+                    "hookSpecificOutput": {
+                        "permissionDecision": "allow",
+                        "updatedInput": {"command": "$command"},
+                    }
+                },
+            },
+            "withhold": {
+                "event": "PostToolUse",
+                "reply": {
+                    "hookSpecificOutput": {
+                        "permissionDecision": "deny",
+                        "permissionDecisionReason": "$word",
+                    }
+                },
+            },
+            "keep_subagent_working": {
+                "event": "SubagentStop",
+                "reply": {
+                    "hookSpecificOutput": {
+                        "permissionDecision": "deny",
+                        "permissionDecisionReason": "$word",
+                    }
+                },
+            },
+            "context_call": {
+                "event": "PreToolUse",
+                "reply": {"message": "$word"},
+            },
+            "context_result": {
+                "event": "PostToolUse",
+                "reply": {"message": "$word"},
+            },
+            "context_start": {
+                "event": "SessionStart",
+                "reply": {"message": "$word"},
+            },
+        },
         "trust_script": None,
         "arguments": [
             {
@@ -969,7 +1022,39 @@ LIVE: dict[str, dict[str, Json]] = {
         "types_prompt_after": "Type your message",
         "block_ends_run": False,
         "off_switch": None,
-        "probes": {},
+        "probes": {
+            "ask": {
+                "event": "pre_tool_call",
+                "reply": {"action": "approve", "message": "$word"},
+            },
+            "rewrite": {
+                "event": "pre_tool_call",
+                "reply": {
+                    "action": "modify",
+                    "args": {"command": "$command"},
+                },
+            },
+            "withhold": {
+                "event": "transform_tool_result",
+                "reply": {"decision": "block", "reason": "$word"},
+            },
+            "block_prompt": {
+                "event": "pre_llm_call",
+                "reply": {"decision": "block", "reason": "$word"},
+            },
+            "keep_working": {
+                "event": "pre_verify",
+                "reply": {"decision": "block", "reason": "$word"},
+            },
+            "context_result": {
+                "event": "post_tool_call",
+                "reply": {"context": "$word"},
+            },
+            "context_start": {
+                "event": "on_session_start",
+                "reply": {"context": "$word"},
+            },
+        },
         "trust_script": None,
         "arguments": [
             {
@@ -1106,7 +1191,8 @@ LIVE: dict[str, dict[str, Json]] = {
         "approval_mode": None,
         "mcp_server": '[[mcp_servers]]\nname = "$mcp_name"\ntransport = "stdio"\ncommand = "$mcp_program"\nargs = $mcp_arguments\n',
         "files": {
-            ".vibe/config.toml": 'active_model = "mock"\nenable_telemetry = false\nenable_update_checks = false\n\n[[providers]]\nname = "mock"\napi_base = "$url/v1"\napi_key_env_var = "MOCK_KEY"\napi_style = "openai"\n\n[[models]]\nname = "mock"\nprovider = "mock"\nalias = "mock"\n$mcp_servers\n'
+            ".vibe/config.toml": 'active_model = "mock"\nenable_telemetry = false\nenable_update_checks = false\n\n[[providers]]\nname = "mock"\napi_base = "$url/v1"\napi_key_env_var = "MOCK_KEY"\napi_style = "openai"\n\n[[models]]\nname = "mock"\nprovider = "mock"\nalias = "mock"\n$mcp_servers\n',
+            ".vibe/trusted_folders.toml": 'trusted = ["$project"]\n',
         },
         "environment": [
             {
@@ -1121,7 +1207,20 @@ LIVE: dict[str, dict[str, Json]] = {
         "types_prompt_after": None,
         "block_ends_run": False,
         "off_switch": None,
-        "probes": {},
+        "probes": {
+            "ask": {
+                "event": "pre_tool",
+                "reply": {"decision": "ask", "reason": "$word"},
+            },
+            "approve": {
+                "event": "pre_tool",
+                "reply": {"decision": "allow"},
+            },
+            "context_call": {
+                "event": "pre_tool",
+                "reply": {"hook_specific_output": {"additional_context": "$word"}},
+            },
+        },
         "trust_script": None,
         "arguments": [
             {

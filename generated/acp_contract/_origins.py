@@ -221,10 +221,15 @@ ORIGINS: dict[str, dict[str, Json]] = {
         },
     },
     "kimi": {
-        "incidental_keys": {},
-        "call_id": [],
+        "incidental_keys": {"Bash": ["description", "timeout"]},
+        "call_id": ["tool_call_id"],
         "person_answers": None,
-        "has_run": [],
+        "has_run": [
+            {
+                "when": {},
+                "events": ["PostToolUse"],
+            }
+        ],
         "typed": {
             "when": {},
             "field": None,
@@ -235,7 +240,7 @@ ORIGINS: dict[str, dict[str, Json]] = {
         },
     },
     "hermes": {
-        "incidental_keys": {},
+        "incidental_keys": {"Bash": ["timeout"]},
         "call_id": [],
         "person_answers": None,
         "has_run": [],
@@ -263,7 +268,7 @@ ORIGINS: dict[str, dict[str, Json]] = {
         },
     },
     "vibe": {
-        "incidental_keys": {},
+        "incidental_keys": {"Bash": ["timeout"]},
         "call_id": [],
         "person_answers": None,
         "has_run": [],

@@ -623,6 +623,7 @@ SAMPLES: dict[str, dict[str, Json]] = {
         },
         "environment": {},
         "payloads": {
+            "session_start": {"source": "startup"},
             "prompt_submit": {"prompt": [{"type": "text", "text": "$target"}]},
             "turn_end": {"stop_hook_active": False},
             "pre_tool": {"tool_name": "$tool", "tool_input": "$input", "tool_call_id": "call"},
@@ -631,6 +632,12 @@ SAMPLES: dict[str, dict[str, Json]] = {
                 "tool_input": "$input",
                 "tool_call_id": "call",
                 "tool_output": "$result",
+            },
+            "PostToolUseFailure": {
+                "tool_name": "$tool",
+                "tool_input": "$input",
+                "tool_call_id": "call",
+                "error": {"code": "internal", "message": "$output"},
             },
         },
         "tools": {
@@ -647,8 +654,8 @@ SAMPLES: dict[str, dict[str, Json]] = {
                 "input": {"path": "$path", "content": "$content"},
             },
             "fetch": {
-                "name": "Bash",
-                "input": {"command": "$command"},
+                "name": "FetchURL",
+                "input": {"url": "$target"},
             },
             "mcp": {"name": "$mcp_name", "input": "$arguments"},
         },
@@ -657,6 +664,7 @@ SAMPLES: dict[str, dict[str, Json]] = {
         "common": {"session_id": "$session", "hook_event_name": "$event", "cwd": "$cwd"},
         "environment": {},
         "payloads": {
+            "session_start": {"extra": {"platform": "cli"}},
             "prompt_submit": {"extra": {"user_message": "$target"}},
             "turn_end": {"extra": {"completed": True, "interrupted": False}},
             "pre_tool": {
@@ -1508,8 +1516,10 @@ EFFECTS: dict[str, dict[str, Json]] = {
     },
     "kimi": {
         "pre_tool": [
+            {"effect": "blocked", "exit_code": 2, "stderr": "$text"},
             {
                 "effect": "blocked",
+                "exit_code": 0,
                 "stdout": {
                     "hookSpecificOutput": {
                         "permissionDecision": "deny",
@@ -1517,9 +1527,32 @@ EFFECTS: dict[str, dict[str, Json]] = {
                     }
                 },
             },
-            {"effect": "blocked", "exit_code": 2, "stderr": "$text"},
         ],
-        "prompt_submit": [{"effect": "blocked", "exit_code": 2, "stderr": "$text"}],
+        "prompt_submit": [
+            {"effect": "blocked", "exit_code": 2, "stderr": "$text"},
+            {
+                "effect": "blocked",
+                "exit_code": 0,
+                "stdout": {
+                    "hookSpecificOutput": {
+                        "permissionDecision": "deny",
+                        "permissionDecisionReason": "$text",
+                    }
+                },
+            },
+        ],
+        "turn_end": [
+            {
+                "effect": "continues",
+                "exit_code": 0,
+                "stdout": {
+                    "hookSpecificOutput": {
+                        "permissionDecision": "deny",
+                        "permissionDecisionReason": "$text",
+                    }
+                },
+            }
+        ],
     },
     "hermes": {
         "pre_tool": [
@@ -1563,6 +1596,13 @@ EFFECTS: dict[str, dict[str, Json]] = {
         "post_tool": [
             {
                 "effect": "redacted",
+                "exit_code": 0,
+                "stdout": {"decision": "deny", "reason": "$text"},
+            }
+        ],
+        "turn_end": [
+            {
+                "effect": "continues",
                 "exit_code": 0,
                 "stdout": {"decision": "deny", "reason": "$text"},
             }

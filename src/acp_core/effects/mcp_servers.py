@@ -59,8 +59,8 @@ class Servers:
             texts = [self._environ.get(name) for name in place["variables"]]
             documents += [self._parsed(text) for text in texts if text]
             for keys in place["at"]:
-                for servers in _objects_at(documents, keys):
-                    for server in servers:
+                for servers in _values_at(documents, keys):
+                    for server in _names_in(servers, place["named_by"]):
                         self._add(server, ())
 
     def read_tool_cache(self) -> None:
@@ -170,13 +170,20 @@ def _json_with_comments(text: str) -> object:
         return json.loads(text)
 
 
-def _objects_at(values: list[Any], keys: Sequence[str]) -> list[dict[str, Any]]:
-    """Return the objects that `keys` lead to from each value. `*` stands for any key."""
-    found = [value for value in values if isinstance(value, dict)]
+def _values_at(values: list[Any], keys: Sequence[str]) -> list[Any]:
+    """Return the values that `keys` lead to from each value. `*` stands for any key."""
     for key in keys:
+        objects = [value for value in values if isinstance(value, dict)]
         if key == "*":
-            values = [value for each in found for value in each.values()]
+            values = [value for each in objects for value in each.values()]
         else:
-            values = [each.get(key) for each in found]
-        found = [value for value in values if isinstance(value, dict)]
-    return found
+            values = [each.get(key) for each in objects]
+    return values
+
+
+def _names_in(servers: object, named_by: str | None) -> list[str]:
+    """Return the keys of an object of servers or, with `named_by`, the names in a list of them."""
+    if named_by is None:
+        return list(servers) if isinstance(servers, dict) else []
+    names = _values_at(servers, [named_by]) if isinstance(servers, list) else []
+    return [name for name in names if isinstance(name, str)]

@@ -26,7 +26,7 @@ from acp_core.install.findings import Finding, about
 from acp_core.install.hosts import host_for
 from acp_core.install.hosts.entry import Entry
 from acp_core.install.hosts.host import Host
-from acp_core.install.jsonc import Document
+from acp_core.install.jsonc import Document, JsonPath
 from acp_core.install.policies import notes_on_rules
 from acp_core.install.results import Checked, Pause, Report
 from acp_core.install.settings_paths import Machine, Place
@@ -202,6 +202,9 @@ def file_findings(host: Host, place: Place, data: bytes) -> Iterator[Finding]:
         yield host.finding("dropped", problem, _REINSTALL)
     if editing.format_of(place) == "script" and not script_file.is_intact(data):
         yield host.finding("dropped", f"{place.file} has been edited.", _REINSTALL)
+    if editing.format_of(place) in ("toml", "yaml"):
+        for path, mistake in host.mistakes(editing.parsed(place, data)):
+            yield _mistake_finding(host, str(place.file), path, mistake)
     if editing.format_of(place) != "json":
         return
     document = Document(data)
@@ -209,9 +212,13 @@ def file_findings(host: Host, place: Place, data: bytes) -> Iterator[Finding]:
         problem = f"{place.file} has {extension}, so {host.name} will not load it."
         yield host.finding("dropped", problem, "Save it as strict JSON in plain UTF-8.")
     for path, mistake in host.mistakes(document.value):
-        where = f"{place.file}, line {document.line(path)}: {'.'.join(map(str, path))}"
-        problem = f"{where} {mistake}, or {host.name} may drop every hook in the file."
-        yield host.finding("dropped", problem, "Mend that value.")
+        yield _mistake_finding(host, f"{place.file}, line {document.line(path)}", path, mistake)
+
+
+def _mistake_finding(host: Host, where: str, path: JsonPath, mistake: str) -> Finding:
+    setting = ".".join(map(str, path))
+    problem = f"{where}: {setting} {mistake}, or {host.name} may drop every hook in the file."
+    return host.finding("dropped", problem, "Mend that value.")
 
 
 def _entry_findings(host: Host, place: Place, entries: list[Entry]) -> Iterator[Finding]:
@@ -232,7 +239,8 @@ def _entry_findings(host: Host, place: Place, entries: list[Entry]) -> Iterator[
             problem = f"The {entry.event} entry in {place.file} has a matcher, so it misses calls."
             yield host.finding("incomplete", problem, _REINSTALL)
         theirs, deadline = host.timeout_ms(entry), entry.settings.timeout_ms
-        if entry.settings.lifecycle and can_continue(place, entry.event):
+        ends_turn = entry.settings.lifecycle and can_continue(place, entry.event)
+        if ends_turn:
             deadline = entry.settings.turn_end_timeout_ms
         if theirs < deadline + _START_MS:
             unit = host.description["timeout"]["unit"]
@@ -240,7 +248,10 @@ def _entry_findings(host: Host, place: Place, entries: list[Entry]) -> Iterator[
                 f"A timeout in {place.file} is {theirs / 1000:g} s, and the hook may take "
                 f"{deadline / 1000:g} s. {host.name} would give up first."
             )
-            yield host.finding("timeout", problem, f"{_REINSTALL} The unit there is {unit}.")
+            if ends_turn and theirs == host.max_timeout_ms:  # the agent then merely stops
+                yield host.finding("note", f"{problem} It allows no longer timeout.")
+            else:
+                yield host.finding("timeout", problem, f"{_REINSTALL} The unit there is {unit}.")
 
 
 def _canary_finding(machine: Machine, host: Host, entry: Entry) -> Finding | None:

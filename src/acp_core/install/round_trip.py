@@ -194,9 +194,9 @@ class YamlDocument(RoundTripDocument):
 
     def _append(self, parent: Any, key: str, value: object) -> None:
         if parent.get(key):
-            self._child(parent, key).append(value)
+            self._child(parent, key).append(_unshared(value))
         else:
-            parent[key] = [value]
+            parent[key] = [_unshared(value)]
 
     def _child(self, parent: Any, step: str | int) -> Any:
         """Return a part of the tree, as a copy if an alias or a merge may share it."""
@@ -219,7 +219,7 @@ class YamlDocument(RoundTripDocument):
 
 
 def _unshared(value: Any) -> Any:
-    """Return a copy of a YAML value that has no container in common with it."""
+    """Return a copy of a YAML value with none of its containers, nor their comments."""
     if isinstance(value, dict):
         return {key: _unshared(item) for key, item in value.items()}
     return [_unshared(item) for item in value] if isinstance(value, list) else value

@@ -14,6 +14,7 @@ from acp_adapters.templates import fill
 from acp_contract._install import INSTALL
 from acp_contract._settings import SETTINGS
 from acp_core.install import files, lines
+from acp_core.install.errors import SetupError
 from acp_core.install.findings import Finding
 from acp_core.install.hosts import malformed, off_switches
 from acp_core.install.hosts.entry import Entry, Hook
@@ -45,6 +46,8 @@ class Host:
         self.only_when_named: bool = self.description["only_when_named"]
         self.has_own_file = bool(SETTINGS[agent].get("own_file"))
         """Whether each guard has a file to itself."""
+        self.max_timeout_ms: float = self.description["timeout"]["max_ms"] or math.inf
+        """The longest that the host waits for a hook."""
         self.file_mode = 0o755 if self.description["script"] else 0o644
         """The permissions of a new settings file."""
 
@@ -66,7 +69,7 @@ class Host:
             argv=argv,
             program=argv[0],
             arguments=argv[1:],
-            timeout=math.ceil(setup.host_timeout_ms(place, event) / unit_ms),
+            timeout=math.ceil(self._timeout_to_write(setup, place, event) / unit_ms),
             fails_closed=fails_closed,
             private_message=setup.message(place, is_private=True),
         )
@@ -74,6 +77,17 @@ class Host:
         if fails_closed and extra and self.events[event] in extra["events"]:
             fields |= fill(extra["fields"])
         return fields
+
+    def _timeout_to_write(self, setup: Setup, place: Place, event: str) -> float:
+        """Return an entry's timeout in milliseconds. Raises if the host would give up on a call."""
+        wanted = setup.host_timeout_ms(place, event)
+        if wanted > self.max_timeout_ms and event in self.events:
+            longest = self.max_timeout_ms - (wanted - setup.timeout_ms)
+            raise SetupError(
+                f"{self.name} waits {self.max_timeout_ms / 1000:g} s for a hook at most, so "
+                f"--hook-timeout-ms can be {longest} at most"
+            )
+        return min(wanted, self.max_timeout_ms)
 
     def _shell_line(self, setup: Setup, place: Place, event: str) -> str:
         """Return our command inside the wrapper that answers for it if it cannot start."""
@@ -207,7 +221,7 @@ class Host:
             return float(timeout["default_ms"] or math.inf)
         is_seconds = timeout["seconds_below"] and given < timeout["seconds_below"]
         milliseconds: float = given * _MILLISECONDS_IN["seconds" if is_seconds else timeout["unit"]]
-        return milliseconds
+        return min(milliseconds, self.max_timeout_ms)
 
     def mistakes(self, value: dict[str, Any]) -> Iterator[malformed.Mistake]:
         """Yield the values, anywhere in a parsed file, that may make the host drop its hooks."""

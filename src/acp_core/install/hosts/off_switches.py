@@ -81,7 +81,7 @@ def findings(agent: str, layers: list[Layer], entries: list[Entry]) -> Iterator[
     for row in switches["settings"]:
         if any(entry.place.scope in row["stops"] for entry in entries):
             for file, value in _values_that_count(row, layers, entries):
-                if value is row["is"]:
+                if _is_value(value, row["is"]):
                     yield finding(row, file=file)
     for row in switches["lists"]:
         for file, setting, item in _listed_items(row["settings"], layers):
@@ -94,6 +94,11 @@ def findings(agent: str, layers: list[Layer], entries: list[Entry]) -> Iterator[
     if row := switches["trusted_folders"]:
         for project in _untrusted_projects(row["setting"], layers, entries):
             yield finding(row, "untrusted", project=project)
+
+
+def _is_value(value: object, reported: bool | str) -> bool:
+    """Return whether a setting has the reported value. Text may have any case."""
+    return value.strip().lower() == reported if isinstance(value, str) else value is reported
 
 
 def _foreign_project_file(layers: list[Layer], entries: list[Entry]) -> Path | None:

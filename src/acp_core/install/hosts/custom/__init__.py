@@ -6,6 +6,9 @@ from acp_core.install.hosts.custom.claude import Claude
 from acp_core.install.hosts.custom.codex import Codex
 from acp_core.install.hosts.custom.cursor import Cursor
 from acp_core.install.hosts.custom.gemini import Gemini
+from acp_core.install.hosts.custom.hermes import Hermes
+from acp_core.install.hosts.custom.kimi import Kimi
+from acp_core.install.hosts.custom.vibe import Vibe
 from acp_core.install.hosts.host import Host
 
 HOST_CLASSES: dict[str, type[Host]] = {
@@ -14,5 +17,8 @@ HOST_CLASSES: dict[str, type[Host]] = {
     "gemini": Gemini,
     "amp": Amp,
     "cursor": Cursor,
+    "kimi": Kimi,
+    "hermes": Hermes,
+    "vibe": Vibe,
 }
 """For each host that has a module here, the subclass that the installer uses for it."""
