@@ -75,7 +75,8 @@ def _can_continue(host: dict[str, Any], moment: str | None) -> bool:
         return False
     moments = host["main_moment_events"]
     # The end of a turn that is marked as a subagent's is the end of that subagent.
-    return moment in moments or ("turn_end" in moments and "subagent_start" in moments)
+    marks_subagents = "subagent_start" in moments or bool(host["payload"]["parent_session"])
+    return moment in moments or ("turn_end" in moments and marks_subagents)
 
 
 def _meets(host: dict[str, Any], needs: dict[str, Any]) -> bool:

@@ -49,7 +49,7 @@ def short_mark(mark: str) -> str:
 def moment_events(host: dict[str, Any]) -> dict[str, str]:
     """Return the native event that marks each moment which a host has."""
     events = dict(host["main_moment_events"])
-    if "turn_end" in events and "subagent_start" in events:
+    if "turn_end" in events and ("subagent_start" in events or host["payload"]["parent_session"]):
         # The end of a turn that is marked as a subagent's is the end of that subagent.
         events.setdefault("subagent_end", events["turn_end"])
     return events

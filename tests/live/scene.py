@@ -7,6 +7,7 @@ import time
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from acp_contract._live import LIVE
 from acp_contract._settings import SETTINGS
 from acp_core.install import editing, files
 from acp_core.install.hosts import host_for
@@ -121,7 +122,8 @@ class Scene(Stage):
 
     def gives_reason(self, result, reason):
         """Whether the result of a blocked call has the reason, where the model gets a result."""
-        return result == ENDED or reason in result
+        instead = LIVE[self.build.agent]["reasonless_block"]
+        return result == ENDED or reason in result or bool(instead and instead in result)
 
     @contextmanager
     def interactive(self, prompt, calls, *, asks, approval_mode=None, variables=()):
