@@ -49,7 +49,8 @@ def test_the_fallback_lets_it_run_with_a_notice_and_never_approves(
     assert (response.exit_code, response.enforced) == (0, False)
     assert "unasked: WHY" in response.stderr
     notice = {key: response.stderr for key in [person_key(agent)] if key}
-    assert response.stdout == {**send(agent, name, Verdict.allow()).stdout, **notice}
+    allowed = send(agent, name, Verdict.allow()).stdout
+    assert response.stdout == ({**(allowed or {}), **notice} or allowed)
 
 
 @pytest.mark.parametrize("fallback", ["deny", "allow"])

@@ -12,6 +12,8 @@ def payload(agent, tool, arguments, cwd):
         "claude": {"hook_event_name": "PreToolUse", **common},
         "codex": {"hook_event_name": "PreToolUse", **common},
         "qwen": {"hook_event_name": "PreToolUse", **common},
+        "kimi": {"hook_event_name": "PreToolUse", **common},
+        "vibe": {"hook_event_name": "pre_tool", **common},
         "gemini": {"hook_event_name": "BeforeTool", **common},
         "cursor": {"hook_event_name": "preToolUse", **common},
         "copilot": {"cwd": cwd, "toolName": tool, "toolArgs": arguments},

@@ -22,6 +22,7 @@ USER_FILES = {
     "amp": (".config/amp/settings.json", "amp.mcpServers"),
     "amp-plugin": (".config/amp/settings.json", "amp.mcpServers"),
     "cursor": (".cursor/mcp.json", "mcpServers"),
+    "kimi": (".kimi-code/mcp.json", "mcpServers"),
 }
 ALLOWLIST = """
     mcp = event.effects.mcp
@@ -58,6 +59,9 @@ def configure(home, agent, servers):
     if agent == "codex":
         tables = (f'[mcp_servers."{name}"]\ncommand = "x"\n' for name in servers)
         return put(home / ".codex/config.toml", "".join(tables))
+    if agent == "vibe":
+        tables = (f'[[mcp_servers]]\nname = "{name}"\n' for name in servers)
+        return put(home / ".vibe/config.toml", "".join(tables))
     file, key = USER_FILES[agent]
     put(home / file, {key: {name: {} for name in servers}})
 
@@ -69,6 +73,9 @@ def cache(home, **tools_by_server):
 
 
 NAMES = [
+    ("kimi", ["my._srv"], "mcp__my_srv__ping", ("my._srv", "ping")),
+    ("vibe", ["my", "my-docs"], "mcp_my_docs.ping", ("my-docs", "ping")),
+    ("vibe", ["a-b", "a_b"], "mcp_a_b_0123abcd.ping", (None, "a_b_0123abcd.ping")),
     ("copilot", ["github"], "github-create_issue", ("github", "create_issue")),
     ("copilot", ["my.srv-x"], "my-srv-x-ping", ("my.srv-x", "ping")),
     ("copilot", [], "github-mcp-server-search_code", ("github-mcp-server", "search_code")),

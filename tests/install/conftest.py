@@ -62,6 +62,7 @@ class Sandbox:
             monkeypatch.delenv(name)
         for name, value in {"HOME": self.home, "PATH": self.bin}.items():
             monkeypatch.setenv(name, str(value))
+        monkeypatch.setenv("HERMES_ACCEPT_HOOKS", "1")  # as the stand-in for Codex trusts each hook
         monkeypatch.chdir(self.project)
         self.guard = self.write(self.home / "guard.py", GUARD)
         self.codex()
