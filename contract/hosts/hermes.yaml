@@ -29,14 +29,13 @@ aliases:
     keys: {file_path: [path]}
     variants:
       - {when: {mode: [patch]}, tool: Edit, form: patch, source: [patch]}
-  web_search: {tool: WebSearch}
 
 tools:
   inert: [clarify, delegate_task, session_search, skills_list, todo]
   undescribed: [
     browser_back, browser_cdp, browser_click, browser_console, browser_dialog, browser_get_images,
     browser_press, browser_scroll, browser_snapshot, browser_type, browser_vision, cronjob,
-    image_generate, memory, skill_manage, skill_view, text_to_speech, vision_analyze,
+    image_generate, memory, skill_manage, skill_view, text_to_speech, vision_analyze, web_search,
   ]
   does:
     execute_code: [{opaque: code}]
@@ -62,7 +61,12 @@ payload:
   input: [tool_input]
   result: [extra.result]
   result_is_json: true
-  cut_short: [{extra.interrupted: [true]}, {extra.completed: [false]}]
+  # A subagent's turn ends like any other, and subagent_stop follows.
+  cut_short: [{extra.interrupted: [true]}, {extra.completed: [false]}, {extra.platform: [subagent]}]
+
+special_events:
+  subagent_stop:
+    payload: {last_message: [extra.child_summary]}
 
 replies:
   pre_tool:
@@ -72,12 +76,14 @@ replies:
 
 origin:
   incidental_keys: {Bash: [timeout]}
+  # A subagent, a scheduled job and a messaging channel each have another platform.
+  typed: {when: {extra.platform: [cli]}, only_first: true}
 
 samples:
   common: {session_id: $session, hook_event_name: $event, cwd: $cwd}
   payloads:
     session_start: {extra: {platform: cli}}
-    prompt_submit: {extra: {user_message: $target}}
+    prompt_submit: {extra: {user_message: $target, platform: cli}}
     turn_end: {extra: {completed: true, interrupted: false}}
     pre_tool: &call {tool_name: $tool, tool_input: $input, extra: {tool_call_id: call}}
     post_tool: {<<: *call, extra: {tool_call_id: call, status: ok, result: $result}}
@@ -192,6 +198,9 @@ live:
 
 limits:
   - Only a call can be blocked. An ask or a rewrite is a deny, and a result cannot be changed.
+  - >-
+    A call runs unjudged if any of its arguments holds a lone surrogate, such as `\ud800`. Hermes
+    fails to encode the payload, and takes that for an allow.
   - Hermes skips a hook silently until the user has consented to it. `acp doctor` reports that.
   - >-
     `hermes --tui` runs no hook. By the source, neither do the dashboard, the desktop app,
@@ -211,5 +220,8 @@ limits:
   - >-
     No reply to the end of a turn is read. `pre_verify` can send the agent back, but fires only
     after it has edited code, and is not used.
-  - A subagent's calls are not marked as such.
+  - >-
+    A subagent has a conversation of its own that names no parent, and a call from `execute_code`
+    has none. What the policy remembers of the main conversation does not apply to them.
+  - "`acp doctor` looks for `HERMES_SAFE_MODE` in its own environment, and not in `.hermes/.env`."
   - The messaging gateway and scheduled jobs were not measured.

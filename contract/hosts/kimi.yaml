@@ -69,16 +69,16 @@ replies:
   prompt_submit:
     deny: *deny
     allow: {message: $context}
+  unknown:
+    keep_working:
+      hookSpecificOutput: {permissionDecision: deny, permissionDecisionReason: $keep_working}
 
 special_events:
   PostToolUseFailure:
     payload: {result: [error.message]}
-  Stop:
-    reply:
-      keep_working:
-        hookSpecificOutput: {permissionDecision: deny, permissionDecisionReason: $keep_working}
   SubagentStop:
     payload: {last_message: [response]}
+    reply: {allow: {}}
 
 origin:
   incidental_keys: {Bash: [description, timeout]}
@@ -154,6 +154,7 @@ live:
       provider = "mock"
       model = "mock"
       max_context_size = 200000
+      capabilities = ["tool_use", "image_in"]
     .kimi-code/mcp.json: {mcpServers: $mcp_servers}
   arguments:
     - {when: resumes, add: [--continue]}

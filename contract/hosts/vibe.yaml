@@ -19,10 +19,7 @@ aliases:
   file_system.bash: {tool: Bash}
   file_system.read_file: {tool: Read}
   file_system.write_file: {tool: Write}
-  file_system.search_replace:
-    tool: Edit
-    variants:
-      - {when: {old_string: [null]}, tool: Edit, form: edit_list, source: [content], item_key: new_str}
+  file_system.search_replace: {tool: Edit}
   process.start: {tool: Bash, directory: [cwd]}
 
 tools:
@@ -198,6 +195,7 @@ live:
       # The subagent runs in the background.
       - {tool: bash, input: {command: sleep 12}}
   dialog: Allow once
+  reasonless_block: Tool execution was skipped by Runtime policy
   probes:
     ask: {event: pre_tool, reply: {decision: ask, reason: $word}}
     approve: {event: pre_tool, reply: {decision: allow}}
@@ -206,8 +204,10 @@ live:
 limits:
   - There is no event for a prompt or for the start of a session, and an ask is a deny.
   - >-
-    No hook fires for `run_typescript`, only for each tool that the script calls. A result that
-    is replaced reaches the script as plain text.
+    No hook fires for `run_typescript`, only for each tool that the script calls, as every MCP tool
+    is. The model is not told why such a call was blocked, and a result that is replaced reaches
+    the script as plain text.
+  - The error of a tool that fails inside a script cannot be redacted or withheld.
   - >-
     A trusted project's hook replaces the user's hook of the same name. `acp doctor` reports that.
   - A project's hooks run only if Vibe is started in that very folder, and trusts it.

@@ -2460,22 +2460,23 @@ def _kimi() -> dict[str, Json]:
                 },
                 "allow": {"message": "$context"},
             },
+            "unknown": {
+                "keep_working": {
+                    "hookSpecificOutput": {
+                        "permissionDecision": "deny",
+                        "permissionDecisionReason": "$keep_working",
+                    }
+                }
+            },
         },
         "exit_codes": {"deny": 2, "advisory_deny": 0, "ask": 0},
         "deny_exit_codes": {},
         "special_events": {
             "PostToolUseFailure": {"payload": {"result": ["error.message"]}},
-            "Stop": {
-                "reply": {
-                    "keep_working": {
-                        "hookSpecificOutput": {
-                            "permissionDecision": "deny",
-                            "permissionDecisionReason": "$keep_working",
-                        }
-                    }
-                }
+            "SubagentStop": {
+                "payload": {"last_message": ["response"]},
+                "reply": {"allow": {}},
             },
-            "SubagentStop": {"payload": {"last_message": ["response"]}},
         },
         "moments": {
             "Stop": "turn_end",
@@ -2552,7 +2553,6 @@ def _hermes() -> dict[str, Json]:
                     }
                 ],
             },
-            "web_search": {"tool": "WebSearch"},
         },
         "payload": {
             "event": ["hook_event_name"],
@@ -2572,7 +2572,11 @@ def _hermes() -> dict[str, Json]:
             "last_message": [],
             "repeats_messages": False,
             "continued": [],
-            "cut_short": [{"extra.interrupted": [True]}, {"extra.completed": [False]}],
+            "cut_short": [
+                {"extra.interrupted": [True]},
+                {"extra.completed": [False]},
+                {"extra.platform": ["subagent"]},
+            ],
             "typed_prompt_mark": None,
             "bare_input": {},
             "implied_tool": None,
@@ -2599,7 +2603,7 @@ def _hermes() -> dict[str, Json]:
         },
         "exit_codes": {"deny": 2, "advisory_deny": 0, "ask": 0},
         "deny_exit_codes": {},
-        "special_events": {},
+        "special_events": {"subagent_stop": {"payload": {"last_message": ["extra.child_summary"]}}},
         "moments": {
             "on_session_end": "turn_end",
             "subagent_start": "subagent_start",
@@ -2755,18 +2759,7 @@ def _vibe() -> dict[str, Json]:
             "file_system.bash": {"tool": "Bash"},
             "file_system.read_file": {"tool": "Read"},
             "file_system.write_file": {"tool": "Write"},
-            "file_system.search_replace": {
-                "tool": "Edit",
-                "variants": [
-                    {
-                        "when": {"old_string": [None]},
-                        "tool": "Edit",
-                        "form": "edit_list",
-                        "source": ["content"],
-                        "item_key": "new_str",
-                    }
-                ],
-            },
+            "file_system.search_replace": {"tool": "Edit"},
             "process.start": {
                 "tool": "Bash",
                 "directory": ["cwd"],

@@ -34,6 +34,7 @@ LIVE: dict[str, dict[str, Json]] = {
         "approval_keys": "\r",
         "trust_dialog": None,
         "types_prompt_after": None,
+        "reasonless_block": None,
         "block_ends_run": False,
         "off_switch": {
             "file": ".claude/settings.json",
@@ -117,6 +118,7 @@ LIVE: dict[str, dict[str, Json]] = {
         "approval_keys": "\r",
         "trust_dialog": None,
         "types_prompt_after": None,
+        "reasonless_block": None,
         "block_ends_run": False,
         "off_switch": {"file": ".codex/config.toml", "content": "[features]\nhooks = false\n"},
         "probes": {
@@ -266,6 +268,7 @@ LIVE: dict[str, dict[str, Json]] = {
         "approval_keys": "\r",
         "trust_dialog": None,
         "types_prompt_after": None,
+        "reasonless_block": None,
         "block_ends_run": False,
         "off_switch": {
             "file": ".gemini/settings.json",
@@ -371,6 +374,7 @@ LIVE: dict[str, dict[str, Json]] = {
         "approval_keys": "\r",
         "trust_dialog": None,
         "types_prompt_after": None,
+        "reasonless_block": None,
         "block_ends_run": False,
         "off_switch": {
             "file": ".github/copilot/settings.json",
@@ -458,6 +462,7 @@ LIVE: dict[str, dict[str, Json]] = {
         "approval_keys": "\r",
         "trust_dialog": None,
         "types_prompt_after": None,
+        "reasonless_block": None,
         "block_ends_run": False,
         "off_switch": {
             "file": ".qwen/settings.json",
@@ -617,6 +622,7 @@ LIVE: dict[str, dict[str, Json]] = {
         "approval_keys": "\r",
         "trust_dialog": None,
         "types_prompt_after": None,
+        "reasonless_block": None,
         "block_ends_run": False,
         "off_switch": {
             "file": "opencode.json",
@@ -686,6 +692,7 @@ LIVE: dict[str, dict[str, Json]] = {
         "approval_keys": "3",
         "trust_dialog": None,
         "types_prompt_after": None,
+        "reasonless_block": None,
         "block_ends_run": False,
         "off_switch": None,
         "probes": {},
@@ -783,6 +790,7 @@ LIVE: dict[str, dict[str, Json]] = {
         "approval_keys": "\r",
         "trust_dialog": None,
         "types_prompt_after": None,
+        "reasonless_block": None,
         "block_ends_run": False,
         "off_switch": None,
         "probes": {},
@@ -856,6 +864,7 @@ LIVE: dict[str, dict[str, Json]] = {
         "approval_keys": "\r",
         "trust_dialog": None,
         "types_prompt_after": None,
+        "reasonless_block": None,
         "block_ends_run": False,
         "off_switch": None,
         "probes": {},
@@ -900,7 +909,7 @@ LIVE: dict[str, dict[str, Json]] = {
         "approval_mode": None,
         "mcp_server": {"command": "$mcp_program", "args": "$mcp_arguments"},
         "files": {
-            ".kimi-code/config.toml": 'default_model = "mock"\ntelemetry = false\n\n[providers.mock]\ntype = "openai"\nbase_url = "$url/v1"\napi_key = "$api_key"\n\n[models.mock]\nprovider = "mock"\nmodel = "mock"\nmax_context_size = 200000\n',
+            ".kimi-code/config.toml": 'default_model = "mock"\ntelemetry = false\n\n[providers.mock]\ntype = "openai"\nbase_url = "$url/v1"\napi_key = "$api_key"\n\n[models.mock]\nprovider = "mock"\nmodel = "mock"\nmax_context_size = 200000\ncapabilities = ["tool_use", "image_in"]\n',
             ".kimi-code/mcp.json": {"mcpServers": "$mcp_servers"},
         },
         "environment": [],
@@ -909,6 +918,7 @@ LIVE: dict[str, dict[str, Json]] = {
         "approval_keys": "\r",
         "trust_dialog": "Trust this folder?",
         "types_prompt_after": "context",
+        "reasonless_block": None,
         "block_ends_run": False,
         "off_switch": None,
         "probes": {
@@ -1020,6 +1030,7 @@ LIVE: dict[str, dict[str, Json]] = {
         "approval_keys": "\r",
         "trust_dialog": None,
         "types_prompt_after": "Type your message",
+        "reasonless_block": None,
         "block_ends_run": False,
         "off_switch": None,
         "probes": {
@@ -1036,14 +1047,6 @@ LIVE: dict[str, dict[str, Json]] = {
             },
             "withhold": {
                 "event": "transform_tool_result",
-                "reply": {"decision": "block", "reason": "$word"},
-            },
-            "block_prompt": {
-                "event": "pre_llm_call",
-                "reply": {"decision": "block", "reason": "$word"},
-            },
-            "keep_working": {
-                "event": "pre_verify",
                 "reply": {"decision": "block", "reason": "$word"},
             },
             "context_result": {
@@ -1135,6 +1138,7 @@ LIVE: dict[str, dict[str, Json]] = {
         "approval_keys": "\r",
         "trust_dialog": "Trust this folder?",
         "types_prompt_after": None,
+        "reasonless_block": None,
         "block_ends_run": False,
         "off_switch": None,
         "probes": {},
@@ -1205,6 +1209,7 @@ LIVE: dict[str, dict[str, Json]] = {
         "approval_keys": "\r",
         "trust_dialog": None,
         "types_prompt_after": None,
+        "reasonless_block": "Tool execution was skipped by Runtime policy",
         "block_ends_run": False,
         "off_switch": None,
         "probes": {
@@ -1305,6 +1310,7 @@ LIVE: dict[str, dict[str, Json]] = {
         "approval_keys": "\r",
         "trust_dialog": None,
         "types_prompt_after": None,
+        "reasonless_block": None,
         "block_ends_run": False,
         "off_switch": None,
         "probes": {},
@@ -1371,6 +1377,7 @@ LIVE: dict[str, dict[str, Json]] = {
         "approval_keys": "\r",
         "trust_dialog": None,
         "types_prompt_after": None,
+        "reasonless_block": None,
         "block_ends_run": True,
         "off_switch": None,
         "probes": {},
@@ -1437,6 +1444,7 @@ LIVE: dict[str, dict[str, Json]] = {
         "approval_keys": "\r",
         "trust_dialog": None,
         "types_prompt_after": None,
+        "reasonless_block": None,
         "block_ends_run": False,
         "off_switch": {
             "file": ".openhands/hooks.json",

@@ -245,7 +245,7 @@ ORIGINS: dict[str, dict[str, Json]] = {
         "person_answers": None,
         "has_run": [],
         "typed": {
-            "when": {},
+            "when": {"extra.platform": ["cli"]},
             "field": None,
             "unless_part_has": None,
             "ends_at": [],

@@ -665,7 +665,7 @@ SAMPLES: dict[str, dict[str, Json]] = {
         "environment": {},
         "payloads": {
             "session_start": {"extra": {"platform": "cli"}},
-            "prompt_submit": {"extra": {"user_message": "$target"}},
+            "prompt_submit": {"extra": {"user_message": "$target", "platform": "cli"}},
             "turn_end": {"extra": {"completed": True, "interrupted": False}},
             "pre_tool": {
                 "tool_name": "$tool",

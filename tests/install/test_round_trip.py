@@ -25,7 +25,7 @@ TOML = {
     "own hooks": OWN_TOML,
     "inline hooks": 'hooks = [{event = "Stop", command = "notify"}] # c1\nmodel = "a"\n',
     "inline lines": 'hooks = [\n  # c1\n  {event = "Stop", command = "notify"}, # c2\n]\n',
-    "hooks apart": f'{OWN_TOML}\n[a]\nb = 1 # c1\n\n{OWN_TOML.replace("notify", "ring")}',
+    "hooks apart": f"{OWN_TOML}\n[a]\nb = 1 # c1\n\n{OWN_TOML.replace('notify', 'ring')}",
     "tables apart": "[a.b]\nc = 1\n\n[d]\ne = 2 # c1\n\n[a.f]\ng = 3\n",
     "indented": "\t[a]\n\t\tb   =   1\n  [[hooks]]\n    event='Stop'\n    command='notify'\n",
     "values": "a.b = 0x10\nc = 1979-05-27T07:32:00Z\nd = 1_000\n'é f' = '''\n# text\n[[hooks]]\n'''\n",
@@ -135,7 +135,11 @@ def test_a_comment_that_is_added_in_between_survives(box, agent, name):
     [
         ("kimi", 'model = "a"\n', f"\n# c1\n{OWN_TOML}\n# c2\n[b]\nc = 1 # c3\n"),
         ("vibe", "", '\n# c1\n[[hooks]]\nname = "a"\ntype = "pre_tool"\ncommand = "notify"\n'),
-        ("hermes", "model: a\n", "  # c1\n  subagent_stop:\n  - command: notify\n# c2\nb: no # c3\n"),
+        (
+            "hermes",
+            "model: a\n",
+            "  # c1\n  subagent_stop:\n  - command: notify\n# c2\nb: no # c3\n",
+        ),
     ],
 )
 def test_a_hook_and_a_setting_that_are_added_in_between_survive(box, agent, before, added):

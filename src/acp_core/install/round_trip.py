@@ -165,14 +165,15 @@ class YamlDocument(RoundTripDocument):
         self._yaml.width = 1 << 20  # a long line stays one line
         try:
             tree, indent, dash_offset = load_yaml_guess_indent(self._text, yaml=self._yaml)
+            value = YAML(typ="safe", pure=True).load(self._text)  # in plain types
         except (YAMLError, ValueError, RecursionError) as error:
             raise SetupError(f"it is not valid YAML: {' '.join(str(error).split())}") from None
         if not isinstance(tree, dict | None):
             raise SetupError("its top level is not a mapping")
         offset = dash_offset or 0
         self._yaml.indent(mapping=offset or indent or 2, sequence=offset + 2, offset=offset)
-        self.value = {} if tree is None else tree
-        return self.value
+        self.value = value or {}
+        return {} if tree is None else tree
 
     def _dump(self) -> str:
         if not self._tree:
@@ -194,9 +195,9 @@ class YamlDocument(RoundTripDocument):
 
     def _append(self, parent: Any, key: str, value: object) -> None:
         if parent.get(key):
-            self._child(parent, key).append(_unshared(value))
+            self._child(parent, key).append(value)
         else:
-            parent[key] = [_unshared(value)]
+            parent[key] = [value]
 
     def _child(self, parent: Any, step: str | int) -> Any:
         """Return a part of the tree, as a copy if an alias or a merge may share it."""

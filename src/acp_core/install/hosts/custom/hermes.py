@@ -8,12 +8,12 @@ from pathlib import Path
 
 from acp_core.install import files
 from acp_core.install.errors import SetupError
-from acp_core.install.jsonc import decode
 from acp_core.install.findings import Finding
 from acp_core.install.hosts.entry import Entry
 from acp_core.install.hosts.host import Host
 from acp_core.install.hosts.off_switches import read_settings
 from acp_core.install.json_values import as_list, dig
+from acp_core.install.jsonc import decode
 from acp_core.install.settings_paths import Machine
 
 _YES = ("1", "true", "yes", "on")
@@ -32,7 +32,9 @@ class Hermes(Host):
             fix = f"Run `acp install` and `acp doctor` with HERMES_HOME={home}."
             yield self.finding("switched-off", problem, fix)
         if events := [entry.event for entry in entries if not self._has_consent(entry)]:
-            problem = f"Hermes skips the hook for {', '.join(events)}: you have not consented to it."
+            problem = (
+                f"Hermes skips the hook for {', '.join(events)}: you have not consented to it."
+            )
             fix = "Start `hermes --cli` in a terminal, and answer yes for each hook."
             yield self.finding("untrusted", problem, fix)
 

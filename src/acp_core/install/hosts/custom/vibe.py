@@ -19,7 +19,9 @@ class Vibe(Host):
         for project in dict.fromkeys(filter(None, (entry.place.project for entry in entries))):
             if not self._is_trusted(machine, project):
                 problem = f"Vibe does not trust {project}, so it runs none of the project's hooks."
-                yield self.finding("untrusted", problem, "Start `vibe` there, and trust the folder.")
+                yield self.finding(
+                    "untrusted", problem, "Start `vibe` there, and trust the folder."
+                )
             elif project != machine.cwd:
                 problem = f"Vibe runs the hooks of {project} only if it is started in that folder."
                 yield self.finding("note", problem)
