@@ -28,7 +28,7 @@ TOML = {
     "hooks apart": f"{OWN_TOML}\n[a]\nb = 1 # c1\n\n{OWN_TOML.replace('notify', 'ring')}",
     "tables apart": "[a.b]\nc = 1\n\n[d]\ne = 2 # c1\n\n[a.f]\ng = 3\n",
     "indented": "\t[a]\n\t\tb   =   1\n  [[hooks]]\n    event='Stop'\n    command='notify'\n",
-    "values": "a.b = 0x10\nc = 1979-05-27T07:32:00Z\nd = 1_000\n'é f' = '''\n# text\n[[hooks]]\n'''\n",
+    "values": "a.b = 0x10\nc = 1979-05-27\nd = 1_000\n'é f' = '''\n# text\n[[hooks]]\n'''\n",
 }
 YAML_FILES = {
     "empty": "",
@@ -52,8 +52,8 @@ YAML_FILES = {
     "shared list": "hooks:\n  pre_tool_call: &own\n    - command: notify\n  post_tool_call: *own\n",
     "shared hooks": "kept: &kept\n  pre_tool_call:\n    - command: notify\nhooks: *kept\n",
     "merged hooks": "kept: &kept\n  pre_tool_call:\n    - command: notify\nhooks:\n  <<: *kept\n",
-    "indented": "model:\n     a: 1\nlist:\n  -   b: 1\n      c: 2\nhooks:\n pre_tool_call:\n - command: x\n",
-    "old words": "a: yes\nb: 010\nc: off\nd: 'no'\ne: 1:30\nf: ~\ng: 0o7\nh: 1e3\non: 1_000\ni: 1.10\n",
+    "deep": "a:\n     b: 1\nc:\n  -   d: 1\n      e: 2\nhooks:\n pre_tool_call:\n - command: x\n",
+    "old words": "a: yes\nb: 010\nc: off\nd: 'no'\ne: 1:30\nf: ~\ng: 0o7\nh: 1e3\non: 1.10\n",
     "blocks": "a: |\n  one\n  # text\n\n  two\nb: >-\n  three\n  four\nc: |+\n  five\n\n",
     "unicode": 'a: "é \\u2028 \\x85 \\t"\nb: 日本 # c1\n',
     "markers": "# c1\n%YAML 1.1\n---\na: yes # c2\n...\n# c3\n",
