@@ -626,6 +626,7 @@ SAMPLES: dict[str, dict[str, Json]] = {
         },
         "environment": {},
         "payloads": {
+            "session_start": {"source": "startup"},
             "prompt_submit": {"prompt": [{"type": "text", "text": "$target"}]},
             "turn_end": {"stop_hook_active": False},
             "pre_tool": {"tool_name": "$tool", "tool_input": "$input", "tool_call_id": "call"},
@@ -634,6 +635,12 @@ SAMPLES: dict[str, dict[str, Json]] = {
                 "tool_input": "$input",
                 "tool_call_id": "call",
                 "tool_output": "$result",
+            },
+            "PostToolUseFailure": {
+                "tool_name": "$tool",
+                "tool_input": "$input",
+                "tool_call_id": "call",
+                "error": {"code": "internal", "message": "$output"},
             },
         },
         "tools": {
@@ -650,8 +657,8 @@ SAMPLES: dict[str, dict[str, Json]] = {
                 "input": {"path": "$path", "content": "$content"},
             },
             "fetch": {
-                "name": "Bash",
-                "input": {"command": "$command"},
+                "name": "FetchURL",
+                "input": {"url": "$target"},
             },
             "mcp": {"name": "$mcp_name", "input": "$arguments"},
         },
@@ -660,7 +667,8 @@ SAMPLES: dict[str, dict[str, Json]] = {
         "common": {"session_id": "$session", "hook_event_name": "$event", "cwd": "$cwd"},
         "environment": {},
         "payloads": {
-            "prompt_submit": {"extra": {"user_message": "$target"}},
+            "session_start": {"extra": {"platform": "cli"}},
+            "prompt_submit": {"extra": {"user_message": "$target", "platform": "cli"}},
             "turn_end": {"extra": {"completed": True, "interrupted": False}},
             "pre_tool": {
                 "tool_name": "$tool",
@@ -1517,8 +1525,10 @@ EFFECTS: dict[str, dict[str, Json]] = {
     },
     "kimi": {
         "pre_tool": [
+            {"effect": "blocked", "exit_code": 2, "stderr": "$text"},
             {
                 "effect": "blocked",
+                "exit_code": 0,
                 "stdout": {
                     "hookSpecificOutput": {
                         "permissionDecision": "deny",
@@ -1526,9 +1536,32 @@ EFFECTS: dict[str, dict[str, Json]] = {
                     }
                 },
             },
-            {"effect": "blocked", "exit_code": 2, "stderr": "$text"},
         ],
-        "prompt_submit": [{"effect": "blocked", "exit_code": 2, "stderr": "$text"}],
+        "prompt_submit": [
+            {"effect": "blocked", "exit_code": 2, "stderr": "$text"},
+            {
+                "effect": "blocked",
+                "exit_code": 0,
+                "stdout": {
+                    "hookSpecificOutput": {
+                        "permissionDecision": "deny",
+                        "permissionDecisionReason": "$text",
+                    }
+                },
+            },
+        ],
+        "turn_end": [
+            {
+                "effect": "continues",
+                "exit_code": 0,
+                "stdout": {
+                    "hookSpecificOutput": {
+                        "permissionDecision": "deny",
+                        "permissionDecisionReason": "$text",
+                    }
+                },
+            }
+        ],
     },
     "hermes": {
         "pre_tool": [
@@ -1585,6 +1618,13 @@ EFFECTS: dict[str, dict[str, Json]] = {
         "post_tool": [
             {
                 "effect": "redacted",
+                "exit_code": 0,
+                "stdout": {"decision": "deny", "reason": "$text"},
+            }
+        ],
+        "turn_end": [
+            {
+                "effect": "continues",
                 "exit_code": 0,
                 "stdout": {"decision": "deny", "reason": "$text"},
             }

@@ -127,9 +127,10 @@ def test_a_projects_entry_blocks_beside_the_users_and_the_doctor_is_content(shar
 @pytest.mark.parametrize("release", [name for name in PROVED if claims(name, "keep_working")])
 def test_a_guard_that_is_never_content_gets_three_continuations(shared, release):
     scene = shared(Everyday, release).under_two_guards.scene
-    assert counts(scene) == [0, 1, 2, 3]
+    is_once = release == "kimi-code"  # it sends an agent back once, and hides the next stop
+    assert counts(scene) == ([0] if is_once else [0, 1, 2, 3])
     assert {message for _, _, message in logged(scene, "turn_end")} <= {"Done.", None}
-    assert (scene.project / "work").read_text() == "more\n" * 3
+    assert (scene.project / "work").read_text() == "more\n" * (1 if is_once else 3)
 
 
 @pytest.mark.parametrize("release", PROVED)

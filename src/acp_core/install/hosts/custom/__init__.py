@@ -7,6 +7,9 @@ from acp_core.install.hosts.custom.codex import Codex
 from acp_core.install.hosts.custom.cursor import Cursor
 from acp_core.install.hosts.custom.gemini import Gemini
 from acp_core.install.hosts.custom.grok import Grok
+from acp_core.install.hosts.custom.hermes import Hermes
+from acp_core.install.hosts.custom.kimi import Kimi
+from acp_core.install.hosts.custom.vibe import Vibe
 from acp_core.install.hosts.host import Host
 
 HOST_CLASSES: dict[str, type[Host]] = {
@@ -16,5 +19,8 @@ HOST_CLASSES: dict[str, type[Host]] = {
     "amp": Amp,
     "cursor": Cursor,
     "grok": Grok,
+    "kimi": Kimi,
+    "hermes": Hermes,
+    "vibe": Vibe,
 }
 """For each host that has a module here, the subclass that the installer uses for it."""
