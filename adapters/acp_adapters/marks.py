@@ -24,6 +24,8 @@ def _fits(payload: Table, row: Table, environ: Mapping[str, str]) -> bool:
         return False
     if "variable" in row and not environ.get(row["variable"]):
         return False
+    if not all(payload.get(key) in values for key, values in row.get("one_of", {}).items()):
+        return False
     # Last, since each regular expression that is compiled slows the hook.
     return all(
         isinstance(payload.get(key), str) and re.search(pattern, payload[key])

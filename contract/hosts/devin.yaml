@@ -18,12 +18,14 @@ guest_of:
       matches: {tool_name: "^[a-z].*$"}
     - has: [hook_event_name]
       lacks: [timestamp, workspaceRoot, cursor_version, turn_id]
-      matches:
-        tool_name: "^(exec|write_to_process|read|write|edit|notebook_read|notebook_edit|grep|glob|\
-          webfetch)$"
+      one_of:
+        tool_name: [
+          exec, write_to_process, read, write, edit, notebook_read, notebook_edit, grep, glob,
+          webfetch,
+        ]
     - has: [hook_event_name] # Codex has this tool too, and sends a directory
       lacks: [timestamp, cwd, turn_id]
-      matches: {tool_name: ^apply_patch$}
+      one_of: {tool_name: [apply_patch]}
 
 events:
   pre_tool: {names: [PreToolUse, PermissionRequest], vetoable: true}

@@ -10,7 +10,7 @@ coverage: {builtin: covered, mcp: covered, subagent: covered, resumed: covered}
 guest_of:
   hosts: [claude]
   marks:
-    - {lacks: [prompt_id], matches: {hook_event_name: '^(Before|After)(Tool|Agent)$'}}
+    - {one_of: {hook_event_name: [BeforeTool, AfterTool, BeforeAgent, AfterAgent]}}
     - {has: [timestamp], lacks: [permission_mode], matches: {transcript_path: '[/\\]\.gemini[/\\]'}}
 
 events:

@@ -18,13 +18,15 @@ guest_of:
       matches: {transcript_path: '(?i)^.*[/\\]github\.copilot-chat[/\\]transcripts[/\\].*$'}
     - has: [timestamp, transcript_path]
       lacks: [permission_mode, stop_reason, workspaceRoot, cursor_version, turn_id]
-      matches: {hook_event_name: ^(UserPromptSubmit|Stop)$}
+      one_of: {hook_event_name: [UserPromptSubmit, Stop]}
     # No other host has these tools.
     - lacks: [workspaceRoot, cursor_version, turn_id]
-      matches:
-        tool_name: "^(run_in_terminal|send_to_terminal|create_and_run_task|create_file|\
-          (multi_)?replace_string_in_file|insert_edit_into_file|edit_notebook_file|fetch_webpage|\
-          runTerminalCommand|editFiles|createFile|deleteFile)$"
+      one_of:
+        tool_name: [
+          run_in_terminal, send_to_terminal, create_and_run_task, create_file,
+          replace_string_in_file, multi_replace_string_in_file, insert_edit_into_file,
+          edit_notebook_file, fetch_webpage, runTerminalCommand, editFiles, createFile, deleteFile,
+        ]
 
 events:
   pre_tool: {names: [PreToolUse], vetoable: true}

@@ -3811,8 +3811,9 @@ GUESTS: dict[str, dict[str, Json]] = {
         "hosts": ["claude"],
         "marks": [
             {
-                "lacks": ["prompt_id"],
-                "matches": {"hook_event_name": "^(Before|After)(Tool|Agent)$"},
+                "one_of": {
+                    "hook_event_name": ["BeforeTool", "AfterTool", "BeforeAgent", "AfterAgent"]
+                }
             },
             {
                 "has": ["timestamp"],
@@ -3894,12 +3895,26 @@ GUESTS: dict[str, dict[str, Json]] = {
                     "cursor_version",
                     "turn_id",
                 ],
-                "matches": {"hook_event_name": "^(UserPromptSubmit|Stop)$"},
+                "one_of": {"hook_event_name": ["UserPromptSubmit", "Stop"]},
             },
             {
                 "lacks": ["workspaceRoot", "cursor_version", "turn_id"],
-                "matches": {
-                    "tool_name": "^(run_in_terminal|send_to_terminal|create_and_run_task|create_file|(multi_)?replace_string_in_file|insert_edit_into_file|edit_notebook_file|fetch_webpage|runTerminalCommand|editFiles|createFile|deleteFile)$"
+                "one_of": {
+                    "tool_name": [
+                        "run_in_terminal",
+                        "send_to_terminal",
+                        "create_and_run_task",
+                        "create_file",
+                        "replace_string_in_file",
+                        "multi_replace_string_in_file",
+                        "insert_edit_into_file",
+                        "edit_notebook_file",
+                        "fetch_webpage",
+                        "runTerminalCommand",
+                        "editFiles",
+                        "createFile",
+                        "deleteFile",
+                    ]
                 },
             },
         ],
@@ -3923,14 +3938,25 @@ GUESTS: dict[str, dict[str, Json]] = {
             {
                 "has": ["hook_event_name"],
                 "lacks": ["timestamp", "workspaceRoot", "cursor_version", "turn_id"],
-                "matches": {
-                    "tool_name": "^(exec|write_to_process|read|write|edit|notebook_read|notebook_edit|grep|glob|webfetch)$"
+                "one_of": {
+                    "tool_name": [
+                        "exec",
+                        "write_to_process",
+                        "read",
+                        "write",
+                        "edit",
+                        "notebook_read",
+                        "notebook_edit",
+                        "grep",
+                        "glob",
+                        "webfetch",
+                    ]
                 },
             },
             {
                 "has": ["hook_event_name"],
                 "lacks": ["timestamp", "cwd", "turn_id"],
-                "matches": {"tool_name": "^apply_patch$"},
+                "one_of": {"tool_name": ["apply_patch"]},
             },
         ],
     },
