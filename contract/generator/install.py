@@ -102,7 +102,7 @@ def _check_layout(where: str, install: Section, settings: Section) -> None:
 def _suffixes(install: Section) -> list[str]:
     """Return how the name of a host's settings file may end."""
     if install["script"]:
-        return [""]
+        return ["", ".sh"]
     return [".js"] if install["plugin"] else [".json", ".toml", ".yaml"]
 
 
