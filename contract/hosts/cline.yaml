@@ -1,12 +1,13 @@
 # Cline CLI. What this file says of the host was seen on 3.0.76.
 
 name: Cline CLI
+custom: cline
 releases:
   - {package: "@cline/cli-linux-x64", version: 3.0.76, program: bin/cline}
 integration_mode: external_hook
 native_ask_tier: false
 ignores_exit_2: true
-coverage: {builtin: covered, mcp: covered, subagent: covered, resumed: covered}
+coverage: {builtin: covered, mcp: covered, subagent: covered, resumed: unknown}
 
 # A hook's file has the first name, and its payload the second.
 events:
@@ -25,20 +26,42 @@ aliases:
       - when: {old_text: [null], insert_line: [null]}
         tool: Write
         keys: {file_path: [path], content: [new_text]}
+  apply_patch: {tool: Edit, form: patch, source: [input]}
+  fetch_web_content: {tool: WebFetch, form: path_list, source: [requests], item_key: url}
 
 tools:
-  inert: [ask_question, spawn_agent, submit_and_exit]
-  undescribed: [fetch_web_content, search_codebase]
+  # The calls of a subagent or a teammate are judged by themselves.
+  inert: [
+    ask_question, skills, spawn_agent, submit_and_exit, team_attach_outcome_fragment,
+    team_await_runs, team_broadcast, team_cancel_run, team_cleanup, team_create_outcome,
+    team_finalize_outcome, team_list_outcomes, team_list_runs, team_mission_log, team_read_mailbox,
+    team_review_outcome_fragment, team_run_task, team_send_message, team_shutdown_teammate,
+    team_spawn_teammate, team_status, team_task,
+  ]
+  undescribed: [ux_verifier]
+  does:
+    search_codebase: [{use: read, default: ., recursive: true}]
 
-mcp: {prefix: ""}
+mcp:
+  prefix: ""
+  settings:
+    - files:
+        - $CLINE_MCP_SETTINGS_PATH
+        - $CLINE_DATA_DIR/settings/cline_mcp_settings.json
+        - $CLINE_DIR/data/settings/cline_mcp_settings.json
+        - ~/.cline/data/settings/cline_mcp_settings.json
+      at: [[mcpServers]]
 
 payload:
   event: [hookName]
   session: [sessionContext.rootSessionId, taskId]
-  cwd: [workspaceRoots.0]
+  # The root is the top of the repository. Tools and hooks run where Cline was started.
+  cwd: [cwd, workspaceRoots.0]
+  cwd_from_process: true
   subagent: [parent_agent_id]
   tool: [tool_call.name, tool_result.name]
   input: [tool_call.input, tool_result.input]
+  bare_input: {apply_patch: input}
   result: [tool_result.output]
   copies: [preToolUse, postToolUse]
   last_message: [turn.outputText]
@@ -49,9 +72,13 @@ exit_codes: {deny: 0}
 replies:
   pre_tool:
     deny: {cancel: true, errorMessage: $reason}
-    rewrite: {overrideInput: $input}
+    rewrite: {overrideInput: $input, contextModification: $context}
+    allow: &context {contextModification: $context}
   post_tool:
-    allow: {contextModification: $context}
+    allow: *context
+
+origin:
+  call_id: [tool_call.id, tool_result.id]
 
 samples:
   common: {hookName: $event, taskId: $session, workspaceRoots: [$cwd], parent_agent_id: null}
@@ -60,10 +87,10 @@ samples:
     pre_tool: {tool_call: {id: call, name: $tool, input: $input}}
     post_tool: {tool_result: {id: call, name: $tool, input: $input, output: $result}}
   tools:
-    shell: &shell {name: run_commands, input: {commands: [$command]}}
+    shell: {name: run_commands, input: {commands: [$command]}}
     read: {name: read_files, input: {files: [{path: $path}]}}
     write: {name: editor, input: {path: $path, new_text: $content}}
-    fetch: *shell
+    fetch: {name: fetch_web_content, input: {requests: [{url: $target, prompt: Read it}]}}
     mcp: {name: $mcp_name, input: $arguments}
 
 effects:
@@ -73,19 +100,31 @@ effects:
 
 settings:
   program: cline
-  folder: [~/.cline]
-  user: [~/.cline/hooks/PreToolUse]
-  project: .cline/hooks/PreToolUse
-  guarded: [.cline/hooks, .clinerules/hooks, .cline/plugins]
+  agent_variables: [CLINE_CONNECTOR_CLI_LAUNCH]
+  folder: [$CLINE_DIR, ~/.cline]
+  user: [$CLINE_DIR/hooks/PreToolUse.sh, ~/.cline/hooks/PreToolUse.sh]
+  project: .cline/hooks/PreToolUse.sh
+  guarded:
+    - .cline/hooks
+    - .cline/plugins
+    - .cline/data/settings/cline_mcp_settings.json
+    - .clinerules/hooks
+    - Documents/Cline/Hooks
+    - Documents/Cline/Plugins
+  instructions: [.clinerules, .cline/agents, .cline/rules, .cline/skills, .cline/workflows]
+  reconfigured_by: [--config, --hooks-dir, plugin]
   lifecycle: [TaskComplete]
   register: [PreToolUse, PostToolUse]
   example: |
     #!/bin/sh
     exec /opt/acp/bin/acp-cline-hook --judge /opt/acp/guard.py --fail-closed --event PreToolUse
-  notes: A hook is an executable file that is named after its event.
+  notes: >-
+    A hook is a file that is named after its event. Ours end in `.sh`, and Cline runs them beside
+    your own `PreToolUse`. It passes over a symbolic link.
 
 install:
   script: true
+  custom: cline
   layout: flat
   entry: {command: $command}
   shell: /bin/sh
@@ -121,6 +160,20 @@ live:
     delegate:
       - {tool: spawn_agent, input: {systemPrompt: You help., task: $prompt}}
   dialog: Approve tool call?
+  probes:
+    ask: {event: PreToolUse, reply: {review: true, errorMessage: $word}}
+    context_prompt: {event: UserPromptSubmit, reply: {contextModification: $word}}
+    context_start: {event: TaskStart, reply: {contextModification: $word}}
+    keep_working: {event: TaskComplete, reply: {cancel: true, errorMessage: $word}}
 
 limits:
   - A block ends the whole run, and the model never reads the reason.
+  - >-
+    Cline does not wait for a hook at the start of a task, on a prompt or at the end of a turn, so
+    a guard can change nothing there. A cancel after a tool ends the run, and we do not send one.
+  - Cline waits 120 seconds for a hook, and then runs the call.
+  - One scope has room for one named guard. Give that guard's install every `--judge`.
+  - A teammate's calls are judged, and its payload does not mark it as a subagent.
+  - >-
+    Resuming, which only the terminal UI does, was not measured. Nor were `--zen`, `--acp` and the
+    editor extension.

@@ -6,14 +6,15 @@ releases:
 integration_mode: external_hook
 native_ask_tier: false
 prints_empty_reply: false # with on_failure, {} blocks the call
-coverage: {builtin: covered, mcp: covered, subagent: covered, resumed: covered}
+coverage: {builtin: covered, mcp: covered, subagent: uncovered, resumed: covered}
 
 events:
   pre_tool: {names: [PreToolUse], vetoable: true}
-  post_tool: {names: [PostToolUse], vetoable: false}
+  post_tool: {names: [PostToolUse, PostToolUseFailure], vetoable: false}
   prompt_submit: {names: [UserPromptSubmit], vetoable: false}
+  session_start: {names: [SessionStart]}
 
-moments: {Stop: turn_end}
+moments: {Stop: turn_end, SessionEnd: session_end}
 
 aliases:
   shell: {tool: Bash}
@@ -21,13 +22,21 @@ aliases:
   edit: {tool: Edit, keys: {file_path: [path], old_string: [before], new_string: [after]}}
 
 tools:
-  inert: [delegate, load, load_skill]
-  undescribed: [read_image]
+  inert: [load, load_skill]
+  undescribed: [
+    apps__create_app, apps__delete_app, apps__iterate_app, apps__list_apps,
+    extensionmanager__list_resources, extensionmanager__manage_extensions,
+    extensionmanager__read_resource, extensionmanager__search_available_extensions,
+    read_image, # its `source` is a path or a URL
+  ]
   does:
+    # No hook sees the calls that these two lead to.
+    delegate: [{opaque: tool}]
+    execute_typescript: [{opaque: code}]
     analyze: [{use: read, paths: [path], recursive: true, quiet: true}]
     tree: [{use: list, paths: [path], default: ., recursive: true}]
 
-mcp: {prefix: ""}
+mcp: {prefix: "", builtin_servers: [apps, extensionmanager]}
 
 payload:
   event: [event]
@@ -43,10 +52,18 @@ payload:
 replies:
   pre_tool:
     deny: {decision: block, reason: $reason}
+  unknown:
+    keep_working: {decision: block, reason: $keep_working}
+
+origin:
+  incidental_keys: {Bash: [timeout_secs]}
+  call_id: [tool_call_id]
+  typed: {only_first: true} # a recipe or a schedule can send a prompt too
 
 samples:
   common: {session_id: $session, event: $event, working_dir: $cwd}
   payloads:
+    session_start: {}
     prompt_submit: {message: $target}
     turn_end: {last_assistant_message: $target}
     pre_tool: &call {tool_name: $tool, tool_input: $input, tool_call_id: call}
@@ -62,19 +79,32 @@ effects:
   pre_tool:
     - {effect: blocked, stdout: {decision: block, reason: $text}}
     - {effect: blocked, exit_code: 2, stderr: $text}
+  turn_end:
+    - {effect: continues, stdout: {decision: block, reason: $text}}
+    - {effect: continues, exit_code: 2, stderr: $text}
 
 settings:
   program: goose
-  folder: [$XDG_CONFIG_HOME/goose, ~/.config/goose]
-  user: [~/.agents/plugins/acp-hook/hooks/hooks.json]
-  project: .agents/plugins/acp-hook/hooks/hooks.json
-  guarded: [.agents/plugins, .config/goose]
+  agent_variables: [AGENT_SESSION_ID]
+  folder: [$GOOSE_PATH_ROOT/config, $XDG_CONFIG_HOME/goose, ~/.config/goose]
+  user:
+    - $GOOSE_PATH_ROOT/.agents/plugins/acp-hook/hooks/hooks.json
+    - ~/.agents/plugins/acp-hook/hooks/hooks.json
+  # Under the same name, the project's plugin would replace the user's.
+  project: .agents/plugins/acp-hook-project/hooks/hooks.json
+  guarded:
+    - .agents/plugins
+    - .config/goose/config.yaml
+    - .config/goose/settings.json
+    - .config/goose/settings.local.json
+  instructions: [.goosehints, .goose/recipes, .goose/skills, .config/goose/recipes]
+  reconfigured_by: [configure, plugin]
   lifecycle: [Stop]
-  register: [PreToolUse, PostToolUse, UserPromptSubmit]
+  register: [PreToolUse, PostToolUse, PostToolUseFailure, UserPromptSubmit, SessionStart]
   example: |
     {"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "timeout": 30, "on_failure": "block",
       "command": "/opt/acp/bin/acp-goose-hook --judge /opt/acp/guard.py --fail-closed --event PreToolUse"}]}]}}
-  notes: The plugin's folder needs a `plugin.json` too. Goose skips a hook whose matcher is `*`.
+  notes: We also write the plugin's `plugin.json`. Goose skips a hook whose matcher is `*`.
 
 install:
   entry: {type: command, command: $command, timeout: $timeout}
@@ -84,6 +114,13 @@ install:
     ../plugin.json: {name: acp-hook, version: 1.0.0, description: Written by acp install.}
   shell: /bin/sh
   on_windows: false
+  custom: goose
+  notices:
+    - text: >-
+        Goose runs no hook for a subagent's calls. Turn its Summon extension off, or have a guard
+        deny the tool `delegate`.
+    - scopes: [project]
+      text: Goose loads this plugin only if it is started in this folder.
 
 live:
   approval_mode: {asks: approve, preapproved: auto}
@@ -111,7 +148,25 @@ live:
     delegate:
       - {tool: delegate, input: {instructions: $prompt}}
   dialog: do you allow?
+  off_switch: {file: .config/goose/settings.json, content: {disabledPlugins: [acp-hook]}}
+  probes:
+    ask: {event: PreToolUse, reply: {decision: ask, reason: $word}}
+    approve: {event: PreToolUse, reply: {decision: allow}}
+    rewrite:
+      event: PreToolUse
+      reply: {hookSpecificOutput: {hookEventName: PreToolUse, updatedInput: {command: $command}}}
+    withhold: {event: PostToolUse, reply: {decision: block, reason: $word}}
+    context_result: {event: PostToolUse, reply: &context {hookSpecificOutput: {additionalContext: $word}}}
+    context_prompt: {event: UserPromptSubmit, reply: *context}
+    context_start: {event: SessionStart, reply: *context}
 
 limits:
+  - >-
+    A subagent's calls fire no hook. A guard sees only the `delegate` call that starts it, and can
+    deny that.
+  - >-
+    A project switches the user's hook off, with no trust step, by `disabledPlugins` or by a plugin
+    that is named `acp-hook`. `acp doctor` reports both.
+  - The desktop app was not measured.
   - Every text read is a `Bash` call.
   - The event after a tool has no output, so a guard and the policy never see what a tool returned.

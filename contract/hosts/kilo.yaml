@@ -22,19 +22,60 @@ aliases:
   edit:
     tool: Edit
     keys: {file_path: [filePath], old_string: [oldString], new_string: [newString]}
+  apply_patch: {tool: Edit, form: patch, source: [patchText]}
+  background_process: {tool: Bash, unless: action, directory: [workdir]}
+  glob: {tool: Glob}
+  grep: {tool: Grep}
+  webfetch: {tool: WebFetch}
+  websearch: {tool: WebSearch}
 
 tools:
+  windows_shells: [powershell, bash, cmd]
+  # A prompt that is scheduled leads only to calls that are judged.
   inert: [
-    board_post, board_read, cancel_wakeup, cron_create, cron_delete, cron_list, goal,
-    kilo_local_recall, link_pr, schedule_wakeup, skill, task, todowrite,
+    board_post, board_read, cancel_wakeup, cron_create, cron_delete, cron_list, goal, invalid,
+    kilo_local_recall, link_pr, plan_enter, plan_exit, question, schedule_wakeup, skill, suggest,
+    task, todowrite,
+  ]
+  undescribed: [
+    agent_manager, browser_open, generate_image, notebook_edit, notebook_read, repo_clone,
+    semantic_search, send_file,
   ]
   does:
     background_process: [{command: command}]
-    glob: [{use: list, paths: [path], default: ., recursive: true, filters: [pattern]}]
     grep: [{use: read, paths: [path], default: ., recursive: true, filters: [include]}]
-    webfetch: [{urls: [url]}]
+    lsp: [{use: read, paths: [filePath]}]
+    notebook_execute: [{opaque: code}]
+    list_mcp_resources: &resource [{server: server}]
+    list_mcp_resource_templates: *resource
+    read_mcp_resource: *resource
 
-mcp: {prefix: "", separator: _, lists_every_server: true}
+mcp:
+  prefix: ""
+  separator: _
+  lists_every_server: true
+  settings:
+    - files:
+        - $KILO_CONFIG
+        - $KILO_CONFIG_DIR/kilo.json
+        - $KILO_CONFIG_DIR/kilo.jsonc
+        - $XDG_CONFIG_HOME/kilo/kilo.json
+        - $XDG_CONFIG_HOME/kilo/kilo.jsonc
+        - ~/.config/kilo/kilo.json
+        - ~/.config/kilo/kilo.jsonc
+        - kilo.json
+        - kilo.jsonc
+        - .kilo/kilo.json
+        - .kilo/kilo.jsonc
+      variables: [KILO_CONFIG_CONTENT]
+      at: [[mcp]]
+
+origin:
+  incidental_keys: {Bash: [description, timeout], WebFetch: [timeout]}
+  call_id: [callID]
+  typed:
+    only_first: true # a wakeup, a goal or a plugin can send a prompt with no mark
+    unless_part_has: synthetic
 
 samples:
   common: {event: $event, directory: $cwd, sessionID: $session}
@@ -45,10 +86,10 @@ samples:
     pre_tool: &call {tool: $tool, callID: call, args: $input}
     post_tool: {<<: *call, output: {title: "", output: $output, metadata: {}}}
   tools:
-    shell: &shell {name: bash, input: {command: $command}}
+    shell: {name: bash, input: {command: $command}}
     read: {name: read, input: {filePath: $path}}
     write: {name: write, input: {filePath: $path, content: $content}}
-    fetch: *shell
+    fetch: {name: webfetch, input: {url: $target}}
     mcp: {name: $mcp_name, input: $arguments}
 
 settings:
@@ -56,7 +97,48 @@ settings:
   own_file: true
   user: [$XDG_CONFIG_HOME/kilo/plugins/acp-hook.js, ~/.config/kilo/plugins/acp-hook.js]
   project: .kilo/plugins/acp-hook.js
-  guarded: [kilo.json, kilo.jsonc, .kilo/plugin, .kilo/plugins, .config/kilo/plugin, .config/kilo/plugins]
+  agent_variables: [KILO]
+  guarded:
+    - kilo.json
+    - kilo.jsonc
+    - opencode.json # it reads opencode's settings too
+    - opencode.jsonc
+    - .kilo/plugin
+    - .kilo/plugins
+    - .kilo/tool
+    - .kilo/tools
+    - .kilo/mcp.json
+    - .kilo/package.json
+    - .kilo/node_modules
+    - .kilocode/plugin
+    - .kilocode/plugins
+    - .kilocode/tool
+    - .kilocode/tools
+    - .kilocode/mcp.json
+    - .kilocode/package.json
+    - .kilocode/node_modules
+    - .config/kilo/plugin
+    - .config/kilo/plugins
+    - .config/kilo/tool
+    - .config/kilo/tools
+    - .config/kilo/config.json
+    - .config/kilo/package.json
+    - .config/kilo/node_modules
+  runs_code_from:
+    - folders:
+        - .kilo/command
+        - .kilo/commands
+        - .kilocode/command
+        - .kilocode/commands
+        - .config/kilo/command
+        - .config/kilo/commands
+        - .config/kilo/skill
+        - .config/kilo/skills
+        - .kilo/skills
+        - .kilocode/skills
+      patterns: ['!\\?`']
+  instructions: [.kilo/agents, .kilo/commands, .kilo/rules, .kilo/skills, .kilocode/rules, .kilocoderules]
+  reconfigured_by: [--pure, plugin, uninstall]
   lifecycle: [session.idle]
   register: [tool.execute.before, tool.execute.after, chat.message, session.start]
   notes: Kilo skips a plugin that it cannot load and says nothing, so do not edit it.
@@ -66,6 +148,15 @@ install:
   layout: flat
   entry: {argv: $argv, timeoutMs: $timeout, failClosed: $fails_closed, message: $private_message}
   timeout: {key: timeoutMs, unit: milliseconds, default_ms: 600000}
+  switches:
+    variables:
+      - variable: KILO_PURE
+        values: ["1", "true"]
+        problem: KILO_PURE is set, so Kilo loads no plugin.
+        fix: Unset it.
+  notices:
+    - only_if_changed: true
+      text: Restart Kilo to load the plugin.
 
 live:
   approval_mode: {asks: ask, preapproved: allow}
@@ -105,6 +196,28 @@ live:
     delegate:
       - {tool: task, input: {description: Delegate, prompt: $prompt, subagent_type: general}}
   dialog: Allow once
+  probes:
+    ask:
+      file: .config/kilo/plugins/probe.js
+      text: >-
+        export const Probe = async () =>
+        ({ "permission.ask": async (_, output) => { output.status = "ask" } })
+
+lacks:
+  keep_working: >-
+    Under `run`, Kilo has ended by the time that a plugin hears of the end of a turn, and the person
+    is told. The terminal UI was not measured.
+  keep_subagent_working: Kilo hands a subagent's answer on before a plugin hears of it.
 
 limits:
+  - >-
+    An MCP tool keeps its name, `<server>_<tool>`: the payload does not mark it.
+    [`effects.mcp`](mcp.md) has the server.
+  - A `background_process` that is restarted runs its command again, and a guard sees only its id.
+  - >-
+    A shell command in the text of a custom command, or of a skill that Kilo trusts, is no tool call.
+    For a skill, Kilo's own permission prompt comes first.
+  - Kilo keeps the original of a long or redacted output in its own files.
+  - "`--pure` and `KILO_PURE` switch the plugin off."
+  - The editor extension, and the tools that only it offers, were not measured.
   - A session starts with its first prompt that the plugin sees.

@@ -191,7 +191,15 @@ RELEASES: list[dict[str, Json]] = [
         "program": "bin/kilo",
         "brotli": False,
         "proves": True,
-        "unclaimed": ["ask", "approve", "context_call", "managed", "managed_holds"],
+        "unclaimed": [
+            "ask",
+            "approve",
+            "context_call",
+            "keep_working",
+            "keep_subagent_working",
+            "managed",
+            "managed_holds",
+        ],
     },
     {
         "agent": "pi",
@@ -208,8 +216,7 @@ RELEASES: list[dict[str, Json]] = [
         "brotli": False,
         "proves": True,
         "unclaimed": [
-            "deny_mcp",
-            "mcp_allowlist",
+            "abstain",
             "deny_subagent",
             "approve",
             "context_call",
@@ -359,6 +366,7 @@ RELEASES: list[dict[str, Json]] = [
         "brotli": False,
         "proves": True,
         "unclaimed": [
+            "deny_subagent",
             "ask",
             "approve",
             "rewrite",
@@ -372,7 +380,6 @@ RELEASES: list[dict[str, Json]] = [
             "context_prompt",
             "context_start",
             "block_prompt",
-            "keep_working",
             "keep_subagent_working",
             "managed",
             "managed_holds",
@@ -393,6 +400,7 @@ RELEASES: list[dict[str, Json]] = [
         "brotli": False,
         "proves": True,
         "unclaimed": [
+            "deny_resumed",
             "ask",
             "approve",
             "redact_shell",
@@ -400,7 +408,6 @@ RELEASES: list[dict[str, Json]] = [
             "redact_mcp",
             "redact_failed",
             "withhold",
-            "context_call",
             "context_prompt",
             "context_start",
             "block_prompt",

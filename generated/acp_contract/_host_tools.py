@@ -255,19 +255,43 @@ MCP: dict[str, dict[str, Json]] = {
         "strips": None,
         "mangled": None,
         "builtin_servers": [],
-        "settings": [],
+        "settings": [
+            {
+                "variables": ["KILO_CONFIG_CONTENT"],
+                "files": [
+                    "$KILO_CONFIG",
+                    "$KILO_CONFIG_DIR/kilo.json",
+                    "$KILO_CONFIG_DIR/kilo.jsonc",
+                    "$XDG_CONFIG_HOME/kilo/kilo.json",
+                    "$XDG_CONFIG_HOME/kilo/kilo.jsonc",
+                    "~/.config/kilo/kilo.json",
+                    "~/.config/kilo/kilo.jsonc",
+                    "kilo.json",
+                    "kilo.jsonc",
+                    ".kilo/kilo.json",
+                    ".kilo/kilo.jsonc",
+                ],
+                "at": [["mcp"]],
+            }
+        ],
         "lists_every_server": True,
         "tool_cache": None,
     },
     "pi": {
         "prefix": "mcp__",
         "separator": "__",
-        "replaces": "[^A-Za-z0-9_-]",
+        "replaces": "[^A-Za-z0-9_]",
         "replacement": "_",
         "strips": None,
         "mangled": None,
         "builtin_servers": [],
-        "settings": [],
+        "settings": [
+            {
+                "variables": [],
+                "files": ["$PI_CODING_AGENT_DIR/mcp.json", "~/.pi/agent/mcp.json", ".pi/mcp.json"],
+                "at": [["mcpServers"]],
+            }
+        ],
         "lists_every_server": False,
         "tool_cache": None,
     },
@@ -326,7 +350,7 @@ MCP: dict[str, dict[str, Json]] = {
         "replacement": "_",
         "strips": None,
         "mangled": None,
-        "builtin_servers": [],
+        "builtin_servers": ["apps", "extensionmanager"],
         "settings": [],
         "lists_every_server": False,
         "tool_cache": None,
@@ -339,7 +363,18 @@ MCP: dict[str, dict[str, Json]] = {
         "strips": None,
         "mangled": None,
         "builtin_servers": [],
-        "settings": [],
+        "settings": [
+            {
+                "variables": [],
+                "files": [
+                    "$CLINE_MCP_SETTINGS_PATH",
+                    "$CLINE_DATA_DIR/settings/cline_mcp_settings.json",
+                    "$CLINE_DIR/data/settings/cline_mcp_settings.json",
+                    "~/.cline/data/settings/cline_mcp_settings.json",
+                ],
+                "at": [["mcpServers"]],
+            }
+        ],
         "lists_every_server": False,
         "tool_cache": None,
     },
@@ -1196,7 +1231,7 @@ TOOLS: dict[str, dict[str, Json]] = {
         },
     },
     "kilo": {
-        "windows_shells": ["bash", "powershell"],
+        "windows_shells": ["powershell", "bash", "cmd"],
         "keys_unverified": False,
         "inert": [
             "board_post",
@@ -1206,25 +1241,30 @@ TOOLS: dict[str, dict[str, Json]] = {
             "cron_delete",
             "cron_list",
             "goal",
+            "invalid",
             "kilo_local_recall",
             "link_pr",
+            "plan_enter",
+            "plan_exit",
+            "question",
             "schedule_wakeup",
             "skill",
+            "suggest",
             "task",
             "todowrite",
         ],
-        "undescribed": [],
+        "undescribed": [
+            "agent_manager",
+            "browser_open",
+            "generate_image",
+            "notebook_edit",
+            "notebook_read",
+            "repo_clone",
+            "semantic_search",
+            "send_file",
+        ],
         "does": {
             "background_process": [{"command": "command"}],
-            "glob": [
-                {
-                    "use": "list",
-                    "paths": ["path"],
-                    "default": ".",
-                    "recursive": True,
-                    "filters": ["pattern"],
-                }
-            ],
             "grep": [
                 {
                     "use": "read",
@@ -1234,15 +1274,36 @@ TOOLS: dict[str, dict[str, Json]] = {
                     "filters": ["include"],
                 }
             ],
-            "webfetch": [{"urls": ["url"]}],
+            "lsp": [
+                {
+                    "use": "read",
+                    "paths": ["filePath"],
+                }
+            ],
+            "notebook_execute": [{"opaque": "code"}],
+            "list_mcp_resources": [{"server": "server"}],
+            "list_mcp_resource_templates": [{"server": "server"}],
+            "read_mcp_resource": [{"server": "server"}],
         },
     },
     "pi": {
         "windows_shells": ["bash", "powershell"],
         "keys_unverified": False,
-        "inert": [],
+        "inert": ["codemode", "tool_search"],
         "undescribed": [],
-        "does": {},
+        "does": {
+            "powershell": [{"command": "command", "language": "powershell"}],
+            "ls": [
+                {
+                    "use": "list",
+                    "paths": ["path"],
+                    "default": ".",
+                }
+            ],
+            "list_mcp_resources": [{"server": "server"}],
+            "list_mcp_resource_templates": [{"server": "server"}],
+            "read_mcp_resource": [{"server": "server"}],
+        },
     },
     "kimi": {
         "windows_shells": ["bash", "powershell"],
@@ -1338,9 +1399,21 @@ TOOLS: dict[str, dict[str, Json]] = {
     "goose": {
         "windows_shells": ["bash", "powershell"],
         "keys_unverified": False,
-        "inert": ["delegate", "load", "load_skill"],
-        "undescribed": ["read_image"],
+        "inert": ["load", "load_skill"],
+        "undescribed": [
+            "apps__create_app",
+            "apps__delete_app",
+            "apps__iterate_app",
+            "apps__list_apps",
+            "extensionmanager__list_resources",
+            "extensionmanager__manage_extensions",
+            "extensionmanager__read_resource",
+            "extensionmanager__search_available_extensions",
+            "read_image",
+        ],
         "does": {
+            "delegate": [{"opaque": "tool"}],
+            "execute_typescript": [{"opaque": "code"}],
             "analyze": [
                 {
                     "use": "read",
@@ -1362,9 +1435,32 @@ TOOLS: dict[str, dict[str, Json]] = {
     "cline": {
         "windows_shells": ["bash", "powershell"],
         "keys_unverified": False,
-        "inert": ["ask_question", "spawn_agent", "submit_and_exit"],
-        "undescribed": ["fetch_web_content", "search_codebase"],
-        "does": {},
+        "inert": [
+            "ask_question",
+            "skills",
+            "spawn_agent",
+            "submit_and_exit",
+            "team_attach_outcome_fragment",
+            "team_await_runs",
+            "team_broadcast",
+            "team_cancel_run",
+            "team_cleanup",
+            "team_create_outcome",
+            "team_finalize_outcome",
+            "team_list_outcomes",
+            "team_list_runs",
+            "team_mission_log",
+            "team_read_mailbox",
+            "team_review_outcome_fragment",
+            "team_run_task",
+            "team_send_message",
+            "team_shutdown_teammate",
+            "team_spawn_teammate",
+            "team_status",
+            "team_task",
+        ],
+        "undescribed": ["ux_verifier"],
+        "does": {"search_codebase": [{"use": "read", "default": ".", "recursive": True}]},
     },
     "openhands": {
         "windows_shells": ["bash", "powershell"],

@@ -725,13 +725,26 @@ INSTALL: dict[str, dict[str, Json]] = {
         "managed_switch": None,
         "switches": {
             "files": None,
-            "variables": [],
+            "variables": [
+                {
+                    "variable": "KILO_PURE",
+                    "values": ["1", "true"],
+                    "problem": "KILO_PURE is set, so Kilo loads no plugin.",
+                    "fix": "Unset it.",
+                }
+            ],
             "settings": [],
             "lists": [],
             "project_file_replaces_users": None,
             "trusted_folders": None,
         },
-        "notices": [],
+        "notices": [
+            {
+                "scopes": ["user", "project", "managed"],
+                "only_if_changed": True,
+                "text": "Restart Kilo to load the plugin.",
+            }
+        ],
         "guest_scopes": [],
         "runs_one_hook": False,
         "last_answer_wins": False,
@@ -772,20 +785,35 @@ INSTALL: dict[str, dict[str, Json]] = {
         "setting_types": {},
         "managed_switch": None,
         "switches": {
-            "files": None,
+            "files": {
+                "user": ["settings.json"],
+                "project": [".pi/settings.json"],
+                "ancestors": [],
+            },
             "variables": [],
             "settings": [],
             "lists": [],
             "project_file_replaces_users": None,
             "trusted_folders": None,
         },
-        "notices": [],
+        "notices": [
+            {
+                "scopes": ["user", "project", "managed"],
+                "only_if_changed": True,
+                "text": "Restart Pi, or type /reload in it, to load the extension.",
+            },
+            {
+                "scopes": ["project"],
+                "only_if_changed": False,
+                "text": "Pi loads this extension only if it is started in this folder, and you trust the project.",
+            },
+        ],
         "guest_scopes": [],
         "runs_one_hook": False,
         "last_answer_wins": False,
         "placeholder": None,
         "only_when_named": False,
-        "custom": None,
+        "custom": "pi",
         "entry": {
             "argv": "$argv",
             "timeoutMs": "$timeout",
@@ -1009,13 +1037,24 @@ INSTALL: dict[str, dict[str, Json]] = {
             "project_file_replaces_users": None,
             "trusted_folders": None,
         },
-        "notices": [],
+        "notices": [
+            {
+                "scopes": ["user", "project", "managed"],
+                "only_if_changed": False,
+                "text": "Goose runs no hook for a subagent's calls. Turn its Summon extension off, or have a guard deny the tool `delegate`.",
+            },
+            {
+                "scopes": ["project"],
+                "only_if_changed": False,
+                "text": "Goose loads this plugin only if it is started in this folder.",
+            },
+        ],
         "guest_scopes": [],
         "runs_one_hook": False,
         "last_answer_wins": False,
         "placeholder": None,
         "only_when_named": False,
-        "custom": None,
+        "custom": "goose",
         "entry": {"type": "command", "command": "$command", "timeout": "$timeout"},
     },
     "cline": {
@@ -1062,7 +1101,7 @@ INSTALL: dict[str, dict[str, Json]] = {
         "last_answer_wins": False,
         "placeholder": None,
         "only_when_named": False,
-        "custom": None,
+        "custom": "cline",
         "entry": {"command": "$command"},
     },
     "openhands": {

@@ -785,7 +785,12 @@ LIVE: dict[str, dict[str, Json]] = {
         "types_prompt_after": None,
         "block_ends_run": False,
         "off_switch": None,
-        "probes": {},
+        "probes": {
+            "ask": {
+                "file": ".config/kilo/plugins/probe.js",
+                "text": 'export const Probe = async () => ({ "permission.ask": async (_, output) => { output.status = "ask" } })',
+            }
+        },
         "trust_script": None,
         "arguments": [
             {
@@ -844,6 +849,7 @@ LIVE: dict[str, dict[str, Json]] = {
                 }
             },
             ".pi/agent/mcp.json": {"mcpServers": "$mcp_servers"},
+            ".pi/agent/trust.json": {"$project": True},
         },
         "environment": [
             {
@@ -857,7 +863,10 @@ LIVE: dict[str, dict[str, Json]] = {
         "trust_dialog": None,
         "types_prompt_after": None,
         "block_ends_run": False,
-        "off_switch": None,
+        "off_switch": {
+            "file": ".pi/settings.json",
+            "content": {"extensions": ["~/.pi/agent/extensions/acp-hook.js", "!acp-hook.js"]},
+        },
         "probes": {},
         "trust_script": None,
         "arguments": [
@@ -1207,8 +1216,45 @@ LIVE: dict[str, dict[str, Json]] = {
         "trust_dialog": None,
         "types_prompt_after": None,
         "block_ends_run": False,
-        "off_switch": None,
-        "probes": {},
+        "off_switch": {
+            "file": ".config/goose/settings.json",
+            "content": {"disabledPlugins": ["acp-hook"]},
+        },
+        "probes": {
+            "ask": {
+                "event": "PreToolUse",
+                "reply": {"decision": "ask", "reason": "$word"},
+            },
+            "approve": {
+                "event": "PreToolUse",
+                "reply": {"decision": "allow"},
+            },
+            "rewrite": {
+                "event": "PreToolUse",
+                "reply": {
+                    "hookSpecificOutput": {
+                        "hookEventName": "PreToolUse",
+                        "updatedInput": {"command": "$command"},
+                    }
+                },
+            },
+            "withhold": {
+                "event": "PostToolUse",
+                "reply": {"decision": "block", "reason": "$word"},
+            },
+            "context_result": {
+                "event": "PostToolUse",
+                "reply": {"hookSpecificOutput": {"additionalContext": "$word"}},
+            },
+            "context_prompt": {
+                "event": "UserPromptSubmit",
+                "reply": {"hookSpecificOutput": {"additionalContext": "$word"}},
+            },
+            "context_start": {
+                "event": "SessionStart",
+                "reply": {"hookSpecificOutput": {"additionalContext": "$word"}},
+            },
+        },
         "trust_script": None,
         "arguments": [
             {
@@ -1274,7 +1320,24 @@ LIVE: dict[str, dict[str, Json]] = {
         "types_prompt_after": None,
         "block_ends_run": True,
         "off_switch": None,
-        "probes": {},
+        "probes": {
+            "ask": {
+                "event": "PreToolUse",
+                "reply": {"review": True, "errorMessage": "$word"},
+            },
+            "context_prompt": {
+                "event": "UserPromptSubmit",
+                "reply": {"contextModification": "$word"},
+            },
+            "context_start": {
+                "event": "TaskStart",
+                "reply": {"contextModification": "$word"},
+            },
+            "keep_working": {
+                "event": "TaskComplete",
+                "reply": {"cancel": True, "errorMessage": "$word"},
+            },
+        },
         "trust_script": None,
         "arguments": [
             {

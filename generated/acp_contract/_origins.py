@@ -193,22 +193,25 @@ ORIGINS: dict[str, dict[str, Json]] = {
         },
     },
     "kilo": {
-        "incidental_keys": {},
-        "call_id": [],
+        "incidental_keys": {
+            "Bash": ["description", "timeout"],
+            "WebFetch": ["timeout"],
+        },
+        "call_id": ["callID"],
         "person_answers": None,
         "has_run": [],
         "typed": {
             "when": {},
             "field": None,
-            "unless_part_has": None,
+            "unless_part_has": "synthetic",
             "ends_at": [],
             "only_first": True,
             "ended_by_tools": [],
         },
     },
     "pi": {
-        "incidental_keys": {},
-        "call_id": [],
+        "incidental_keys": {"Bash": ["timeout"]},
+        "call_id": ["toolCallId"],
         "person_answers": None,
         "has_run": [],
         "typed": {
@@ -277,8 +280,8 @@ ORIGINS: dict[str, dict[str, Json]] = {
         },
     },
     "goose": {
-        "incidental_keys": {},
-        "call_id": [],
+        "incidental_keys": {"Bash": ["timeout_secs"]},
+        "call_id": ["tool_call_id"],
         "person_answers": None,
         "has_run": [],
         "typed": {
@@ -292,7 +295,7 @@ ORIGINS: dict[str, dict[str, Json]] = {
     },
     "cline": {
         "incidental_keys": {},
-        "call_id": [],
+        "call_id": ["tool_call.id", "tool_result.id"],
         "person_answers": None,
         "has_run": [],
         "typed": {

@@ -569,18 +569,14 @@ SAMPLES: dict[str, dict[str, Json]] = {
                 "input": {"filePath": "$path", "content": "$content"},
             },
             "fetch": {
-                "name": "bash",
-                "input": {"command": "$command"},
+                "name": "webfetch",
+                "input": {"url": "$target"},
             },
             "mcp": {"name": "$mcp_name", "input": "$arguments"},
         },
     },
     "pi": {
-        "common": {
-            "type": "$event",
-            "directory": "$cwd",
-            "ctx": {"sessionId": "$session", "hasUI": True},
-        },
+        "common": {"type": "$event", "directory": "$cwd", "sessionId": "$session", "hasUI": True},
         "environment": {},
         "payloads": {
             "session_start": {},
@@ -767,6 +763,7 @@ SAMPLES: dict[str, dict[str, Json]] = {
         "common": {"session_id": "$session", "event": "$event", "working_dir": "$cwd"},
         "environment": {},
         "payloads": {
+            "session_start": {},
             "prompt_submit": {"message": "$target"},
             "turn_end": {"last_assistant_message": "$target"},
             "pre_tool": {"tool_name": "$tool", "tool_input": "$input", "tool_call_id": "call"},
@@ -826,8 +823,8 @@ SAMPLES: dict[str, dict[str, Json]] = {
                 "input": {"path": "$path", "new_text": "$content"},
             },
             "fetch": {
-                "name": "run_commands",
-                "input": {"commands": ["$command"]},
+                "name": "fetch_web_content",
+                "input": {"requests": [{"url": "$target", "prompt": "Read it"}]},
             },
             "mcp": {"name": "$mcp_name", "input": "$arguments"},
         },
@@ -1575,7 +1572,14 @@ EFFECTS: dict[str, dict[str, Json]] = {
                 "stdout": {"decision": "block", "reason": "$text"},
             },
             {"effect": "blocked", "exit_code": 2, "stderr": "$text"},
-        ]
+        ],
+        "turn_end": [
+            {
+                "effect": "continues",
+                "stdout": {"decision": "block", "reason": "$text"},
+            },
+            {"effect": "continues", "exit_code": 2, "stderr": "$text"},
+        ],
     },
     "cline": {
         "pre_tool": [

@@ -42,4 +42,8 @@ def adapter_class(agent: str) -> type[HostAdapter]:
         from acp_adapters.custom.opencode import OpencodeAdapter
 
         return OpencodeAdapter
+    if agent == "cline":
+        from acp_adapters.custom.cline import ClineAdapter
+
+        return ClineAdapter
     return HostAdapter

@@ -8,6 +8,7 @@ from acp_core.install import editing, files, script_file
 from acp_core.install.errors import SetupError
 from acp_core.install.files import Change
 from acp_core.install.hosts.host import Host
+from acp_core.install.names import MARK
 from acp_core.install.settings_paths import Place
 
 
@@ -21,7 +22,11 @@ def changes(host: Host, place: Place, data: bytes) -> list[Change]:
     for name, content in host.description["beside"].items():
         file = Path(os.path.normpath(place.file.parent / name))
         wanted = json.dumps(content, indent=2).encode() + b"\n" if events else None
-        found.append(Change(file, files.read(file), wanted))
+        before = files.read(file)
+        if not before or MARK.encode() in before:
+            found.append(Change(file, before, wanted))
+        elif events:
+            raise _in_the_way(file)
     return found
 
 
@@ -29,12 +34,16 @@ def _script_copies(host: Host, place: Place, data: bytes, events: set[str]) -> l
     """Return a copy of the script for each of `events`, and the removal of our other copies."""
     found = []
     for event in dict.fromkeys((*host.events, *host.lifecycle, *host.moments, *host.approvals)):
-        file = place.file.with_name(event)
+        file = place.file.with_stem(event)
         if file == place.file:
             continue
         before = files.read(file)
-        if before is None or script_file.is_ours(before):
+        if not before or script_file.is_ours(before):
             found.append(Change(file, before, data if event in events else None, host.file_mode))
         elif event in events:
-            raise SetupError(f"{file} is in the way, and acp install did not write it")
+            raise _in_the_way(file)
     return found
+
+
+def _in_the_way(file: Path) -> SetupError:
+    return SetupError(f"{file} is in the way, and acp install did not write it")

@@ -1,7 +1,7 @@
 """Our entries as a shell script, for a host that runs the file that is named after an event.
 
-One script holds the entries of all events, and runs the one whose name it was started under. A copy
-of it is installed under the name of each event.
+One script holds the entries of all events, and runs the one whose name it was started under,
+less the suffix. A copy of it is installed under the name of each event.
 """
 
 import re
@@ -19,7 +19,7 @@ _ROW = re.compile(r"^(\w+)\) exec (.*?) ;;$", re.MULTILINE | re.DOTALL)
 def written(hooks: dict[str, dict[str, Any]]) -> bytes:
     """Return the script with one entry for each event in `hooks`."""
     rows = "".join(f"{event}) exec {fields['command']} ;;\n" for event, fields in hooks.items())
-    return f'{_HEADER}case "${{0##*/}}" in\n{rows}esac\n'.encode()
+    return f'{_HEADER}name=${{0##*/}}\ncase "${{name%.*}}" in\n{rows}esac\n'.encode()
 
 
 def is_ours(data: bytes) -> bool:

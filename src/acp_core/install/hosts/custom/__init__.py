@@ -3,9 +3,12 @@
 
 from acp_core.install.hosts.custom.amp import Amp
 from acp_core.install.hosts.custom.claude import Claude
+from acp_core.install.hosts.custom.cline import Cline
 from acp_core.install.hosts.custom.codex import Codex
 from acp_core.install.hosts.custom.cursor import Cursor
 from acp_core.install.hosts.custom.gemini import Gemini
+from acp_core.install.hosts.custom.goose import Goose
+from acp_core.install.hosts.custom.pi import Pi
 from acp_core.install.hosts.host import Host
 
 HOST_CLASSES: dict[str, type[Host]] = {
@@ -14,5 +17,8 @@ HOST_CLASSES: dict[str, type[Host]] = {
     "gemini": Gemini,
     "amp": Amp,
     "cursor": Cursor,
+    "pi": Pi,
+    "goose": Goose,
+    "cline": Cline,
 }
 """For each host that has a module here, the subclass that the installer uses for it."""
