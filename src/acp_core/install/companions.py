@@ -30,6 +30,16 @@ def changes(host: Host, place: Place, data: bytes) -> list[Change]:
     return found
 
 
+def remove(host: Host, place: Place) -> list[Path]:
+    """Delete the companions of a settings file that has lost our entries. Return their paths."""
+    if not (host.description["script"] or host.description["beside"]):
+        return []
+    needed = list(filter(Change.is_needed, changes(host, place, b"")))
+    for change in needed:
+        change.apply()
+    return [change.path for change in needed]
+
+
 def _script_copies(host: Host, place: Place, data: bytes, events: set[str]) -> list[Change]:
     """Return a copy of the script for each of `events`, and the removal of our other copies."""
     found = []

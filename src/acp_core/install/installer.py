@@ -212,7 +212,10 @@ def uninstall(place: Place, name: str = DEFAULT_NAME, *, dry_run: bool) -> FileR
     place = host.locate(place)
     result, notices, saved = FileResult(place.agent, str(place.file)), list[str](), None
     if not editing.mentions_us(place):
-        return result
+        if not dry_run:
+            with _or_notice(notices, "A file beside it stays"):
+                notices += [f"{file} is removed." for file in companions.remove(host, place)]
+        return replace(result, notices=tuple(notices))
     try:
         before = files.read(place.file) or b""
         value = editing.parsed(place, before)
