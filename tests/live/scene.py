@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from acp_contract._settings import SETTINGS
-from acp_core.install import editing, files
+from acp_core.install import companions, editing, files
 from acp_core.install.hosts import host_for
 from acp_core.install.settings_paths import Machine, Place
 from acp_core.install.setup import Setup
@@ -171,6 +171,10 @@ class Scene(Stage):
         names = [*host.events, *host.lifecycle] if file.suffix == ".js" else events
         wanted = {event: host.fields(setup, place, event) for event in names}
         put(file, editing.with_entries(host, place, files.read(file) or b"", wanted).decode())
+        for change in filter(
+            files.Change.is_needed, companions.changes(host, place, file.read_bytes())
+        ):
+            change.apply()
 
     def tapped(self):
         """The payloads so far, in order."""
