@@ -24,6 +24,19 @@ if (host === "amp") {
     },
   };
   extra = [{ ui }];
+} else if (host === "pi") {
+  seen.sent = [];
+  plugin({
+    on: (name, handler) => (handlers[name] = handler),
+    sendMessage: ({ content }, { deliverAs }) => seen.sent.push([content, deliverAs]),
+  });
+  console.error = (message) => seen.told.push(message); // all that a headless run has
+  const ui = {
+    notify: (message) => seen.told.push(message),
+    confirm: async (_, question) => (seen.dialogs.push(question), confirm),
+  };
+  const sessionManager = { getSessionId: () => "session" };
+  extra = [{ cwd: process.cwd(), hasUI: confirm !== null, sessionManager, ui }];
 } else if (host === "opencode-1") {
   await plugin.setup({});
   const client = { tui: { showToast: async ({ body }) => seen.told.push(body.message) } };

@@ -19,8 +19,15 @@ CALLS = {
     "amp": ("tool.call", [CALL]),
     "opencode-1": ("tool.execute.before", [{"tool": "bash"}, {"args": {"command": "ls"}}]),
     "opencode-2": ("execute.before", [{"tool": "shell", "input": {"command": "ls"}}]),
+    "pi": ("tool_call", [{"toolName": "bash", "input": {"command": "ls"}}]),
+}
+PIS_COPIES = {
+    "content": [{"type": "text", "text": "a SECRET"}],
+    "structuredContent": {"output": "a SECRET", "exit_code": 0},
+    "details": {"truncation": {"content": "a SECRET"}},
 }
 RESULTS = {
+    "pi": ("tool_result", [{**CALLS["pi"][1][0], **PIS_COPIES, "isError": False}]),
     "amp": ("tool.result", [{**CALL, "status": "done", "output": "a SECRET"}]),
     "opencode-1": (
         "tool.execute.after",
@@ -41,7 +48,7 @@ every_plugin = pytest.mark.parametrize("host", CALLS)
 @pytest.fixture
 def fire(builds, tmp_path):
     def fire(host, event, args, *, judge="", closed=True, confirm=None, **changes):
-        agent = "amp-plugin" if host == "amp" else "opencode"
+        agent = {"amp": "amp-plugin", "pi": "pi"}.get(host, "opencode")
         file = tmp_path / "plugin.mjs"
         described, place = host_for(agent), Place(agent, "user", file, str(file))
         setup = Setup(judges=(judge,), fail_closed=closed)
@@ -58,6 +65,10 @@ def fire(builds, tmp_path):
 def refusal(seen):
     """The reason with which a call or a result was stopped. None if it was not."""
     returned = seen.get("returned") or {}
+    if returned.get("block"):
+        return returned["reason"]
+    if returned.get("isError"):
+        return returned["content"][0]["text"]
     return seen.get("threw") or returned.get("message") or returned.get("error")
 
 
@@ -109,7 +120,7 @@ def test_a_child_that_does_not_read_a_large_event_can_still_deny(fire, host):
 )
 def test_no_copy_of_a_redacted_result_is_left(fire, guard, host, body):
     seen = fire(host, *RESULTS[host], judge=guard(f"return {body}"))
-    left = json.dumps(seen["returned" if host == "amp" else "args"], ensure_ascii=False)
+    left = json.dumps(seen["returned" if host in ("amp", "pi") else "args"], ensure_ascii=False)
     assert ("a é" in left, "SECRET" in left) == (True, False)
 
 
@@ -184,9 +195,48 @@ def test_the_end_of_amps_turn_is_shown_and_never_prolonged(fire, guard, tmp_path
     assert ((tmp_path / "seen").read_text(), "returned" in seen) == ("agent.end", False)
 
 
-@pytest.mark.parametrize("host", ["opencode-1", "opencode-2"])
+@pytest.mark.parametrize("host", ["opencode-1", "opencode-2", "pi"])
 def test_a_rewrite_leaves_no_old_key_behind(fire, guard, host):
     event, args = json.loads(json.dumps(CALLS[host]).replace('"ls"', '"ls", "timeout": 1'))
     judge = guard("return Verdict.allow(mutated_input={'command': 'new'})")
     last = fire(host, event, args, judge=judge)["args"][-1]
     assert last.get("args", last.get("input")) == {"command": "new"}
+
+
+def test_a_result_that_pi_withholds_keeps_no_copy(fire, guard):
+    """Pi keeps the original `details` unless new ones are given, and drops `structuredContent`."""
+    seen = fire("pi", *RESULTS["pi"], judge=guard("return Verdict.deny('WHY')"))
+    content = [{"type": "text", "text": "WHY"}]
+    assert seen["returned"] == {"content": content, "details": {}, "isError": True}
+
+
+def test_a_redaction_in_pi_replaces_each_copy(fire, guard):
+    judge = guard("return redact(event, lambda text: text.replace('SECRET', 'X'))")
+    expected = json.loads(json.dumps(PIS_COPIES).replace("SECRET", "X"))
+    assert fire("pi", *RESULTS["pi"], judge=judge)["returned"] == expected
+
+
+@pytest.mark.parametrize(
+    ("confirm", "dialogs", "reason"), [(True, 1, None), (False, 1, UNAPPROVED), (None, 0, UNAPPROVED)]
+)
+def test_an_ask_in_pi_runs_only_if_a_dialog_approved_it(fire, guard, confirm, dialogs, reason):
+    seen = fire("pi", *CALLS["pi"], judge=guard("return Verdict.ask('WHY')"), confirm=confirm)
+    assert (seen["dialogs"], refusal(seen)) == (['WHY\n\nbash {"command":"ls"}'] * dialogs, reason)
+
+
+@pytest.mark.parametrize(
+    ("path", "opened"),
+    [("@/a", "/a"), ("@file:///a%20b", "/a b"), ("/a\u202fb", "/a b"), ("@@a", "./@a")],
+)
+@pytest.mark.parametrize("tool", ["grep", "ls"])
+def test_a_guard_sees_the_path_that_pi_opens(fire, guard, tool, path, opened):
+    call = {"toolName": tool, "input": {"pattern": "x", "path": path}}
+    judge = guard("return Verdict.deny(event.input['path'])")
+    assert refusal(fire("pi", "tool_call", [call], judge=judge)) == opened
+
+
+@pytest.mark.parametrize(("queued", "delivery"), [({}, "nextTurn"), ({"streamingBehavior": "steer"}, "steer")])
+def test_context_goes_beside_pis_prompt_and_not_into_it(fire, guard, queued, delivery):
+    judge = guard("return Verdict.allow(additional_context='MORE')")
+    seen = fire("pi", "input", [{"text": "/skill:a", **queued}], judge=judge)
+    assert (seen["sent"], "returned" in seen) == ([["MORE", delivery]], False)
