@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _DERIVED: dict[str | None, tuple[str, ...]] = {
     None: (),
     "patch": ("file_path", "new_string"),
-    "path_list": ("file_path",),
+    "path_list": ("file_path", "url"),
     "url_text": ("url",),
     "edit_list": ("new_string",),
     "command_list": ("command",),
@@ -210,12 +210,12 @@ class AliasedCall:
             result["url"] = new["url"]
         for key in self._sources:
             value = result[key]
-            if self._form == "path_list" and "file_path" in new and value:
+            if self._form == "path_list" and self._key in new and value:
                 first = value[0] if isinstance(value, list) else value
                 if isinstance(first, dict):
-                    result[key] = [{**first, self._alias["item_key"]: new["file_path"]}]
+                    result[key] = [{**first, self._alias["item_key"]: new[self._key]}]
                 else:
-                    result[key] = [new["file_path"]]
+                    result[key] = [new[self._key]]
             elif self._form == "command_list" and "command" in new:
                 result[key] = [new["command"]] if isinstance(value, list) else new["command"]
             elif self._form == "url_text" and "url" in new and isinstance(value, str):
