@@ -162,15 +162,15 @@ live:
   dialog: Approve tool call?
   probes:
     ask: {event: PreToolUse, reply: {review: true, errorMessage: $word}}
-    context_prompt: {event: UserPromptSubmit, reply: {contextModification: $word}}
     context_start: {event: TaskStart, reply: {contextModification: $word}}
     keep_working: {event: TaskComplete, reply: {cancel: true, errorMessage: $word}}
 
 limits:
   - A block ends the whole run, and the model never reads the reason.
   - >-
-    Cline does not wait for a hook at the start of a task, on a prompt or at the end of a turn, so
-    a guard can change nothing there. A cancel after a tool ends the run, and we do not send one.
+    Cline does not wait for a hook at the start of a task or at the end of a turn, so a guard can
+    change nothing there. No hook gets the prompt of a headless run.
+  - A cancel after a tool would end the run and replace nothing, so we send none.
   - Cline waits 120 seconds for a hook, and then runs the call.
   - One scope has room for one named guard. Give that guard's install every `--judge`.
   - A teammate's calls are judged, and its payload does not mark it as a subagent.

@@ -6,7 +6,7 @@ releases:
 integration_mode: external_hook
 native_ask_tier: false
 prints_empty_reply: false # with on_failure, {} blocks the call
-coverage: {builtin: covered, mcp: covered, subagent: uncovered, resumed: covered}
+coverage: {builtin: partial, mcp: partial, subagent: uncovered, resumed: covered}
 
 events:
   pre_tool: {names: [PreToolUse], vetoable: true}
@@ -22,7 +22,7 @@ aliases:
   edit: {tool: Edit, keys: {file_path: [path], old_string: [before], new_string: [after]}}
 
 tools:
-  inert: [load, load_skill]
+  inert: [get_function_details, list_functions, load, load_skill]
   undescribed: [
     apps__create_app, apps__delete_app, apps__iterate_app, apps__list_apps,
     extensionmanager__list_resources, extensionmanager__manage_extensions,
@@ -36,7 +36,7 @@ tools:
     analyze: [{use: read, paths: [path], recursive: true, quiet: true}]
     tree: [{use: list, paths: [path], default: ., recursive: true}]
 
-mcp: {prefix: "", builtin_servers: [apps, extensionmanager]}
+mcp: {prefix: "", builtin_servers: [apps, chatrecall, extensionmanager, todo]}
 
 payload:
   event: [event]
@@ -117,8 +117,9 @@ install:
   custom: goose
   notices:
     - text: >-
-        Goose runs no hook for a subagent's calls. Turn its Summon extension off, or have a guard
-        deny the tool `delegate`.
+        Goose runs no hook for the calls of a subagent or inside a Code Mode script, and the model
+        can start both. To close that, have a guard deny the tools `delegate` and
+        `execute_typescript`.
     - scopes: [project]
       text: Goose loads this plugin only if it is started in this folder.
 
@@ -151,7 +152,6 @@ live:
   off_switch: {file: .config/goose/settings.json, content: {disabledPlugins: [acp-hook]}}
   probes:
     ask: {event: PreToolUse, reply: {decision: ask, reason: $word}}
-    approve: {event: PreToolUse, reply: {decision: allow}}
     rewrite:
       event: PreToolUse
       reply: {hookSpecificOutput: {hookEventName: PreToolUse, updatedInput: {command: $command}}}
@@ -165,8 +165,12 @@ limits:
     A subagent's calls fire no hook. A guard sees only the `delegate` call that starts it, and can
     deny that.
   - >-
+    Nor do the calls inside `execute_typescript`, which can run commands and MCP tools. A guard sees
+    only the script. That extension is off at first, but the model has a tool that turns it on.
+  - >-
     A project switches the user's hook off, with no trust step, by `disabledPlugins` or by a plugin
     that is named `acp-hook`. `acp doctor` reports both.
+  - Goose calls the hook after its own permission prompt, so a person can approve a call that is then blocked.
   - The desktop app was not measured.
   - Every text read is a `Bash` call.
   - The event after a tool has no output, so a guard and the policy never see what a tool returned.

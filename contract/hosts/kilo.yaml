@@ -1,7 +1,7 @@
 # Kilo Code CLI, a fork of opencode 1 that takes the same plugin. Seen on 7.7.9.
 
 name: Kilo Code
-extends: {opencode: [moments, payload, results, replies, effects]}
+extends: {opencode: [moments, payload, results, effects]}
 custom: opencode
 releases:
   - {package: "@kilocode/cli-linux-x64", version: 7.7.9, program: bin/kilo}
@@ -69,6 +69,22 @@ mcp:
         - .kilo/kilo.jsonc
       variables: [KILO_CONFIG_CONTENT]
       at: [[mcp]]
+
+replies:
+  always: {message: $message}
+  pre_tool:
+    deny: &deny {decision: deny, reason: $reason}
+    rewrite: {decision: allow, input: $input}
+    allow: &allow {decision: allow}
+  post_tool:
+    deny: *deny
+    redact: {decision: allow, output: $output, context: $context}
+    allow: &context {decision: allow, context: $context}
+  prompt_submit: {deny: *deny, allow: *context}
+  session_start: {allow: *context}
+  unknown:
+    keep_working: {decision: allow, keepWorking: $keep_working}
+    allow: *allow
 
 origin:
   incidental_keys: {Bash: [description, timeout], WebFetch: [timeout]}
@@ -159,6 +175,7 @@ install:
       text: Restart Kilo to load the plugin.
 
 live:
+  patch_model: gpt-5
   approval_mode: {asks: ask, preapproved: allow}
   mcp_server: {type: local, command: $mcp_argv}
   # It installs its plugin package from npm at start, and offline that stalls.

@@ -350,7 +350,7 @@ MCP: dict[str, dict[str, Json]] = {
         "replacement": "_",
         "strips": None,
         "mangled": None,
-        "builtin_servers": ["apps", "extensionmanager"],
+        "builtin_servers": ["apps", "chatrecall", "extensionmanager", "todo"],
         "settings": [],
         "lists_every_server": False,
         "tool_cache": None,
@@ -1399,7 +1399,7 @@ TOOLS: dict[str, dict[str, Json]] = {
     "goose": {
         "windows_shells": ["bash", "powershell"],
         "keys_unverified": False,
-        "inert": ["load", "load_skill"],
+        "inert": ["get_function_details", "list_functions", "load", "load_skill"],
         "undescribed": [
             "apps__create_app",
             "apps__delete_app",

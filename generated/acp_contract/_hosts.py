@@ -2186,19 +2186,16 @@ def _kilo() -> dict[str, Json]:
             "always": {"message": "$message"},
             "pre_tool": {
                 "deny": {"decision": "deny", "reason": "$reason"},
-                "ask": {"decision": "ask", "reason": "$reason", "input": "$input"},
                 "rewrite": {"decision": "allow", "input": "$input"},
                 "allow": {"decision": "allow"},
             },
             "post_tool": {
                 "deny": {"decision": "deny", "reason": "$reason"},
-                "ask": {"decision": "ask", "reason": "$reason"},
                 "redact": {"decision": "allow", "output": "$output", "context": "$context"},
                 "allow": {"decision": "allow", "context": "$context"},
             },
             "prompt_submit": {
                 "deny": {"decision": "deny", "reason": "$reason"},
-                "ask": {"decision": "ask", "reason": "$reason"},
                 "allow": {"decision": "allow", "context": "$context"},
             },
             "session_start": {"allow": {"decision": "allow", "context": "$context"}},
@@ -2803,8 +2800,8 @@ def _goose() -> dict[str, Json]:
         "enforces_from": None,
         "version_prefix": "",
         "coverage": {
-            "builtin": "covered",
-            "mcp": "covered",
+            "builtin": "partial",
+            "mcp": "partial",
             "subagent": "uncovered",
             "resumed": "covered",
         },

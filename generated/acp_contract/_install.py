@@ -1041,7 +1041,7 @@ INSTALL: dict[str, dict[str, Json]] = {
             {
                 "scopes": ["user", "project", "managed"],
                 "only_if_changed": False,
-                "text": "Goose runs no hook for a subagent's calls. Turn its Summon extension off, or have a guard deny the tool `delegate`.",
+                "text": "Goose runs no hook for the calls of a subagent or inside a Code Mode script, and the model can start both. To close that, have a guard deny the tools `delegate` and `execute_typescript`.",
             },
             {
                 "scopes": ["project"],

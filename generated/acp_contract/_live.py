@@ -743,7 +743,7 @@ LIVE: dict[str, dict[str, Json]] = {
     },
     "kilo": {
         "model": "mock-model",
-        "patch_model": None,
+        "patch_model": "gpt-5",
         "approval_mode": {"asks": "ask", "preapproved": "allow"},
         "mcp_server": {"type": "local", "command": "$mcp_argv"},
         "files": {
@@ -1225,10 +1225,6 @@ LIVE: dict[str, dict[str, Json]] = {
                 "event": "PreToolUse",
                 "reply": {"decision": "ask", "reason": "$word"},
             },
-            "approve": {
-                "event": "PreToolUse",
-                "reply": {"decision": "allow"},
-            },
             "rewrite": {
                 "event": "PreToolUse",
                 "reply": {
@@ -1324,10 +1320,6 @@ LIVE: dict[str, dict[str, Json]] = {
             "ask": {
                 "event": "PreToolUse",
                 "reply": {"review": True, "errorMessage": "$word"},
-            },
-            "context_prompt": {
-                "event": "UserPromptSubmit",
-                "reply": {"contextModification": "$word"},
             },
             "context_start": {
                 "event": "TaskStart",

@@ -42,13 +42,16 @@ def test_each_of_clines_scripts_runs_the_entry_of_its_own_event(box):
         return json.loads(run("cline", payload, program=program, cwd=box.project).stdout)
 
     assert reply("PreToolUse.sh", shell("cline", "ls")) == {"cancel": True, "errorMessage": "WHY"}
-    assert reply("PostToolUse.sh", native("cline", "post-shell")) == {"contextModification": "AFTER"}
+    assert reply("PostToolUse.sh", native("cline", "post-shell")) == {
+        "contextModification": "AFTER"
+    }
     assert problems(box) == []
 
 
 def test_the_script_of_an_event_goes_with_its_entry(box):
     box.install("cline", "--lifecycle")
     assert scripts(box) == ["PostToolUse.sh", "PreToolUse.sh", "TaskComplete.sh"]
+    assert problems(box) == []
     box.install("cline")
     assert scripts(box) == ["PostToolUse.sh", "PreToolUse.sh"]
 

@@ -217,7 +217,8 @@ def test_a_redaction_in_pi_replaces_each_copy(fire, guard):
 
 
 @pytest.mark.parametrize(
-    ("confirm", "dialogs", "reason"), [(True, 1, None), (False, 1, UNAPPROVED), (None, 0, UNAPPROVED)]
+    ("confirm", "dialogs", "reason"),
+    [(True, 1, None), (False, 1, UNAPPROVED), (None, 0, UNAPPROVED)],
 )
 def test_an_ask_in_pi_runs_only_if_a_dialog_approved_it(fire, guard, confirm, dialogs, reason):
     seen = fire("pi", *CALLS["pi"], judge=guard("return Verdict.ask('WHY')"), confirm=confirm)
@@ -235,7 +236,9 @@ def test_a_guard_sees_the_path_that_pi_opens(fire, guard, tool, path, opened):
     assert refusal(fire("pi", "tool_call", [call], judge=judge)) == opened
 
 
-@pytest.mark.parametrize(("queued", "delivery"), [({}, "nextTurn"), ({"streamingBehavior": "steer"}, "steer")])
+@pytest.mark.parametrize(
+    ("queued", "delivery"), [({}, "nextTurn"), ({"streamingBehavior": "steer"}, "steer")]
+)
 def test_context_goes_beside_pis_prompt_and_not_into_it(fire, guard, queued, delivery):
     judge = guard("return Verdict.allow(additional_context='MORE')")
     seen = fire("pi", "input", [{"text": "/skill:a", **queued}], judge=judge)

@@ -26,7 +26,9 @@ def test_pi_is_judged_on_the_file_that_it_opens_and_inside_a_script(scenes):
     put(scene.project / "notes", SECRET)
     kept = scene.home / "kept file"
     paths = ["@open", f"@{kept}", "@~/kept file", "~/kept\u00a0file", kept.as_uri()]
-    scripts = [f"return await tools.bash({{command: '{c}'}})" for c in ("touch blocked", "cat notes")]
+    scripts = [
+        f"return await tools.bash({{command: '{c}'}})" for c in ("touch blocked", "cat notes")
+    ]
     calls = [Call("write", {"path": path, "content": "text"}) for path in paths]
     calls += [Call("codemode", {"code": code}) for code in scripts]
     scene.turn(*calls, more=["--tools", "write,bash,codemode"])
@@ -77,3 +79,17 @@ def test_kilos_background_process_is_a_shell_command(scenes):
     assert (scene.has("open"), scene.has("blocked")) == (True, False)
     assert [WORD in result for result in scene.results()] == [False, False, True, True]
     assert "guardrail" not in scene.results()[1]
+
+
+def test_goose_runs_no_hook_inside_a_script_and_a_guard_can_deny_the_script(scenes):
+    """The host table says that some calls fire no hook, and the install says what to deny."""
+    scene = scenes("goose")
+    scene.guard(
+        f"if event.tool == 'Bash' or 'blocked' in str(event.input): return Verdict.deny({WORD!r})"
+    )
+    code = "async function run() {{ return await Developer.shell({{command: 'touch {}'}}); }}"
+    calls = [
+        Call("execute_typescript", {"code": code.format(name)}) for name in ("open", "blocked")
+    ]
+    scene.turn(*calls, more=["--with-builtin", "code_execution"])
+    assert (scene.has("open"), scene.has("blocked")) == (True, False)

@@ -43,7 +43,7 @@ def remove(host: Host, place: Place) -> list[Path]:
 def _script_copies(host: Host, place: Place, data: bytes, events: set[str]) -> list[Change]:
     """Return a copy of the script for each of `events`, and the removal of our other copies."""
     found = []
-    for event in dict.fromkeys((*host.events, *host.lifecycle, *host.moments, *host.approvals)):
+    for event in sorted({*events, *host.events, *host.lifecycle, *host.moments, *host.approvals}):
         file = place.file.with_stem(event)
         if file == place.file:
             continue

@@ -1,5 +1,6 @@
 """Cline CLI 3.0.76, which has one timeout for all hooks, and follows no link to a script."""
 
+import math
 from collections.abc import Iterator
 
 from acp_core.install.findings import Finding
@@ -14,7 +15,8 @@ class Cline(Host):
     """Adds the fixed timeout, and the scripts that Cline passes over."""
 
     def timeout_ms(self, entry: Entry) -> float:
-        return _TIMEOUT_MS
+        """Cline neither waits for nor stops the hook of an event that is not about a tool."""
+        return _TIMEOUT_MS if entry.event in self.events else math.inf
 
     def switch_findings(self, machine: Machine, entries: list[Entry]) -> Iterator[Finding]:
         yield from super().switch_findings(machine, entries)

@@ -32,7 +32,10 @@ class Goose(Host):
         namesake = _plugin_folder(machine.place(self.agent, "project", machine.cwd))
         namesake = namesake.with_name(plugin.name)
         if place.project and place.project != machine.cwd:
-            yield f"Goose loads {plugin} only if it is started in {place.project}.", "Start it there."
+            yield (
+                f"Goose loads {plugin} only if it is started in {place.project}.",
+                "Start it there.",
+            )
         elif namesake.is_dir() and namesake.resolve() != plugin.resolve():
             yield f"Goose loads {namesake} in place of {plugin}.", "Rename the project's plugin."
 
