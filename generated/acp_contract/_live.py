@@ -34,6 +34,7 @@ LIVE: dict[str, dict[str, Json]] = {
         "approval_keys": "\r",
         "trust_dialog": None,
         "types_prompt_after": None,
+        "reasonless_block": None,
         "block_ends_run": False,
         "off_switch": {
             "file": ".claude/settings.json",
@@ -117,6 +118,7 @@ LIVE: dict[str, dict[str, Json]] = {
         "approval_keys": "\r",
         "trust_dialog": None,
         "types_prompt_after": None,
+        "reasonless_block": None,
         "block_ends_run": False,
         "off_switch": {"file": ".codex/config.toml", "content": "[features]\nhooks = false\n"},
         "probes": {
@@ -266,6 +268,7 @@ LIVE: dict[str, dict[str, Json]] = {
         "approval_keys": "\r",
         "trust_dialog": None,
         "types_prompt_after": None,
+        "reasonless_block": None,
         "block_ends_run": False,
         "off_switch": {
             "file": ".gemini/settings.json",
@@ -371,6 +374,7 @@ LIVE: dict[str, dict[str, Json]] = {
         "approval_keys": "\r",
         "trust_dialog": None,
         "types_prompt_after": None,
+        "reasonless_block": None,
         "block_ends_run": False,
         "off_switch": {
             "file": ".github/copilot/settings.json",
@@ -458,6 +462,7 @@ LIVE: dict[str, dict[str, Json]] = {
         "approval_keys": "\r",
         "trust_dialog": None,
         "types_prompt_after": None,
+        "reasonless_block": None,
         "block_ends_run": False,
         "off_switch": {
             "file": ".qwen/settings.json",
@@ -617,6 +622,7 @@ LIVE: dict[str, dict[str, Json]] = {
         "approval_keys": "\r",
         "trust_dialog": None,
         "types_prompt_after": None,
+        "reasonless_block": None,
         "block_ends_run": False,
         "off_switch": {
             "file": "opencode.json",
@@ -686,6 +692,7 @@ LIVE: dict[str, dict[str, Json]] = {
         "approval_keys": "3",
         "trust_dialog": None,
         "types_prompt_after": None,
+        "reasonless_block": None,
         "block_ends_run": False,
         "off_switch": None,
         "probes": {},
@@ -783,6 +790,7 @@ LIVE: dict[str, dict[str, Json]] = {
         "approval_keys": "\r",
         "trust_dialog": None,
         "types_prompt_after": None,
+        "reasonless_block": None,
         "block_ends_run": False,
         "off_switch": None,
         "probes": {
@@ -862,6 +870,7 @@ LIVE: dict[str, dict[str, Json]] = {
         "approval_keys": "\r",
         "trust_dialog": None,
         "types_prompt_after": None,
+        "reasonless_block": None,
         "block_ends_run": False,
         "off_switch": {
             "file": ".pi/settings.json",
@@ -909,7 +918,7 @@ LIVE: dict[str, dict[str, Json]] = {
         "approval_mode": None,
         "mcp_server": {"command": "$mcp_program", "args": "$mcp_arguments"},
         "files": {
-            ".kimi-code/config.toml": 'default_model = "mock"\ntelemetry = false\n\n[providers.mock]\ntype = "openai"\nbase_url = "$url/v1"\napi_key = "$api_key"\n\n[models.mock]\nprovider = "mock"\nmodel = "mock"\nmax_context_size = 200000\n',
+            ".kimi-code/config.toml": 'default_model = "mock"\ntelemetry = false\n\n[providers.mock]\ntype = "openai"\nbase_url = "$url/v1"\napi_key = "$api_key"\n\n[models.mock]\nprovider = "mock"\nmodel = "mock"\nmax_context_size = 200000\ncapabilities = ["tool_use", "image_in"]\n',
             ".kimi-code/mcp.json": {"mcpServers": "$mcp_servers"},
         },
         "environment": [],
@@ -918,9 +927,63 @@ LIVE: dict[str, dict[str, Json]] = {
         "approval_keys": "\r",
         "trust_dialog": "Trust this folder?",
         "types_prompt_after": "context",
+        "reasonless_block": None,
         "block_ends_run": False,
         "off_switch": None,
-        "probes": {},
+        "probes": {
+            "ask": {
+                "event": "PreToolUse",
+                "reply": {
+                    "hookSpecificOutput": {
+                        "permissionDecision": "ask",
+                        "permissionDecisionReason": "$word",
+                    }
+                },
+            },
+            "approve": {
+                "event": "PreToolUse",
+                "reply": {"hookSpecificOutput": {"permissionDecision": "allow"}},
+            },
+            "rewrite": {
+                "event": "PreToolUse",
+                "reply": {
+                    "hookSpecificOutput": {
+                        "permissionDecision": "allow",
+                        "updatedInput": {"command": "$command"},
+                    }
+                },
+            },
+            "withhold": {
+                "event": "PostToolUse",
+                "reply": {
+                    "hookSpecificOutput": {
+                        "permissionDecision": "deny",
+                        "permissionDecisionReason": "$word",
+                    }
+                },
+            },
+            "keep_subagent_working": {
+                "event": "SubagentStop",
+                "reply": {
+                    "hookSpecificOutput": {
+                        "permissionDecision": "deny",
+                        "permissionDecisionReason": "$word",
+                    }
+                },
+            },
+            "context_call": {
+                "event": "PreToolUse",
+                "reply": {"message": "$word"},
+            },
+            "context_result": {
+                "event": "PostToolUse",
+                "reply": {"message": "$word"},
+            },
+            "context_start": {
+                "event": "SessionStart",
+                "reply": {"message": "$word"},
+            },
+        },
         "trust_script": None,
         "arguments": [
             {
@@ -976,9 +1039,34 @@ LIVE: dict[str, dict[str, Json]] = {
         "approval_keys": "\r",
         "trust_dialog": None,
         "types_prompt_after": "Type your message",
+        "reasonless_block": None,
         "block_ends_run": False,
         "off_switch": None,
-        "probes": {},
+        "probes": {
+            "ask": {
+                "event": "pre_tool_call",
+                "reply": {"action": "approve", "message": "$word"},
+            },
+            "rewrite": {
+                "event": "pre_tool_call",
+                "reply": {
+                    "action": "modify",
+                    "args": {"command": "$command"},
+                },
+            },
+            "withhold": {
+                "event": "transform_tool_result",
+                "reply": {"decision": "block", "reason": "$word"},
+            },
+            "context_result": {
+                "event": "post_tool_call",
+                "reply": {"context": "$word"},
+            },
+            "context_start": {
+                "event": "on_session_start",
+                "reply": {"context": "$word"},
+            },
+        },
         "trust_script": None,
         "arguments": [
             {
@@ -1059,6 +1147,7 @@ LIVE: dict[str, dict[str, Json]] = {
         "approval_keys": "\r",
         "trust_dialog": "Trust this folder?",
         "types_prompt_after": None,
+        "reasonless_block": None,
         "block_ends_run": False,
         "off_switch": None,
         "probes": {},
@@ -1115,7 +1204,8 @@ LIVE: dict[str, dict[str, Json]] = {
         "approval_mode": None,
         "mcp_server": '[[mcp_servers]]\nname = "$mcp_name"\ntransport = "stdio"\ncommand = "$mcp_program"\nargs = $mcp_arguments\n',
         "files": {
-            ".vibe/config.toml": 'active_model = "mock"\nenable_telemetry = false\nenable_update_checks = false\n\n[[providers]]\nname = "mock"\napi_base = "$url/v1"\napi_key_env_var = "MOCK_KEY"\napi_style = "openai"\n\n[[models]]\nname = "mock"\nprovider = "mock"\nalias = "mock"\n$mcp_servers\n'
+            ".vibe/config.toml": 'active_model = "mock"\nenable_telemetry = false\nenable_update_checks = false\n\n[[providers]]\nname = "mock"\napi_base = "$url/v1"\napi_key_env_var = "MOCK_KEY"\napi_style = "openai"\n\n[[models]]\nname = "mock"\nprovider = "mock"\nalias = "mock"\n$mcp_servers\n',
+            ".vibe/trusted_folders.toml": 'trusted = ["$project"]\n',
         },
         "environment": [
             {
@@ -1128,9 +1218,23 @@ LIVE: dict[str, dict[str, Json]] = {
         "approval_keys": "\r",
         "trust_dialog": None,
         "types_prompt_after": None,
+        "reasonless_block": "Tool execution was skipped by Runtime policy",
         "block_ends_run": False,
         "off_switch": None,
-        "probes": {},
+        "probes": {
+            "ask": {
+                "event": "pre_tool",
+                "reply": {"decision": "ask", "reason": "$word"},
+            },
+            "approve": {
+                "event": "pre_tool",
+                "reply": {"decision": "allow"},
+            },
+            "context_call": {
+                "event": "pre_tool",
+                "reply": {"hook_specific_output": {"additional_context": "$word"}},
+            },
+        },
         "trust_script": None,
         "arguments": [
             {
@@ -1215,6 +1319,7 @@ LIVE: dict[str, dict[str, Json]] = {
         "approval_keys": "\r",
         "trust_dialog": None,
         "types_prompt_after": None,
+        "reasonless_block": None,
         "block_ends_run": False,
         "off_switch": {
             "file": ".config/goose/settings.json",
@@ -1314,6 +1419,7 @@ LIVE: dict[str, dict[str, Json]] = {
         "approval_keys": "\r",
         "trust_dialog": None,
         "types_prompt_after": None,
+        "reasonless_block": None,
         "block_ends_run": True,
         "off_switch": None,
         "probes": {
@@ -1393,6 +1499,7 @@ LIVE: dict[str, dict[str, Json]] = {
         "approval_keys": "\r",
         "trust_dialog": None,
         "types_prompt_after": None,
+        "reasonless_block": None,
         "block_ends_run": False,
         "off_switch": {
             "file": ".openhands/hooks.json",

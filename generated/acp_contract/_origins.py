@@ -224,10 +224,15 @@ ORIGINS: dict[str, dict[str, Json]] = {
         },
     },
     "kimi": {
-        "incidental_keys": {},
-        "call_id": [],
+        "incidental_keys": {"Bash": ["description", "timeout"]},
+        "call_id": ["tool_call_id"],
         "person_answers": None,
-        "has_run": [],
+        "has_run": [
+            {
+                "when": {},
+                "events": ["PostToolUse"],
+            }
+        ],
         "typed": {
             "when": {},
             "field": None,
@@ -238,12 +243,12 @@ ORIGINS: dict[str, dict[str, Json]] = {
         },
     },
     "hermes": {
-        "incidental_keys": {},
+        "incidental_keys": {"Bash": ["timeout"]},
         "call_id": [],
         "person_answers": None,
         "has_run": [],
         "typed": {
-            "when": {},
+            "when": {"extra.platform": ["cli"]},
             "field": None,
             "unless_part_has": None,
             "ends_at": [],
@@ -266,7 +271,7 @@ ORIGINS: dict[str, dict[str, Json]] = {
         },
     },
     "vibe": {
-        "incidental_keys": {},
+        "incidental_keys": {"Bash": ["timeout"]},
         "call_id": [],
         "person_answers": None,
         "has_run": [],

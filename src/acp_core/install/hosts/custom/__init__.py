@@ -8,7 +8,10 @@ from acp_core.install.hosts.custom.codex import Codex
 from acp_core.install.hosts.custom.cursor import Cursor
 from acp_core.install.hosts.custom.gemini import Gemini
 from acp_core.install.hosts.custom.goose import Goose
+from acp_core.install.hosts.custom.hermes import Hermes
+from acp_core.install.hosts.custom.kimi import Kimi
 from acp_core.install.hosts.custom.pi import Pi
+from acp_core.install.hosts.custom.vibe import Vibe
 from acp_core.install.hosts.host import Host
 
 HOST_CLASSES: dict[str, type[Host]] = {
@@ -18,6 +21,9 @@ HOST_CLASSES: dict[str, type[Host]] = {
     "amp": Amp,
     "cursor": Cursor,
     "pi": Pi,
+    "kimi": Kimi,
+    "hermes": Hermes,
+    "vibe": Vibe,
     "goose": Goose,
     "cline": Cline,
 }
