@@ -93,7 +93,12 @@ def _of_edit(given: dict[str, Any], folder: str | None) -> Iterator[Change]:
     for edit in listed if isinstance(listed, list) else [given]:
         if isinstance(edit, dict):
             for path in _targets(given):
-                yield Change(path, _text(edit, "new_string"), _text(edit, "old_string"))
+                yield Change(path, _side(edit, "new"), _side(edit, "old"))
+
+
+def _side(edit: dict[str, Any], side: str) -> str:
+    """Return the `old` or `new` text of an edit. In a list of edits the keys are the host's own."""
+    return _text(edit, f"{side}_string") or _text(edit, f"{side}Text")
 
 
 def _words(name: str) -> set[str]:
