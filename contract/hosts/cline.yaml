@@ -14,8 +14,6 @@ events:
   pre_tool: {names: [PreToolUse, tool_call], vetoable: true}
   post_tool: {names: [PostToolUse, tool_result], vetoable: false}
 
-moments: {TaskComplete: turn_end, agent_end: turn_end}
-
 aliases:
   run_commands: {tool: Bash, form: command_list, source: [commands], item_key: command}
   read_files: {tool: Read, form: path_list, source: [files], item_key: path}
@@ -64,7 +62,6 @@ payload:
   bare_input: {apply_patch: input}
   result: [tool_result.output]
   copies: [preToolUse, postToolUse]
-  last_message: [turn.outputText]
   mcp: {separator: __}
 
 exit_codes: {deny: 0}
@@ -81,11 +78,12 @@ origin:
   call_id: [tool_call.id, tool_result.id]
 
 samples:
-  common: {hookName: $event, taskId: $session, workspaceRoots: [$cwd], parent_agent_id: null}
+  common: {taskId: $session, workspaceRoots: [$cwd], parent_agent_id: null}
   payloads:
-    turn_end: {turn: {outputText: $target, status: completed}}
-    pre_tool: {tool_call: {id: call, name: $tool, input: $input}}
-    post_tool: {tool_result: {id: call, name: $tool, input: $input, output: $result}}
+    pre_tool: {hookName: tool_call, tool_call: {id: call, name: $tool, input: $input}}
+    post_tool:
+      hookName: tool_result
+      tool_result: {id: call, name: $tool, input: $input, output: $result}
   tools:
     shell: {name: run_commands, input: {commands: [$command]}}
     read: {name: read_files, input: {files: [{path: $path}]}}
@@ -163,13 +161,12 @@ live:
   probes:
     ask: {event: PreToolUse, reply: {review: true, errorMessage: $word}}
     context_start: {event: TaskStart, reply: {contextModification: $word}}
-    keep_working: {event: TaskComplete, reply: {cancel: true, errorMessage: $word}}
 
 limits:
   - A block ends the whole run, and the model never reads the reason.
   - >-
     Cline does not wait for a hook at the start of a task or at the end of a turn, so a guard can
-    change nothing there. No hook gets the prompt of a headless run.
+    change nothing there, and `--lifecycle` adds nothing. No hook gets the prompt of a headless run.
   - A cancel after a tool would end the run and replace nothing, so we send none.
   - Cline waits 120 seconds for a hook, and then runs the call.
   - One scope has room for one named guard. Give that guard's install every `--judge`.

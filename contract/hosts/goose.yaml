@@ -61,12 +61,12 @@ origin:
   typed: {only_first: true} # a recipe or a schedule can send a prompt too
 
 samples:
-  common: {session_id: $session, event: $event, working_dir: $cwd}
+  common: {session_id: $session, event: $event}
   payloads:
     session_start: {}
     prompt_submit: {message: $target}
-    turn_end: {last_assistant_message: $target}
-    pre_tool: &call {tool_name: $tool, tool_input: $input, tool_call_id: call}
+    turn_end: {last_assistant_message: $target, working_dir: $cwd}
+    pre_tool: &call {working_dir: $cwd, tool_name: $tool, tool_input: $input, tool_call_id: call}
     post_tool: *call
   tools:
     shell: &shell {name: shell, input: {command: $command}}

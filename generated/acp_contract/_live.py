@@ -1431,10 +1431,6 @@ LIVE: dict[str, dict[str, Json]] = {
                 "event": "TaskStart",
                 "reply": {"contextModification": "$word"},
             },
-            "keep_working": {
-                "event": "TaskComplete",
-                "reply": {"cancel": True, "errorMessage": "$word"},
-            },
         },
         "trust_script": None,
         "arguments": [

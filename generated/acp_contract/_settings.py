@@ -792,9 +792,7 @@ SETTINGS: dict[str, dict[str, Json]] = {
             "PreToolUse": "pre_tool",
             "PostToolUse": "post_tool",
         },
-        "moments": {
-            "TaskComplete": "turn_end",
-        },
+        "moments": {},
         "approvals": [],
     },
     "openhands": {

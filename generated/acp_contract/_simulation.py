@@ -768,14 +768,24 @@ SAMPLES: dict[str, dict[str, Json]] = {
         },
     },
     "goose": {
-        "common": {"session_id": "$session", "event": "$event", "working_dir": "$cwd"},
+        "common": {"session_id": "$session", "event": "$event"},
         "environment": {},
         "payloads": {
             "session_start": {},
             "prompt_submit": {"message": "$target"},
-            "turn_end": {"last_assistant_message": "$target"},
-            "pre_tool": {"tool_name": "$tool", "tool_input": "$input", "tool_call_id": "call"},
-            "post_tool": {"tool_name": "$tool", "tool_input": "$input", "tool_call_id": "call"},
+            "turn_end": {"last_assistant_message": "$target", "working_dir": "$cwd"},
+            "pre_tool": {
+                "working_dir": "$cwd",
+                "tool_name": "$tool",
+                "tool_input": "$input",
+                "tool_call_id": "call",
+            },
+            "post_tool": {
+                "working_dir": "$cwd",
+                "tool_name": "$tool",
+                "tool_input": "$input",
+                "tool_call_id": "call",
+            },
         },
         "tools": {
             "shell": {
@@ -799,22 +809,24 @@ SAMPLES: dict[str, dict[str, Json]] = {
     },
     "cline": {
         "common": {
-            "hookName": "$event",
             "taskId": "$session",
             "workspaceRoots": ["$cwd"],
             "parent_agent_id": None,
         },
         "environment": {},
         "payloads": {
-            "turn_end": {"turn": {"outputText": "$target", "status": "completed"}},
-            "pre_tool": {"tool_call": {"id": "call", "name": "$tool", "input": "$input"}},
+            "pre_tool": {
+                "hookName": "tool_call",
+                "tool_call": {"id": "call", "name": "$tool", "input": "$input"},
+            },
             "post_tool": {
+                "hookName": "tool_result",
                 "tool_result": {
                     "id": "call",
                     "name": "$tool",
                     "input": "$input",
                     "output": "$result",
-                }
+                },
             },
         },
         "tools": {

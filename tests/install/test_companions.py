@@ -49,7 +49,7 @@ def test_each_of_clines_scripts_runs_the_entry_of_its_own_event(box):
 
 
 def test_the_script_of_an_event_goes_with_its_entry(box):
-    box.install("cline", "--lifecycle")
+    box.install("cline", "--record")
     assert scripts(box) == ["PostToolUse.sh", "PreToolUse.sh", "TaskComplete.sh"]
     assert problems(box) == []
     box.install("cline")
@@ -150,7 +150,7 @@ def test_gooses_manifest_stays_until_the_last_guard_goes(box):
 @pytest.mark.parametrize("scope", ["user", "project"])
 def test_an_uninstall_leaves_nothing_behind(box, agent, scope):
     before = box.snapshot()
-    box.install(agent, "--lifecycle", f"--scope={scope}")
+    box.install(agent, "--record", f"--scope={scope}")
     box.acp("uninstall", "--agent", agent, f"--scope={scope}")
     assert box.snapshot() == before
 
