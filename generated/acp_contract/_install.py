@@ -776,13 +776,26 @@ INSTALL: dict[str, dict[str, Json]] = {
         "managed_switch": None,
         "switches": {
             "files": None,
-            "variables": [],
+            "variables": [
+                {
+                    "variable": "KILO_PURE",
+                    "values": ["1", "true"],
+                    "problem": "KILO_PURE is set, so Kilo loads no plugin.",
+                    "fix": "Unset it.",
+                }
+            ],
             "settings": [],
             "lists": [],
             "project_file_replaces_users": None,
             "trusted_folders": None,
         },
-        "notices": [],
+        "notices": [
+            {
+                "scopes": ["user", "project", "managed"],
+                "only_if_changed": True,
+                "text": "Restart Kilo to load the plugin.",
+            }
+        ],
         "guest_scopes": [],
         "runs_one_hook": False,
         "last_answer_wins": False,
@@ -824,20 +837,35 @@ INSTALL: dict[str, dict[str, Json]] = {
         "setting_types": {},
         "managed_switch": None,
         "switches": {
-            "files": None,
+            "files": {
+                "user": ["settings.json"],
+                "project": [".pi/settings.json"],
+                "ancestors": [],
+            },
             "variables": [],
             "settings": [],
             "lists": [],
             "project_file_replaces_users": None,
             "trusted_folders": None,
         },
-        "notices": [],
+        "notices": [
+            {
+                "scopes": ["user", "project", "managed"],
+                "only_if_changed": True,
+                "text": "Restart Pi, or type /reload in it, to load the extension.",
+            },
+            {
+                "scopes": ["project"],
+                "only_if_changed": False,
+                "text": "Pi loads this extension only if it is started in this folder, and you trust the project.",
+            },
+        ],
         "guest_scopes": [],
         "runs_one_hook": False,
         "last_answer_wins": False,
         "placeholder": None,
         "only_when_named": False,
-        "custom": None,
+        "custom": "pi",
         "entry": {
             "argv": "$argv",
             "timeoutMs": "$timeout",
@@ -1164,13 +1192,24 @@ INSTALL: dict[str, dict[str, Json]] = {
             "project_file_replaces_users": None,
             "trusted_folders": None,
         },
-        "notices": [],
+        "notices": [
+            {
+                "scopes": ["user", "project", "managed"],
+                "only_if_changed": False,
+                "text": "Goose runs no hook for the calls of a subagent or inside a Code Mode script, and the model can start both. To close that, have a guard deny the tools `delegate` and `execute_typescript`.",
+            },
+            {
+                "scopes": ["project"],
+                "only_if_changed": False,
+                "text": "Goose loads this plugin only if it is started in this folder.",
+            },
+        ],
         "guest_scopes": [],
         "runs_one_hook": False,
         "last_answer_wins": False,
         "placeholder": None,
         "only_when_named": False,
-        "custom": None,
+        "custom": "goose",
         "entry": {"type": "command", "command": "$command", "timeout": "$timeout"},
     },
     "cline": {
@@ -1223,7 +1262,7 @@ INSTALL: dict[str, dict[str, Json]] = {
         "last_answer_wins": False,
         "placeholder": None,
         "only_when_named": False,
-        "custom": None,
+        "custom": "cline",
         "entry": {"command": "$command"},
     },
     "openhands": {

@@ -786,7 +786,7 @@ LIVE: dict[str, dict[str, Json]] = {
     },
     "kilo": {
         "model": "mock-model",
-        "patch_model": None,
+        "patch_model": "gpt-5",
         "approval_mode": {"asks": "ask", "preapproved": "allow"},
         "mcp_server": {"type": "local", "command": "$mcp_argv"},
         "files": {
@@ -829,7 +829,12 @@ LIVE: dict[str, dict[str, Json]] = {
         "reasonless_block": None,
         "block_ends_run": False,
         "off_switch": None,
-        "probes": {},
+        "probes": {
+            "ask": {
+                "file": ".config/kilo/plugins/probe.js",
+                "text": 'export const Probe = async () => ({ "permission.ask": async (_, output) => { output.status = "ask" } })',
+            }
+        },
         "trust_script": None,
         "arguments": [
             {
@@ -888,6 +893,7 @@ LIVE: dict[str, dict[str, Json]] = {
                 }
             },
             ".pi/agent/mcp.json": {"mcpServers": "$mcp_servers"},
+            ".pi/agent/trust.json": {"$project": True},
         },
         "environment": [
             {
@@ -902,7 +908,10 @@ LIVE: dict[str, dict[str, Json]] = {
         "types_prompt_after": None,
         "reasonless_block": None,
         "block_ends_run": False,
-        "off_switch": None,
+        "off_switch": {
+            "file": ".pi/settings.json",
+            "content": {"extensions": ["~/.pi/agent/extensions/acp-hook.js", "!acp-hook.js"]},
+        },
         "probes": {},
         "trust_script": None,
         "arguments": [
@@ -1413,8 +1422,41 @@ LIVE: dict[str, dict[str, Json]] = {
         "types_prompt_after": None,
         "reasonless_block": None,
         "block_ends_run": False,
-        "off_switch": None,
-        "probes": {},
+        "off_switch": {
+            "file": ".config/goose/settings.json",
+            "content": {"disabledPlugins": ["acp-hook"]},
+        },
+        "probes": {
+            "ask": {
+                "event": "PreToolUse",
+                "reply": {"decision": "ask", "reason": "$word"},
+            },
+            "rewrite": {
+                "event": "PreToolUse",
+                "reply": {
+                    "hookSpecificOutput": {
+                        "hookEventName": "PreToolUse",
+                        "updatedInput": {"command": "$command"},
+                    }
+                },
+            },
+            "withhold": {
+                "event": "PostToolUse",
+                "reply": {"decision": "block", "reason": "$word"},
+            },
+            "context_result": {
+                "event": "PostToolUse",
+                "reply": {"hookSpecificOutput": {"additionalContext": "$word"}},
+            },
+            "context_prompt": {
+                "event": "UserPromptSubmit",
+                "reply": {"hookSpecificOutput": {"additionalContext": "$word"}},
+            },
+            "context_start": {
+                "event": "SessionStart",
+                "reply": {"hookSpecificOutput": {"additionalContext": "$word"}},
+            },
+        },
         "trust_script": None,
         "arguments": [
             {
@@ -1481,7 +1523,16 @@ LIVE: dict[str, dict[str, Json]] = {
         "reasonless_block": None,
         "block_ends_run": True,
         "off_switch": None,
-        "probes": {},
+        "probes": {
+            "ask": {
+                "event": "PreToolUse",
+                "reply": {"review": True, "errorMessage": "$word"},
+            },
+            "context_start": {
+                "event": "TaskStart",
+                "reply": {"contextModification": "$word"},
+            },
+        },
         "trust_script": None,
         "arguments": [
             {

@@ -572,18 +572,14 @@ SAMPLES: dict[str, dict[str, Json]] = {
                 "input": {"filePath": "$path", "content": "$content"},
             },
             "fetch": {
-                "name": "bash",
-                "input": {"command": "$command"},
+                "name": "webfetch",
+                "input": {"url": "$target"},
             },
             "mcp": {"name": "$mcp_name", "input": "$arguments"},
         },
     },
     "pi": {
-        "common": {
-            "type": "$event",
-            "directory": "$cwd",
-            "ctx": {"sessionId": "$session", "hasUI": True},
-        },
+        "common": {"type": "$event", "directory": "$cwd", "sessionId": "$session", "hasUI": True},
         "environment": {},
         "payloads": {
             "session_start": {},
@@ -777,13 +773,24 @@ SAMPLES: dict[str, dict[str, Json]] = {
         },
     },
     "goose": {
-        "common": {"session_id": "$session", "event": "$event", "working_dir": "$cwd"},
+        "common": {"session_id": "$session", "event": "$event"},
         "environment": {},
         "payloads": {
+            "session_start": {},
             "prompt_submit": {"message": "$target"},
-            "turn_end": {"last_assistant_message": "$target"},
-            "pre_tool": {"tool_name": "$tool", "tool_input": "$input", "tool_call_id": "call"},
-            "post_tool": {"tool_name": "$tool", "tool_input": "$input", "tool_call_id": "call"},
+            "turn_end": {"last_assistant_message": "$target", "working_dir": "$cwd"},
+            "pre_tool": {
+                "working_dir": "$cwd",
+                "tool_name": "$tool",
+                "tool_input": "$input",
+                "tool_call_id": "call",
+            },
+            "post_tool": {
+                "working_dir": "$cwd",
+                "tool_name": "$tool",
+                "tool_input": "$input",
+                "tool_call_id": "call",
+            },
         },
         "tools": {
             "shell": {
@@ -807,22 +814,24 @@ SAMPLES: dict[str, dict[str, Json]] = {
     },
     "cline": {
         "common": {
-            "hookName": "$event",
             "taskId": "$session",
             "workspaceRoots": ["$cwd"],
             "parent_agent_id": None,
         },
         "environment": {},
         "payloads": {
-            "turn_end": {"turn": {"outputText": "$target", "status": "completed"}},
-            "pre_tool": {"tool_call": {"id": "call", "name": "$tool", "input": "$input"}},
+            "pre_tool": {
+                "hookName": "tool_call",
+                "tool_call": {"id": "call", "name": "$tool", "input": "$input"},
+            },
             "post_tool": {
+                "hookName": "tool_result",
                 "tool_result": {
                     "id": "call",
                     "name": "$tool",
                     "input": "$input",
                     "output": "$result",
-                }
+                },
             },
         },
         "tools": {
@@ -839,8 +848,8 @@ SAMPLES: dict[str, dict[str, Json]] = {
                 "input": {"path": "$path", "new_text": "$content"},
             },
             "fetch": {
-                "name": "run_commands",
-                "input": {"commands": ["$command"]},
+                "name": "fetch_web_content",
+                "input": {"requests": [{"url": "$target", "prompt": "Read it"}]},
             },
             "mcp": {"name": "$mcp_name", "input": "$arguments"},
         },
@@ -1637,7 +1646,14 @@ EFFECTS: dict[str, dict[str, Json]] = {
                 "stdout": {"decision": "block", "reason": "$text"},
             },
             {"effect": "blocked", "exit_code": 2, "stderr": "$text"},
-        ]
+        ],
+        "turn_end": [
+            {
+                "effect": "continues",
+                "stdout": {"decision": "block", "reason": "$text"},
+            },
+            {"effect": "continues", "exit_code": 2, "stderr": "$text"},
+        ],
     },
     "cline": {
         "pre_tool": [
