@@ -115,6 +115,8 @@ def _found_agents(scope: str, machine: Machine) -> tuple[list[str], list[str]]:
             continue
         if not has_scope(agent, scope):
             without_scope.append(host.name)
+        elif machine.platform == "win32" and not host.description["on_windows"]:
+            warnings.append(f"A hook for {host.name} cannot be installed on Windows.")
         elif host.only_when_named:
             warnings.append(f"{host.name} is installed only when named: --agent {agent}")
         else:
