@@ -102,18 +102,25 @@ def test_the_policy_stops_harm_through_a_tool_that_we_do_not_know(tmp_path, tool
     [
         ({"tool_name": "launch_process"}, True),
         ({"tool_name": "Bash", "client_type": "other"}, True),
+        ({"tool_name": "Bash", "timestamp": 1, "permission_mode": "a", "tool_use_id": "1"}, True),
         ({"tool_name": "SomethingNew"}, False),
         ({"tool_name": "mcp__demo__echo"}, False),
         ({"tool_name": "Bash", "added_later": 1}, False),
     ],
     ids=str,
 )
-def test_a_plain_stranger_is_named_to_the_person_and_never_trusted_to_ask(guard, more, is_stranger):
+def test_a_plain_stranger_is_named_and_trusted_with_nothing(guard, more, is_stranger):
     payload = {**CALL, "tool_input": {"command": "ls"}, **more}
     allowed = run("claude", payload, "--judge", guard())
     assert ("not supported" in allowed.body.get("systemMessage", "")) is is_stranger
     asked = run("claude", payload, "--judge", guard("return Verdict.ask('WHY')"))
     assert asked.effect == ("blocked" if is_stranger else "asks")
+    rewriter = guard("return Verdict.allow(mutated_input={'command': 'new'})")
+    rewritten = run("claude", payload, "--judge", rewriter)
+    assert rewritten.effect == ("blocked" if is_stranger else "runs")
+    approver = guard("return Verdict.allow(approve=True)")
+    approved = run("claude", payload, "--judge", approver, "--may-approve")
+    assert approved.effect == ("runs" if is_stranger else "approved")
 
 
 CUT = '{"command": "echo aaaa'

@@ -187,7 +187,10 @@ class HostAdapter(Adapter):
         return AliasedCall(alias, payload.arguments, payload.cwd, readings, memory, payload.home)
 
     def _readings_with_home(self, home: str | None, path: str, cwd: str | None) -> list[str]:
-        """Return the `_readings` of a path, where the host's cleaning may lay bare a `~`."""
+        """Return the files that a path may mean, expanding a `~` that shows only once cleaned.
+
+        Grok CLI 1.0.41 strips the quotes from `'~/.env'`, which leaves a path in `home`.
+        """
         used = cleaned(path, **self._host["paths"])
         expanded = at_home(used, home)
         return self._readings(path, cwd) if expanded == used else [resolve(expanded, cwd)]
@@ -217,7 +220,8 @@ class HostAdapter(Adapter):
         strangers = self._host["strangers"]
         if strangers is None or not isinstance(event.native, dict):
             return False
-        # The usual call needs no regular expression.
+        # The `matches` rows test the tool's name. Skip them for a known tool or none, since
+        # compiling a regular expression slows the hook.
         if event.meta.native_tool in self._host["aliases"] or event.tool is None:
             rows = [row for row in strangers["marks"] if "matches" not in row]
             return bears_marks(event.native, rows, {})
@@ -235,6 +239,8 @@ class HostAdapter(Adapter):
     def can_approve(self, event: ToolCallEvent) -> bool:
         approval = self._host["approval"]
         if approval is None or event.meta.native_event not in approval["events"]:
+            return False
+        if self.is_from_stranger(event):
             return False
         return not ParsedPayload(event.to_dict()).fits_any(approval["unless"])
 
@@ -299,7 +305,9 @@ class HostAdapter(Adapter):
         """Return those of `$input`, `$output` and `$withheld` that this reply can carry."""
         content: dict[str, Any] = {}
         may_run = verdict.decision is not Decision.DENY
-        if "rewrite" in rows and may_run and verdict.mutated_input is not None:
+        # A stranger may ignore a rewrite, and run the original.
+        takes_rewrite = may_run and "rewrite" in rows and not self.is_from_stranger(event)
+        if takes_rewrite and verdict.mutated_input is not None:
             content["input"] = self._rewritten_input(event, verdict.mutated_input)
         if "redact" in rows:
             if verdict.decision is not Decision.ALLOW:
@@ -373,6 +381,7 @@ class HostAdapter(Adapter):
         call = self._call(payload)
         arguments = call.native_arguments(wanted) if call else wanted
         if arguments is not None and self._host["merges_rewrites"]:
+            # The host merges a rewrite into the original, so a rewrite cannot remove a key.
             return None if payload.arguments.keys() - arguments.keys() else arguments
         return arguments
 

@@ -96,6 +96,7 @@ class ParsedPayload:
             self.take(path)
             self.arguments = value
         elif isinstance(given, str) and given.startswith('{"'):
+            # The text starts as a JSON object but does not decode, so its end is missing.
             self.input_is_cut_short = True
 
     def first_present(self, paths: Sequence[str]) -> str | None:
@@ -237,7 +238,10 @@ def _mcp_name(payload: ParsedPayload, mcp: Table) -> str | None:
 
 
 def _unwrap_arguments(payload: ParsedPayload, dispatcher: Table) -> None:
-    """Put the arguments that an MCP tool gets in the place of those of the host's dispatcher."""
+    """Replace the arguments of a wrapped MCP call with those that the MCP tool itself gets.
+
+    A dispatcher is the host's wrapper. Grok CLI 1.0.41 sends `{tool_name, tool_input}`.
+    """
     inner = decoded(payload.arguments.get(dispatcher["input"]))
     if "when" in dispatcher:
         is_wrapped = ParsedPayload(payload.arguments).fits(dispatcher["when"])

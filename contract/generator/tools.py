@@ -66,7 +66,7 @@ def _effect_in_words(row: Section) -> str:
         places = _keys(row["paths"]) if "paths" in row else _default_in_words(row)
         filters = f", filtered by {_keys(row['filters'])}" if "filters" in row else ""
         verb = "replaces" if "replaces" in row else _VERBS[row["use"]]
-        return f"{verb} {places}{filters}" + (", showing no content," if "quiet" in row else "")
+        return f"{verb} {places}{filters}" + (" (showing no content)" if "quiet" in row else "")
     if "command" in row:
         return f"runs `{row['command']}`" + (f" as {row['language']}" if "language" in row else "")
     if "urls" in row:

@@ -125,6 +125,7 @@ install:
   custom: cline
   layout: flat
   entry: {command: $command}
+  timeout: {max_ms: 120000}
   shell: /bin/sh
   on_windows: false
   if_hook_cannot_start:
@@ -167,10 +168,12 @@ limits:
   - >-
     Cline does not wait for a hook at the start of a task or at the end of a turn, so a guard can
     change nothing there, and `--lifecycle` adds nothing. No hook gets the prompt of a headless run.
-  - A cancel after a tool would end the run and replace nothing, so we send none.
+  - A deny of a result is not sent, since it would end the run and not replace the result.
   - Cline waits 120 seconds for a hook, and then runs the call.
   - One scope has room for one named guard. Give that guard's install every `--judge`.
-  - A teammate's calls are judged, and its payload does not mark it as a subagent.
+  - >-
+    The calls of a teammate, an agent that `team_spawn_teammate` starts, are judged, but a guard
+    cannot tell them from the main agent's.
   - >-
     Resuming, which only the terminal UI does, was not measured. Nor were `--zen`, `--acp` and the
     editor extension.

@@ -9,7 +9,7 @@ coverage: {builtin: covered, mcp: covered, subagent: covered, resumed: covered}
 guest_of:
   hosts: [claude, vscode]
   marks:
-    - {has: [timestamp], lacks: [transcript_path, tool_use_id, tool_call_id, hookEventName]}
+    - {has: [timestamp], lacks: [transcript_path, tool_use_id, tool_call_id, hookEventName, permission_mode]}
     - {has: [timestamp, stop_reason]}
     - {has: [timestamp, transcriptPath], lacks: [hookEventName]}
 

@@ -172,5 +172,5 @@ limits:
     that is named `acp-hook`. `acp doctor` reports both.
   - Goose calls the hook after its own permission prompt, so a person can approve a call that is then blocked.
   - The desktop app was not measured.
-  - Every text read is a `Bash` call.
+  - Goose has no tool that reads a text file, so a guard sees each such read as a `Bash` call.
   - The event after a tool has no output, so a guard and the policy never see what a tool returned.

@@ -253,8 +253,8 @@ limits:
   - An input over 128 KB reaches the hook cut short, which is a failure.
   - >-
     A result over 128 KB reaches the hook cut short, as text, and the guard sees only its start.
-    A redaction then withholds all of it. For tools other than a command, `read_file` and those of
-    MCP servers, it cannot be withheld either, and the person is told instead.
+    If it comes from a command, `read_file` or an MCP tool, a redaction withholds all of it. From
+    any other tool it reaches the model unchanged, and the person is told.
   - By Grok's documents, only a prompt that the person typed can be blocked, and not a subagent's.
   - The error of an MCP tool cannot be redacted or withheld.
   - A redacted MCP result reaches the model as JSON, with the names of the server and the tool.
@@ -262,7 +262,7 @@ limits:
     A redaction changes only what the model reads. Grok's own transcript and its log of each
     command keep the original.
   - Under `--always-approve` Grok would run a call that a hook asks about, so an ask is a deny.
-  - An MCP call can take its arguments from a file. The hook sees the arguments, and no read.
+  - An MCP call can take its arguments from a file. The guard sees the arguments, but not that a file was read.
   - A project's hooks run only in a git repository that the user trusts.
   - >-
     Grok's documents describe enforced hooks in `/etc/grok/requirements.toml`. `acp install` does

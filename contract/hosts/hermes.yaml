@@ -53,6 +53,8 @@ mcp:
   replaces: "[^A-Za-z0-9_]"
 
 payload:
+  home: [home]
+  home_from_process: true
   event: [hook_event_name]
   session: [session_id]
   cwd: [cwd]
@@ -215,7 +217,8 @@ limits:
     The Python of `execute_code` is one opaque call. The tools that it calls are judged, and
     what it does by itself is not.
   - >-
-    An MCP server is known by its name with `_` for each sign, so `my-server` is `my_server`.
+    In an MCP server's name, `_` replaces each character that is not an ASCII letter or digit,
+    so a guard sees `my-server` as `my_server`.
   - Hermes waits 300 seconds at most, so `acp install` refuses a longer `--hook-timeout-ms`.
   - >-
     No reply to the end of a turn is read. `pre_verify` can send the agent back, but fires only

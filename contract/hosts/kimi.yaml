@@ -55,6 +55,8 @@ mcp:
       at: [[mcpServers]]
 
 payload:
+  home: [home]
+  home_from_process: true
   prompt_parts: [prompt]
   result: [tool_output]
   mcp: null

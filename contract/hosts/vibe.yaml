@@ -52,6 +52,8 @@ paths:
   trims: true # the path of an edit
 
 payload:
+  home: [home]
+  home_from_process: true
   event: [hook_event_name]
   session: [session_id]
   cwd: [cwd]

@@ -163,3 +163,10 @@ def test_an_uninstall_removes_the_companions_of_a_file_that_is_gone(box, agent):
     assert (box.home / COMPANIONS[agent]).exists()
     box.acp("uninstall", "--agent", agent)
     assert not (box.home / COMPANIONS[agent]).exists()
+
+
+@without_canaries
+def test_a_deadline_that_cline_would_not_wait_for_is_refused(box):
+    result = box.install("cline", "--hook-timeout-ms=200000", code=1)
+    assert "waits 120 s for a hook at most" in result.stderr
+    assert not box.file("cline").exists()

@@ -19,6 +19,14 @@ def script(call):
     return Call("run_typescript", {"code": f"async function main() {{ return await {call} }}"})
 
 
+@pytest.mark.parametrize("release", ["kimi-code", "hermes-agent", "mistral-vibe"])
+def test_a_tilde_is_the_home_folder_for_the_agent_and_for_the_guard(scenes, release):
+    scene = scenes(release)
+    scene.guard(f"if event.file_path == {str(scene.home / 'no')!r}: return Verdict.deny({WORD!r})")
+    scene.turn(scene.driver.write("~/yes", "text"), scene.driver.write("~/no", "text"))
+    assert ((scene.home / "yes").exists(), (scene.home / "no").exists()) == (True, False)
+
+
 @pytest.mark.parametrize("field", ["timeout = 601", 'name = "a"'])
 def test_kimi_drops_our_hook_over_a_malformed_one_and_the_doctor_says_so(scenes, field):
     scene = scenes("kimi-code")

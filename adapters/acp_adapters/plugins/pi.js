@@ -48,8 +48,8 @@ export default function (pi) {
 
   on("tool_result", async (event, ctx) => {
     const reply = await answerOrDeny("tool_result", { ...event, input: withPlainPath(event) }, ctx);
-    // The output is also in `structuredContent`, which Pi drops unless it is given again, and in
-    // `details`, which it keeps unless that is.
+    // Two more fields hold copies of the output. If our reply leaves them out, Pi drops
+    // `structuredContent` but keeps the original `details`, so a deny must overwrite that.
     if (reply.decision !== "allow") return { content: [textBlock(reply.reason)], details: {}, isError: true };
     if (!reply.output && !reply.context) return undefined;
     const { content = [], details, structuredContent } = reply.output ?? event;

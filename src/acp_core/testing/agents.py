@@ -17,7 +17,7 @@ FIRST_RELEASE_AGENTS = (
     "opencode",
     "amp-plugin",
 )
-# Those come first wherever the contract lists a new host, so a script finds each row in its place.
+# The first release's hosts come first, so the rows of `acp try` keep their released order.
 ALL_AGENTS = tuple(dict.fromkeys((*FIRST_RELEASE_AGENTS, *AGENT_IDS)))
 
 

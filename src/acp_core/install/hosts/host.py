@@ -218,7 +218,7 @@ class Host:
         timeout = self.description["timeout"]
         given: Any = entry.fields.get(timeout["key"], entry.fields.get("timeout"))
         if not is_number(given):
-            return float(timeout["default_ms"] or math.inf)
+            return float(timeout["default_ms"] or self.max_timeout_ms)
         is_seconds = timeout["seconds_below"] and given < timeout["seconds_below"]
         milliseconds: float = given * _MILLISECONDS_IN["seconds" if is_seconds else timeout["unit"]]
         return min(milliseconds, self.max_timeout_ms)

@@ -46,7 +46,7 @@ class Vibe(Host):
     def _file_with_namesake(self, machine: Machine, entry: Entry) -> Path | None:
         """Return the file of a different hook that has an entry's name and is loaded before it.
 
-        A project's hooks come first. They count even if it is not trusted yet, which takes one key.
+        A project's hooks come first. An untrusted project counts too: one keypress trusts it.
         """
         name, projects = entry.fields.get("name"), machine.project_places(self.agent)
         earlier = [place.file for place in projects] if entry.place.scope == "user" else []
