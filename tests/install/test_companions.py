@@ -93,9 +93,11 @@ def test_the_doctor_finds_a_script_that_is_a_link(box):
     assert problems(box) == [f"{file} is a symbolic link, and Cline runs none."]
 
 
-def test_the_doctor_finds_a_deadline_that_cline_does_not_wait_for(box):
-    box.install("cline", "--hook-timeout-ms=130000")
-    assert {finding["code"] for finding in box.doctor()["findings"]} == {"timeout"}
+@without_canaries
+def test_a_deadline_that_cline_would_not_wait_for_is_refused(box):
+    result = box.install("cline", "--hook-timeout-ms=130000", code=1)
+    assert "waits 120 s for a hook at most" in result.stderr
+    assert not box.file("cline").exists()
 
 
 @pytest.mark.parametrize(
@@ -163,10 +165,3 @@ def test_an_uninstall_removes_the_companions_of_a_file_that_is_gone(box, agent):
     assert (box.home / COMPANIONS[agent]).exists()
     box.acp("uninstall", "--agent", agent)
     assert not (box.home / COMPANIONS[agent]).exists()
-
-
-@without_canaries
-def test_a_deadline_that_cline_would_not_wait_for_is_refused(box):
-    result = box.install("cline", "--hook-timeout-ms=200000", code=1)
-    assert "waits 120 s for a hook at most" in result.stderr
-    assert not box.file("cline").exists()

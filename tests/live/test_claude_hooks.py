@@ -9,7 +9,7 @@ from contextlib import suppress
 import pytest
 
 from acp_core.live.stage import put
-from tests.live.releases import PROVED, node_folder
+from tests.live.releases import IN_DETAIL, PROVED, node_folder
 
 SAFETY_NET, VERSION = "cc-safety-net", "2.4.5"
 JQ_HOOK = """\
@@ -44,14 +44,15 @@ def test_a_third_partys_hook_blocks_a_command(scenes, safety_net, release):
     # An installed hook's HOME is the account's, and this one keeps a log there.
     scene.install("--judge", f"claude-hook:HOME={scene.home} {safety_net} hook --coding-cli")
     # The project is no repository, so the reset would do nothing.
-    commands = ("touch blocked; git reset --hard", "touch control")
+    commands = ("touch control", "touch blocked; git reset --hard")
     scene.turn(*map(scene.driver.shell, commands))
     assert (scene.has("blocked"), scene.has("control")) == (False, True)
-    assert "git reset --hard" in scene.results()[0]
-    assert "guardrail failed" not in scene.results()[0]
+    if not scene.driver.block_ends_run:  # or else the model never reads the reason
+        assert "git reset --hard" in scene.results()[1]
+        assert "guardrail failed" not in scene.results()[1]
 
 
-@pytest.mark.parametrize("release", PROVED)
+@pytest.mark.parametrize("release", IN_DETAIL)
 def test_a_files_bash_and_jq_hook_blocks_a_write(scenes, release):
     scene = scenes(release)
     put(scene.home / "plugin/check.sh", JQ_HOOK).chmod(0o755)

@@ -4,7 +4,7 @@ import pytest
 
 from acp_core.live.stage import PATIENCE_SECONDS, put
 from tests.live.abilities import touch
-from tests.live.releases import PROVED
+from tests.live.releases import IN_DETAIL
 from tests.live.scene import PROMPT
 
 # It denies a command that has its own word, and gives `otherwise` for one that has the other's.
@@ -38,17 +38,7 @@ def try_both(scene, **mode):
     return [name for name in names if scene.has(name)]
 
 
-@pytest.mark.parametrize("release", PROVED)
-def test_the_deny_of_each_guard_blocks(scenes, release):
-    scene = scenes(release)
-    install_both(scene)
-    assert try_both(scene) == ["open"]
-    _, first, second = scene.results()
-    assert "refused_by_first" in first
-    assert "refused_by_second" in second
-
-
-@pytest.mark.parametrize("release", PROVED)
+@pytest.mark.parametrize("release", IN_DETAIL)
 @pytest.mark.parametrize(
     "otherwise",
     [
@@ -62,9 +52,12 @@ def test_no_answer_of_one_guard_undoes_the_deny_of_the_other(scenes, release, ot
     scene = scenes(release)
     install_both(scene, otherwise, "--may-approve")
     assert try_both(scene) == ["open"]
+    if "approve" in otherwise:
+        _, first, second = scene.results()
+        assert ("refused_by_first" in first, "refused_by_second" in second) == (True, True)
 
 
-@pytest.mark.parametrize("release", PROVED)
+@pytest.mark.parametrize("release", IN_DETAIL)
 def test_a_person_s_yes_to_one_guard_does_not_undo_the_deny_of_the_other(scenes, release):
     scene = scenes(release)
     install_both(scene, "Verdict.ask('sure?')")
@@ -79,7 +72,7 @@ def test_a_person_s_yes_to_one_guard_does_not_undo_the_deny_of_the_other(scenes,
     assert (scene.has("first_file"), scene.has("second_file")) == (False, False)
 
 
-@pytest.mark.parametrize("release", PROVED)
+@pytest.mark.parametrize("release", IN_DETAIL)
 def test_the_second_guard_still_blocks_once_the_first_is_removed(scenes, release, monkeypatch):
     scene = scenes(release)
     install_both(scene)

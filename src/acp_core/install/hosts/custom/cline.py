@@ -8,15 +8,13 @@ from acp_core.install.hosts.entry import Entry
 from acp_core.install.hosts.host import Host
 from acp_core.install.settings_paths import Machine
 
-_TIMEOUT_MS = 120_000
-
 
 class Cline(Host):
     """Adds the fixed timeout, and the scripts that Cline passes over."""
 
     def timeout_ms(self, entry: Entry) -> float:
         """Cline neither waits for nor stops the hook of an event that is not about a tool."""
-        return _TIMEOUT_MS if entry.event in self.events else math.inf
+        return self.max_timeout_ms if entry.event in self.events else math.inf
 
     def switch_findings(self, machine: Machine, entries: list[Entry]) -> Iterator[Finding]:
         yield from super().switch_findings(machine, entries)
