@@ -137,6 +137,13 @@ def blocking_exit(agent, kind="pre_tool"):
     return EXPECTED[agent].reply.deny_exit[kind]
 
 
+# The hosts that show the person a message at the end of a turn and nowhere else, with its keys.
+ONLY_AT_TURN_END = {
+    ("qwen", "Stop"): ["systemMessage"],
+    ("copilot", "agentStop"): ["type", "message"],
+}
+
+
 def person_key(agent):
     """Where a reply holds a message for the person. None if the host has no such channel."""
     return EXPECTED[agent].reply.message_key

@@ -16,6 +16,7 @@ from tests.hooks import assert_failure, both_modes, run
 from tests.support import (
     ASKING,
     EXPECTED,
+    ONLY_AT_TURN_END,
     PROMPT,
     RESULT,
     START,
@@ -289,7 +290,8 @@ def test_failing_closed_never_blocks_stop_or_session_start(agent, name):
         run(agent, b"garbage", "--fail-closed", "--event", event(agent, name).meta.native_event),
     ):
         assert result.code == 0
-        rest = {key: value for key, value in result.body.items() if key != person_key(agent)}
+        for_person = ONLY_AT_TURN_END.get((agent, name), [person_key(agent)])
+        rest = {key: value for key, value in result.body.items() if key not in for_person}
         assert rest == EXPECTED[agent].reply.allow_other_events
         assert "no judge is set" in result.stderr
 

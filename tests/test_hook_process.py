@@ -313,6 +313,8 @@ def test_a_hook_loads_one_adapter_and_little_else(guard, agent):
     loaded = set(run(agent, shell(agent, "ls"), "--judge", judge).stderr.split())
     loaded -= {*bare.decode().split(), "acp_guard_guard"}
     others = {other.replace("-", "_") for other in AGENT_IDS if other != agent}
+    if agent == "kilo":  # a fork, whose results have the same shapes
+        others.remove("opencode")
     assert "acp_adapters.engine" in loaded
     assert not loaded & {f"acp_adapters.custom.{other}" for other in others}
     assert "acp_adapters.samples" not in loaded

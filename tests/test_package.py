@@ -106,6 +106,10 @@ def test_a_host_is_named_only_in_its_description_and_its_custom_modules(agent):
     if agent == "codex":  # create_codex_adapter is public, and the driver lists the trust scripts
         naming -= {"adapters/acp_adapters/registry.py", "templates/core/__init__.py.j2"}
         naming -= {"src/acp_core/live/driver.py"}
+    if agent == "pi":  # a name in a manifest's paths
+        naming.discard("src/acp_core/acs/manifest.py")
+    if agent == "claude":  # Grok CLI obeys Claude Code's managed settings
+        naming.discard("src/acp_core/install/hosts/custom/grok.py")
     own = (f"/custom/{stem}", f"/acp_adapters/transcripts/{stem}")
     assert {path for path in naming if not any(each in path for each in own)} == set()
 
@@ -120,7 +124,10 @@ def test_the_envelope_of_a_hosts_payload_is_spelt_only_in_its_description():
         (path, key) for path, text in handwritten_sources().items() for key in keys.findall(text)
     }
     # A record in that host's transcripts has a key of the same name.
-    assert spelt == {("adapters/acp_adapters/transcripts/claude.py", "permissionDecision")}
+    spelt.remove(("adapters/acp_adapters/transcripts/claude.py", "permissionDecision"))
+    # To run a Claude Code hook, these two modules play that host's part.
+    playing = ("custom/claude_payloads.py", "custom/claude_replies.py")
+    assert {(path, key) for path, key in spelt if not path.endswith(playing)} == set()
 
 
 def test_ci_runs_the_readmes_test_command():

@@ -10,6 +10,7 @@ from acp_core import Decision, ToolCallEvent, Verdict, codex_adapter
 from tests.support import (
     CASES,
     EXPECTED,
+    ONLY_AT_TURN_END,
     PINNED,
     PROJECT,
     SHELL,
@@ -124,16 +125,12 @@ def test_a_block_holds_nothing_that_would_void_it(agent, name):
             }
 
 
-# The hosts that show the person a message at the end of a turn and nowhere else, with its key.
-ONLY_AT_TURN_END = {("qwen", "Stop"): "systemMessage", ("copilot", "agentStop"): "message"}
-
-
 @every_case
 def test_a_message_for_the_person_is_never_put_where_the_model_reads(agent, name):
     parsed, reply = event(agent, name), EXPECTED[agent].reply
     for_person = reply.prompt_message_key if parsed.event == "prompt_submit" else reply.message_key
     if (agent, name) in ONLY_AT_TURN_END:
-        for_person = ONLY_AT_TURN_END[agent, name]
+        for_person = ONLY_AT_TURN_END[agent, name][-1]
     for verdict in verdicts(parsed):
         response = PINNED[agent].render(verdict, parsed)
         rest = {key: value for key, value in (response.stdout or {}).items() if key != for_person}

@@ -103,7 +103,8 @@ def test_a_made_up_payload_has_only_keys_and_tools_that_the_real_ones_have(agent
         and case["event"]["meta"]["native_event"] == parsed.meta.native_event
         and case["event"]["meta"].get("native_tool") == parsed.meta.native_tool
     ]
-    if not real and not EXPECTED[agent].fixtures.captured:  # documents do not show every pair
+    # Documents do not show every pair of an event and a tool, and a fetch has no result offline.
+    if not real and (name == "fetch result" or not EXPECTED[agent].fixtures.captured):
         own = [case for (host, _), case in CASES.items() if host == agent]
         assert parsed.meta.native_tool in [c["event"]["meta"].get("native_tool") for c in own]
         real = [case["native"] for case in own]

@@ -20,7 +20,7 @@ def paths(outcome):
 
 
 def test_a_guard_gets_the_effects_on_every_host(guard, tmp_path):
-    outcomes = Guard(guard(NO_READS), cwd=tmp_path, effects=True).read("db.txt")
+    outcomes = Guard(guard(NO_READS), agents="all", cwd=tmp_path, effects=True).read("db.txt")
     outcomes.assert_blocked(f"reads ['{tmp_path}/db.txt']")
     assert {agent: paths(outcome) for agent, outcome in outcomes.items()} == {
         agent: [(f"{tmp_path}/db.txt", "read")] for agent in AGENT_IDS

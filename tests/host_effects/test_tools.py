@@ -172,4 +172,6 @@ def test_what_cannot_be_told_is_marked(call, agent, tool, arguments, kinds):
 @pytest.mark.parametrize("key", [k for k in CASES if "captured" in CASES[k]["source"].values()])
 def test_every_built_in_tool_in_a_capture_is_described(key):
     effects = effects_of(ADAPTERS[key[0]].parse(CASES[key]["native"]))
-    assert effects.mcp or "tool" not in [each.kind for each in effects.opaque]
+    opaque = [each.text for each in effects.opaque if each.kind == "tool"]
+    # No hook sees what a subagent of Goose does.
+    assert effects.mcp or opaque == [] or (key[0], opaque) == ("goose", ["delegate"])

@@ -17,7 +17,7 @@ MOMENTS = {
     "gemini": ({"AfterAgent"}, {"SessionEnd"}),
     "cursor": ({"stop", "subagentStop"}, {"preCompact", "sessionEnd"}),
     "copilot": ({"agentStop", "subagentStop"}, {"subagentStart", "preCompact", "sessionEnd"}),
-    "opencode": ({"session.idle"}, set()),
+    "opencode": ({"session.idle"}, {"subagent.start", "session.compacting"}),
     "amp-plugin": ({"agent.end"}, set()),
     "amp": (set(), set()),
 }

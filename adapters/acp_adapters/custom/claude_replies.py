@@ -136,6 +136,12 @@ class Reply:
         return Verdict.allow()
 
 
+def is_only_claudes(reply: dict[str, Any]) -> bool:
+    """Return whether a reply has a decision or a key that a verdict of ours never has."""
+    own_keys = ("hookSpecificOutput", "continue", "systemMessage", "suppressOutput")
+    return reply.get("decision") in ("block", "approve") or any(key in reply for key in own_keys)
+
+
 def is_meant_as_reply(text: str, event_name: str) -> bool:
     """Return whether output that is not one JSON object holds a reply all the same."""
     if event_name in _TAKE_PLAIN_CONTEXT and not text.startswith("{"):

@@ -16,8 +16,6 @@ if TYPE_CHECKING:
     from acp_contract import ToolCallEvent
 
 _SHOWN_BYTES = 1000
-_CLAUDE_WORDS = ("block", "approve")
-_CLAUDE_KEYS = ("hookSpecificOutput", "continue", "systemMessage", "suppressOutput")
 _USE_CLAUDE_HOOK = "If it is a Claude Code hook, write claude-hook: in the place of exec:"
 
 
@@ -85,4 +83,8 @@ class Program(ExternalJudge):
 def _has_claude_form(output: bytearray) -> bool:
     """Return whether a reply has a key or a decision that only Claude Code's hooks use."""
     reply = next(replies.objects_in(output), {})
-    return reply.get("decision") in _CLAUDE_WORDS or any(key in reply for key in _CLAUDE_KEYS)
+    if reply == {"decision": "allow"}:  # the usual reply needs no further import
+        return False
+    from acp_adapters.custom.claude_replies import is_only_claudes
+
+    return is_only_claudes(reply)

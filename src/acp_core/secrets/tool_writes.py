@@ -90,10 +90,13 @@ def _of_edit(given: dict[str, Any], folder: str | None) -> Iterator[Change]:
             if not {"old_string", "edits"} & given.keys():
                 return
     listed = given.get("edits")
-    for edit in listed if isinstance(listed, list) else [given]:
-        if isinstance(edit, dict):
-            for path in _targets(given):
-                yield Change(path, _side(edit, "new"), _side(edit, "old"))
+    edits = [edit for edit in listed if isinstance(edit, dict)] if isinstance(listed, list) else []
+    # If the edits have other keys, the call's own `new_string` holds all their new texts.
+    if not any(_side(edit, "new") for edit in edits):
+        edits.append(given)
+    for edit in edits:
+        for path in _targets(given):
+            yield Change(path, _side(edit, "new"), _side(edit, "old"))
 
 
 def _side(edit: dict[str, Any], side: str) -> str:

@@ -27,7 +27,10 @@ def mistakes(
     checks, timeout_key = description["hook_checks"], description["timeout"]["key"]
     yield from expect(value, top, "list" if layout in ("list", "tagged") else "object")
     if checks != "none":
-        yield from event_mistakes(value, top, is_grouped=layout == "grouped")
+        # Where the events stand at the top of the file, other settings stand among them.
+        settings = description["setting_types"]
+        events = {key: item for key, item in value.items() if top or key not in settings}
+        yield from event_mistakes(events, top, is_grouped=layout == "grouped")
     for hook in hooks:
         if checks == "strict":
             yield from _strict_mistakes(hook, timeout_key)
