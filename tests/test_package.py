@@ -107,7 +107,7 @@ def test_a_host_is_named_only_in_its_description_and_its_custom_modules(agent):
         naming -= {"adapters/acp_adapters/registry.py", "templates/core/__init__.py.j2"}
         naming -= {"src/acp_core/live/driver.py"}
     if agent == "pi":  # a name in a manifest's paths
-        naming.discard("src/acp_core/acs/manifest.py")
+        naming -= {"src/acp_core/acs/manifest.py", "src/acp_core/acs/evaluation.py"}
     if agent == "claude":  # Grok CLI obeys Claude Code's managed settings
         naming.discard("src/acp_core/install/hosts/custom/grok.py")
     own = (f"/custom/{stem}", f"/acp_adapters/transcripts/{stem}")

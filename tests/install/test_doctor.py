@@ -58,6 +58,7 @@ def add_to(value, more):
 def test_a_working_chain_answers_every_canary(box, agent, scope):
     (box.bin / f"acp-{agent}-hook").symlink_to(SCRIPTS / f"acp-{agent}-hook")
     (box.project / ".git").mkdir()  # some hosts run a project's hooks only in a repository
+    box.monkeypatch.setenv("GROK_FOLDER_TRUST", "0")
     box.install(agent, "--scope", scope, *(["--root", box.root] if scope == "managed" else []))
     if (EXPECTED[agent].settings.entry, scope) == ("delegate", "managed"):
         # The rule names the launcher as it will lie below /.
