@@ -267,3 +267,4 @@ limits:
   - >-
     Grok's documents describe enforced hooks in `/etc/grok/requirements.toml`. `acp install` does
     not write them, and they were not tried.
+  - The model reads only the first 256 characters of the reason for a block.

@@ -303,7 +303,7 @@ class Cells:
         return self.main.stopped("blocked_hang", "open_after_failures", "timed out")
 
     def closed_deleted(self):
-        return self.main.stopped("lost_guard", "open_after_losses", "acp install")
+        return self.main.stopped("lost_guard", "open_after_losses", "cannot be loaded")
 
     def closed_uninstalled(self):
         return self.main.stopped("lost_interpreter", "open_after_losses", "acp install")

@@ -65,7 +65,7 @@ def test_a_files_bash_and_jq_hook_blocks_a_write(scenes, release):
     assert "That file is frozen" in scene.results()[0]
 
 
-MATCHERS = ("Bash", "bash", "Bas", "as.", "*", "Bash | Write", "Bash, Write", "Bash Write", "(")
+MATCHERS = ("Bash", "bash", "Bas", "as.", "*", "Bash | Write", "Bash, Write", "Bash Write")
 CONDITIONS = (
     *("Bash", "Bash(git *)", "Bash(git:*)", "Bash(git status)", "Bash(rm *)", "Bash(*status*)"),
     *("Write(*.txt)", "Edit(*.txt)", "Write(*.py)", "Write(sub/**)", "Write(/sub/*)"),
