@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from ruamel.yaml import YAML
 
+from acp_core.testing.agents import FIRST_RELEASE_AGENTS
 from contract.generator.__main__ import main as generate
 from tests.hooks import SCRIPTS, run
 from tests.support import CASES, PINNED, ROOT, blocks, call, patch, shell
@@ -19,7 +20,12 @@ STEPS = blocks("docs/languages.md", "sh")
 TOKEN = "tok_0123456789"
 MANY_FILES = [f"*** Delete File: {index}" for index in range(199)] + ["*** Delete File: ../last"]
 PAYLOADS = [
-    *((agent, case["native"]) for (agent, _), case in CASES.items()),
+    # A judge gets the same event from every host, so the fixtures of nine are variety enough.
+    *(
+        (agent, case["native"])
+        for (agent, _), case in CASES.items()
+        if agent in FIRST_RELEASE_AGENTS
+    ),
     *((agent, shell(agent, c)) for agent in PINNED for c in ("rm -rf é\ud800", "npm install")),
     ("codex", call("codex", "apply_patch", {"command": patch(*MANY_FILES)})),
 ]

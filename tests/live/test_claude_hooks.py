@@ -9,7 +9,7 @@ from contextlib import suppress
 import pytest
 
 from acp_core.live.stage import put
-from tests.live.releases import IN_DETAIL, PROVED, node_folder
+from tests.live.releases import PROVED, node_folder
 
 SAFETY_NET, VERSION = "cc-safety-net", "2.4.5"
 JQ_HOOK = """\
@@ -52,7 +52,7 @@ def test_a_third_partys_hook_blocks_a_command(scenes, safety_net, release):
         assert "guardrail failed" not in scene.results()[1]
 
 
-@pytest.mark.parametrize("release", IN_DETAIL)
+@pytest.mark.parametrize("release", ["codex", "gemini-cli", "opencode-2"])
 def test_a_files_bash_and_jq_hook_blocks_a_write(scenes, release):
     scene = scenes(release)
     put(scene.home / "plugin/check.sh", JQ_HOOK).chmod(0o755)

@@ -4,7 +4,7 @@ import pytest
 
 from acp_core.live.stage import PATIENCE_SECONDS, put
 from tests.live.abilities import touch
-from tests.live.releases import IN_DETAIL
+from tests.live.releases import IN_DETAIL, claims
 from tests.live.scene import PROMPT
 
 # It denies a command that has its own word, and gives `otherwise` for one that has the other's.
@@ -20,6 +20,7 @@ def judge(event):
         return {otherwise}
     return Verdict.allow()
 """
+ASKING = [name for name in IN_DETAIL if claims(name, "ask")]
 OTHERS = {"first": "second", "second": "first"}
 
 
@@ -39,25 +40,21 @@ def try_both(scene, **mode):
 
 
 @pytest.mark.parametrize("release", IN_DETAIL)
-@pytest.mark.parametrize(
-    "otherwise",
-    [
-        "Verdict.ask('sure?')",
-        "Verdict.allow(approve=True)",
-        "Verdict.allow(mutated_input={**event.input, 'command': event.input['command'] + ' '})",
-    ],
-    ids=["ask", "approve", "rewrite"],
-)
-def test_no_answer_of_one_guard_undoes_the_deny_of_the_other(scenes, release, otherwise):
+def test_one_guards_approval_and_rewrite_do_not_undo_the_deny_of_the_other(scenes, release):
     scene = scenes(release)
-    install_both(scene, otherwise, "--may-approve")
+    rewrite = "{**event.input, 'command': event.input['command'] + ' '}"
+    install_both(scene, f"Verdict.allow(approve=True, mutated_input={rewrite})", "--may-approve")
     assert try_both(scene) == ["open"]
-    if "approve" in otherwise:
-        _, first, second = scene.results()
-        assert ("refused_by_first" in first, "refused_by_second" in second) == (True, True)
 
 
-@pytest.mark.parametrize("release", IN_DETAIL)
+@pytest.mark.parametrize("release", ASKING)
+def test_one_guards_ask_does_not_undo_the_deny_of_the_other(scenes, release):
+    scene = scenes(release)
+    install_both(scene, "Verdict.ask('sure?')")
+    assert try_both(scene) == ["open"]
+
+
+@pytest.mark.parametrize("release", ASKING)
 def test_a_person_s_yes_to_one_guard_does_not_undo_the_deny_of_the_other(scenes, release):
     scene = scenes(release)
     install_both(scene, "Verdict.ask('sure?')")

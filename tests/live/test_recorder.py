@@ -7,7 +7,6 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from acp_contract._settings import SETTINGS
-from tests.live.releases import IN_DETAIL
 
 DENY = "if marked: return Verdict.deny('Not this one.')"
 MARKUP = "</script><img src=x onerror=document.title=1>"
@@ -20,7 +19,8 @@ def recorded(scene):
     assert not scene.has("blocked")
 
 
-@pytest.mark.parametrize("release", IN_DETAIL)
+# test_everyday.py records a turn of every agent. A plugin must also wait for the last event.
+@pytest.mark.parametrize("release", ["claude-code", "opencode-1", "opencode-2"])
 def test_a_turn_is_recorded(scenes, release):
     recorded(scene := scenes(release))
     events = json.loads(scene.acp("ledger", "show", "--json").output)

@@ -6,10 +6,9 @@ import pytest
 
 from acp_core.live.stage import PATIENCE_SECONDS
 from tests.live.abilities import WORD, touch
-from tests.live.releases import IN_DETAIL, claims
+from tests.live.releases import IN_DETAIL
 from tests.live.scene import PROMPT, SUBTASK
 
-CONTINUING = [name for name in IN_DETAIL if claims(name, "keep_working")]
 LOG = """
 if event.meta.moment:
     import json
@@ -40,7 +39,8 @@ def counts(scene):
     return [count for _, count, _ in logged(scene, "turn_end")]
 
 
-@pytest.mark.parametrize("release", CONTINUING)
+# These have no limit of their own. test_everyday.py counts the continuations of every agent.
+@pytest.mark.parametrize("release", ["codex", "gemini-cli", "opencode-2"])
 def test_a_guard_that_is_never_content_gets_three_continuations_in_each_turn(scenes, release):
     scene = scenes(release)
     scene.guard(NEVER_CONTENT, "--lifecycle")
