@@ -231,6 +231,7 @@ class HostAdapter(Adapter):
         reply = self._host["bare_block"]
         if reply is None:
             return super().bare_block(reason)
+        # Not `templates.fill`: this runs when our code is broken, so it must need no import.
         body = {
             key: reason if value == "$message" else value for key, value in reply["stdout"].items()
         }

@@ -79,7 +79,7 @@ def add_tool(analysis: Analysis, event: ToolCallEvent, *, one_target: bool = Fal
             _add_command(analysis, {"command": "command"}, arguments, ["bash", "powershell"])
         else:  # it may be the shell of an agent that imitates this host
             for line in guessed_commands(arguments):
-                _add_command(analysis, {"command": "line"}, {"line": line}, ["bash", "powershell"])
+                _add_line(analysis, line, ["bash", "powershell"])
     elif tools["keys_unverified"] and event.tool not in _CANONICAL and rows:
         named = {key for row in rows for key in (*row.get("paths", ()), *row.get("urls", ()))}
         others = {key: value for key, value in arguments.items() if key not in named}
@@ -177,18 +177,25 @@ def _texts(arguments: Table, keys: Sequence[str]) -> list[str]:
 def _add_command(
     analysis: Analysis, row: Table, arguments: Table, windows_shells: Sequence[str]
 ) -> None:
-    """Add a command line, in each language in which the host may run it."""
+    """Add the command line in the argument that a row names."""
     line = arguments.get(row["command"])
     if not isinstance(line, str):
         if line is not None:
             analysis.note("command", " ".join(strings_in(line)))
         return
+    _add_line(analysis, line, windows_shells, row.get("language"))
+
+
+def _add_line(
+    analysis: Analysis, line: str, windows_shells: Sequence[str], own_language: str | None = None
+) -> None:
+    """Add a command line, in each language in which the host may run it."""
     from acp_core.effects.lines import add_line
 
     cwd = analysis.paths.cwd
     languages = windows_shells if cwd[1:2] == ":" or cwd.startswith("//") else ["bash"]
-    if "language" in row:
-        languages = [row["language"]]
+    if own_language:
+        languages = [own_language]
     for language in languages:
         add_line(analysis, line, language)
 

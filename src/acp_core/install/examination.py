@@ -195,7 +195,7 @@ def _companion_findings(host: Host, place: Place, data: bytes) -> Iterator[Findi
 
 def file_findings(host: Host, place: Place, data: bytes) -> Iterator[Finding]:
     """Report what in a file can make the host drop the hooks in it."""
-    if place.file.suffix == ".js" and not plugin_file.is_intact(data):
+    if editing.format_of(place) == "plugin" and not plugin_file.is_intact(data):
         problem = (
             f"{place.file} has been edited, and {host.name} skips a plugin that it cannot load."
         )

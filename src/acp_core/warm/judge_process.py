@@ -46,6 +46,7 @@ class WarmExecutor(isolation.Executor):
 
     def send_request(self, request: requests.Request) -> None:
         """Let the judge process get ready. It calls no judge until it has the payload."""
+        # The client's own deadline is twice its patience. The extra second covers rounding.
         self._client_waits_until = request.started + 2 * request.patience + 1
         with suppress(OSError):
             requests.send(self._channel, request)

@@ -27,9 +27,10 @@ def mistakes(
     checks, timeout_key = description["hook_checks"], description["timeout"]["key"]
     yield from expect(value, top, "list" if layout in ("list", "tagged") else "object")
     if checks != "none":
-        # Where the events stand at the top of the file, other settings stand among them.
-        settings = description["setting_types"]
-        events = {key: item for key, item in value.items() if top or key not in settings}
+        events = value
+        if not top:  # the events stand at the top of the file, among other settings
+            settings = description["setting_types"]
+            events = {key: item for key, item in value.items() if key not in settings}
         yield from event_mistakes(events, top, is_grouped=layout == "grouped")
     for hook in hooks:
         if checks == "strict":
