@@ -5,11 +5,12 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from acp_core.cli.output import UserError
+from acp_core.cli.output import UserError, progress
 from acp_core.recorder import LedgerError, missing_extra
 
 if TYPE_CHECKING:
@@ -55,6 +56,14 @@ def filter_of(given: dict[str, Any]) -> "Filter":
 
     times = {key: "" if given[key] is None else timestamp(given[key]) for key in ("since", "until")}
     return Filter(given["agents"], given["conversation"], given["decisions"], **times)
+
+
+def latest(opened: "Ledger", given: dict[str, Any], count: int) -> list[dict[str, Any]]:
+    """Return the last `count` events that pass the filters, the oldest first."""
+    from acp_core.recorder import history
+
+    lines = progress(opened.lines(backwards=True), "Searching", opened.head()["seq"])
+    return list(islice(history.events(lines, filter_of(given)), count))[::-1]
 
 
 @contextmanager

@@ -1,0 +1,41 @@
+"""`acp ledger report`."""
+
+import os
+from pathlib import Path
+from typing import Any, TextIO
+
+import click
+
+from acp_core.cli.history import filters, latest, the_ledger
+from acp_core.cli.ledger.verify import anchors_option, read_anchors, verified
+from acp_core.cli.output import progress, say
+
+
+@click.command()
+@click.option("-o", "--output", type=click.Path(dir_okay=False), default="acp-report.html")
+@filters
+@click.option("-n", "count", type=click.IntRange(1), default=5000, help="[default: 5000]")
+@anchors_option
+def report(output: str, count: int, anchor_file: TextIO | None, **given: Any) -> None:
+    """Verify the ledger, and write its latest N events as one HTML page."""
+    anchors = read_anchors(anchor_file)
+    with the_ledger() as opened:
+        from acp_core.recorder.report import page
+        from acp_core.recorder.vault import Vault
+
+        found = latest(opened, given, count + 1)
+        checked = verified(opened, anchors)
+        notes = []
+        if any(given.values()):
+            notes.append("The events were filtered.")
+        if len(found) > count:
+            notes.append(f"Only the latest {count:,} are here.")
+        found = found[-count:]
+        html = page(progress(found, "Reading", len(found)), Vault(opened), checked, " ".join(notes))
+    # It holds payloads in the clear.
+    Path(output).touch(0o600)
+    Path(output).write_text(html, "utf-8", newline="\n")
+    say(" ".join([f"Wrote {len(found):,} events to {os.path.abspath(output)}.", *notes]))
+    if not checked.ok:
+        say("The chain does not verify. See: acp ledger verify", "broken")
+        raise SystemExit(1)
