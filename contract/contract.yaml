@@ -345,6 +345,12 @@ types:
         description: >-
           True skips the host's own prompt for this one call, on `pre_tool`. It counts only beside
           an allow, and only if the hook runs with `--may-approve`.
+      rule:
+        type: string
+        optional: true
+        description: >-
+          The id of the rule behind this verdict, which the ledger keeps unencrypted. No host is
+          sent it. An allow that changes nothing and names a rule is recorded as an alert.
 
   NativeResponse:
     description: A verdict in one host's protocol.

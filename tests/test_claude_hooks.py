@@ -13,6 +13,7 @@ from acp_core.judges.claude.hooks import Hooks, install_warnings
 from acp_core.judges.spec import parse_spec
 from acp_core.testing import Guard
 from acp_core.transcripts.judges import Judges
+from tests.deadlines import deadlines
 from tests.hooks import assert_failure, both_modes, command, run
 from tests.support import PROMPT, RESULT, START, STOP, call, native, patch, shell
 
@@ -226,13 +227,19 @@ def test_a_reply_becomes_a_verdict(judged, line, verdict):
     "line", [f"echo log; {says(DENY)}", f"{says(DENY)}; exit 1", f"{says(DENY)}; sleep 60"]
 )
 def test_a_deny_counts_though_its_hook_fails(judged, line):
-    verdict = judged(settings(line), None, "--hook-timeout-ms", 2000)
+    for timeout_ms in deadlines(2000):
+        verdict = judged(settings(line), None, "--hook-timeout-ms", timeout_ms)
+        if verdict.get("reason") == "no":
+            break
     assert (verdict["decision"], verdict["reason"], "failure" in verdict) == ("deny", "no", True)
 
 
 @pytest.mark.parametrize("other", ["exit 1", "sleep 60", {"command": "true", "timeout": "5"}])
 def test_a_deny_survives_another_hook(judged, other):
-    verdict = judged(settings(other, BLOCK), None, "--hook-timeout-ms", 2000)
+    for timeout_ms in deadlines(2000):
+        verdict = judged(settings(other, BLOCK), None, "--hook-timeout-ms", timeout_ms)
+        if verdict.get("reason") == "no":
+            break
     assert (verdict["decision"], verdict["reason"], "failure" in verdict) == ("deny", "no", True)
 
 

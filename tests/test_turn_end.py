@@ -2,12 +2,14 @@
 
 import json
 import os
+import sys
 
 import pytest
 from click.testing import CliRunner
 
 from acp_core.cli import main
 from acp_core.testing import Guard
+from tests.deadlines import deadlines
 from tests.hooks import both_modes, run
 from tests.support import native
 
@@ -223,20 +225,30 @@ def test_the_end_of_a_turn_has_its_own_deadline(hook):
 
 
 def test_a_warm_server_is_waited_for_past_a_tools_deadline(guard, servers, tmp_path):
-    """The client would otherwise give up after 2 + 10 seconds, and run the judge again."""
+    """The client would otherwise give up at that deadline, and run the judge again."""
     runs = tmp_path / "runs"
     judge = guard(f"""
         if event.meta.last_message:
             open({str(runs)!r}, 'a').write('x')
-            time.sleep(13)
+            time.sleep(float(event.meta.last_message))
         {MORE}
     """)
-    flags = ("--judge", judge, "--lifecycle", "--hook-timeout-ms=2000")
-    servers.served("claude", STOP, *flags)
-    assert (
-        servers.served("claude", {**STOP, "last_assistant_message": "Done."}, *flags).body == BLOCK
-    )
-    assert runs.read_text() == "x"
+    code = """
+from acp_core import hook
+from acp_core.warm import client
+client._OVERTIME_SECONDS = 0
+hook.main("claude")
+"""
+    program = [sys.executable, "-P", "-c", code]
+    for timeout_ms in deadlines(2000):  # a stall of half of it makes the server look stuck
+        flags = ("--judge", judge, "--lifecycle", f"--hook-timeout-ms={timeout_ms}")
+        servers.served("claude", STOP, *flags, program=program)
+        runs.write_text("")
+        slow = {**STOP, "last_assistant_message": str(timeout_ms / 1000 + 2)}
+        answer = servers.served("claude", slow, *flags, program=program)
+        if runs.read_text() == "x":
+            break
+    assert (answer.body, runs.read_text()) == (BLOCK, "x")
 
 
 def test_a_guard_is_tested_on_every_host(guard):

@@ -47,6 +47,8 @@ class Adapter(ABC):
     """Native tool name to canonical name."""
     PROMPTLESS_MODES: ClassVar[frozenset[str]] = frozenset()
     """The permission modes in which an ask becomes a deny."""
+    ALLOW_APPROVES: ClassVar[bool] = False
+    """Whether even a plain allow skips the host's own prompt. `--shadow` is then refused."""
     ON_FAILURE: ClassVar[Decision] = Decision.ALLOW
     """The answer to a failure, unless the hook fails closed."""
 

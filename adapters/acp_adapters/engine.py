@@ -61,6 +61,7 @@ class HostAdapter(Adapter):
         cls.INTEGRATION_MODE = IntegrationMode(host["integration_mode"])
         cls.NATIVE_ASK_TIER = host["native_ask_tier"]
         cls.PROMPTLESS_MODES = frozenset(host["promptless_modes"])
+        cls.ALLOW_APPROVES = host["allow_approves"]
         cls.ON_FAILURE = Decision(host["on_failure"])
         cls.COVERAGE = MappingProxyType(
             {CallClass(key): Coverage(value) for key, value in host["coverage"].items()}

@@ -6,6 +6,7 @@ needs_account: true
 releases: [{package: "@ampcode/cli", version: 0.0.1790142911-g7618fb}]
 integration_mode: external_hook
 native_ask_tier: true
+allow_approves: true
 on_failure: ask
 coverage: {builtin: covered, mcp: covered, subagent: covered, resumed: unknown}
 

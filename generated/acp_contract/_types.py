@@ -318,6 +318,10 @@ class Verdict(Record):
     """True skips the host's own prompt for this one call, on `pre_tool`. It counts only beside an
     allow, and only if the hook runs with `--may-approve`.
     """
+    rule: str | None = None
+    """The id of the rule behind this verdict, which the ledger keeps unencrypted. No host is sent
+    it. An allow that changes nothing and names a rule is recorded as an alert.
+    """
 
     def __post_init__(self) -> None:
         check_word(self, "decision", Decision)
@@ -327,6 +331,7 @@ class Verdict(Record):
         check_type(self, "user_message", str, or_none=True)
         check_type(self, "keep_working", str, or_none=True)
         check_type(self, "approve", bool, or_none=True)
+        check_type(self, "rule", str, or_none=True)
 
     @classmethod
     def allow(
@@ -339,6 +344,7 @@ class Verdict(Record):
         user_message: str | None = None,
         keep_working: str | None = None,
         approve: bool | None = None,
+        rule: str | None = None,
     ) -> Verdict:
         """No objection. The host's own permission prompts still apply."""
         return cls(
@@ -350,6 +356,7 @@ class Verdict(Record):
             user_message=user_message,
             keep_working=keep_working,
             approve=approve,
+            rule=rule,
         )
 
     @classmethod
@@ -361,6 +368,7 @@ class Verdict(Record):
         mutated_output: Json = ABSENT,
         additional_context: str | None = None,
         user_message: str | None = None,
+        rule: str | None = None,
     ) -> Verdict:
         """Block the call or the prompt, or withhold the result."""
         return cls(
@@ -370,6 +378,7 @@ class Verdict(Record):
             mutated_output=mutated_output,
             additional_context=additional_context,
             user_message=user_message,
+            rule=rule,
         )
 
     @classmethod
@@ -381,6 +390,7 @@ class Verdict(Record):
         mutated_output: Json = ABSENT,
         additional_context: str | None = None,
         user_message: str | None = None,
+        rule: str | None = None,
     ) -> Verdict:
         """Hold the call for a person. Where nobody can be asked, this is a deny."""
         return cls(
@@ -390,6 +400,7 @@ class Verdict(Record):
             mutated_output=mutated_output,
             additional_context=additional_context,
             user_message=user_message,
+            rule=rule,
         )
 
     def to_dict(self) -> dict[str, Json]:
@@ -411,6 +422,8 @@ class Verdict(Record):
             data["keep_working"] = self.keep_working
         if self.approve is not None:
             data["approve"] = self.approve
+        if self.rule is not None:
+            data["rule"] = self.rule
         return data
 
     @classmethod
@@ -428,6 +441,7 @@ class Verdict(Record):
                 "user_message",
                 "keep_working",
                 "approve",
+                "rule",
             ),
             any_json=("mutated_output",),
             refuse_unknown=True,

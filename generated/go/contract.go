@@ -427,6 +427,11 @@ type Verdict struct {
 	// True skips the host's own prompt for this one call, on pre_tool. It counts
 	// only beside an allow, and only if the hook runs with --may-approve.
 	Approve *bool `json:"approve,omitzero"`
+
+	// The id of the rule behind this verdict, which the ledger keeps unencrypted.
+	// No host is sent it. An allow that changes nothing and names a rule is
+	// recorded as an alert.
+	Rule *string `json:"rule,omitzero"`
 }
 
 // GetReason returns Reason, or "" if there is none.
@@ -459,6 +464,14 @@ func (v Verdict) GetKeepWorking() string {
 		return ""
 	}
 	return *v.KeepWorking
+}
+
+// GetRule returns Rule, or "" if there is none.
+func (v Verdict) GetRule() string {
+	if v.Rule == nil {
+		return ""
+	}
+	return *v.Rule
 }
 
 // Allow: No objection. The host's own permission prompts still apply.

@@ -306,6 +306,12 @@ export interface Verdict {
    * `--may-approve`.
    */
   approve?: boolean;
+  /**
+   * The id of the rule behind this verdict, which the ledger keeps unencrypted.
+   * No host is sent it. An allow that changes nothing and names a rule is
+   * recorded as an alert.
+   */
+  rule?: string;
 }
 
 /** No objection. The host's own permission prompts still apply. */

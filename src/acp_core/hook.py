@@ -140,7 +140,9 @@ def load_judge(spec: "Spec", options: "LoadOptions") -> "Judge | ExternalJudge":
     if isinstance(spec, ManifestSpec):
         from acp_core.acs.hooks import ManifestJudge
 
-        return ManifestJudge(spec, installed=options.installed, ca_file=options.ca_file)
+        return ManifestJudge(
+            spec, installed=options.installed, ca_file=options.ca_file, names_rules=options.records
+        )
     from acp_core.judges import python
 
     return python.load(spec)
@@ -162,9 +164,9 @@ def _mcp_call(event: "ToolCallEvent") -> tuple[str | None, str] | None:
 
 def _manifest_files(spec: "ManifestSpec") -> list[str]:
     """Return the files that a manifest reads its rules from, for the policy to protect."""
-    from acp_core.acs.hooks import ManifestJudge
+    from acp_core.digest import manifest_files
 
-    return ManifestJudge(spec).files()
+    return manifest_files(spec)
 
 
 def _record(
@@ -177,9 +179,10 @@ def _record(
     from acp_core.runtime.pipeline import NOT_RECORDED
 
     try:
+        from acp_core.digest import guard_digest
         from acp_core.recorder.recording import record
 
-        record(call, response, seconds, wait)
+        record(call, response, seconds, wait, guard_digest(call.settings))
     except ImportError as error:
         report(Failure(f"{NOT_RECORDED}{missing_extra(error)}", remedies.ADD_RECORDER))
     except LedgerError as error:
@@ -199,6 +202,7 @@ def _serve(files: "ServerFiles", listener: int, identity: str, agent: str) -> No
 
 def _practice_recorder() -> "Callable[[HookCall, NativeResponse], None]":
     """Return a function that records a call and keeps nothing, for a warm server's rehearsals."""
+    import acp_core.digest  # noqa: F401  (so that no call has to import it)
     from acp_core.recorder.practice import PracticeLedger
 
     return PracticeLedger().record

@@ -194,7 +194,7 @@ def test_a_reply_that_is_cut_off_or_of_another_version_is_no_allow(servers, guar
     assert heard
 
 
-def test_a_server_that_only_ever_beats_ends_in_the_fail_mode(servers, guard):
+def test_a_server_that_only_ever_beats_ends_in_the_fail_mode(servers, guard, tmp_path):
     def beat(connection):
         while connection.send(client.BEAT):
             threading.Event().wait(0.01)
@@ -206,8 +206,12 @@ from acp_core.warm import client
 client._OVERTIME_SECONDS = 0
 hook.main("claude")
 """
-    flags, program = ("--judge", guard(), "--fail-closed"), [sys.executable, "-P", "-c", code]
+    # The cold call that follows has no time left, but a quick judge could still get its answer in.
+    armed = tmp_path / "armed"
+    judge = guard(f"if os.path.exists({str(armed)!r}): time.sleep(600)\nreturn Verdict.allow()")
+    flags, program = ("--judge", judge, "--fail-closed"), [sys.executable, "-P", "-c", code]
     with impostor(servers, flags, beat, program=program) as heard:
+        armed.touch()
         assert "timed out" in servers.run("claude", LS, *flags, program=program).stderr
     assert heard
 

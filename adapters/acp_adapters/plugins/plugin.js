@@ -15,9 +15,11 @@ const variables = {};
 async function consult(name, payload, apart = false) {
   const entry = (SETTINGS.hooks[name] ?? SETTINGS.hooks[payload.event])?.[0];
   if (!entry) return { decision: "allow" }; // as on any host, an event with no entry is not judged
+  const isShadow = entry.argv.includes("--shadow"); // then nothing that happens may reach the host
   let cause;
   try {
     const { code, stdout, stderr } = await run(entry, JSON.stringify(payload), payload.directory, apart);
+    if (isShadow) return { decision: "allow" };
     const reply = parsed(stdout);
     if (DECISIONS.includes(reply?.decision) && (code === 0 || reply.decision === "deny")) return reply;
     // Python exits with 2 as well, if the script of a --warm entry is gone.
@@ -25,6 +27,7 @@ async function consult(name, payload, apart = false) {
     if (code === 2 && started) return { decision: "deny", reason: stderr || entry.message };
     cause = stderr || `it ended with ${code} and no answer`;
   } catch (error) {
+    if (isShadow) return { decision: "allow" };
     cause = error.message;
   }
   const text = `${entry.message} (${cause})`;

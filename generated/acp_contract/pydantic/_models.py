@@ -80,6 +80,7 @@ class Verdict(VerdictFields):
         user_message: str | None = None,
         keep_working: str | None = None,
         approve: bool | None = None,
+        rule: str | None = None,
     ) -> Self:
         """No objection. The host's own permission prompts still apply."""
         return cls(
@@ -91,6 +92,7 @@ class Verdict(VerdictFields):
             user_message=_or_missing(user_message, None),
             keep_working=_or_missing(keep_working, None),
             approve=_or_missing(approve, None),
+            rule=_or_missing(rule, None),
         )
 
     @classmethod
@@ -102,6 +104,7 @@ class Verdict(VerdictFields):
         mutated_output: Json = ABSENT,
         additional_context: str | None = None,
         user_message: str | None = None,
+        rule: str | None = None,
     ) -> Self:
         """Block the call or the prompt, or withhold the result."""
         return cls(
@@ -111,6 +114,7 @@ class Verdict(VerdictFields):
             mutated_output=_or_missing(mutated_output, ABSENT),
             additional_context=_or_missing(additional_context, None),
             user_message=_or_missing(user_message, None),
+            rule=_or_missing(rule, None),
         )
 
     @classmethod
@@ -122,6 +126,7 @@ class Verdict(VerdictFields):
         mutated_output: Json = ABSENT,
         additional_context: str | None = None,
         user_message: str | None = None,
+        rule: str | None = None,
     ) -> Self:
         """Hold the call for a person. Where nobody can be asked, this is a deny."""
         return cls(
@@ -131,6 +136,7 @@ class Verdict(VerdictFields):
             mutated_output=_or_missing(mutated_output, ABSENT),
             additional_context=_or_missing(additional_context, None),
             user_message=_or_missing(user_message, None),
+            rule=_or_missing(rule, None),
         )
 
 

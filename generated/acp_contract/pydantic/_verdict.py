@@ -38,3 +38,5 @@ class Verdict(BaseModel):
     """Sends the agent back to work with this text, at a `turn_end` or a `subagent_end`. It counts only beside an allow."""
     approve: StrictBool | MISSING = MISSING
     """True skips the host's own prompt for this one call, on `pre_tool`. It counts only beside an allow, and only if the hook runs with `--may-approve`."""
+    rule: str | MISSING = MISSING
+    """The id of the rule behind this verdict, which the ledger keeps unencrypted. No host is sent it. An allow that changes nothing and names a rule is recorded as an alert."""

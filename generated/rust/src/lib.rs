@@ -313,6 +313,11 @@ pub struct Verdict {
     #[serde(default, deserialize_with = "present")]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub approve: Option<bool>,
+    /// The id of the rule behind this verdict, which the ledger keeps unencrypted. No host is sent
+    /// it. An allow that changes nothing and names a rule is recorded as an alert.
+    #[serde(default, deserialize_with = "present")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rule: Option<String>,
 }
 
 impl Verdict {
@@ -326,6 +331,7 @@ impl Verdict {
             user_message: None,
             keep_working: None,
             approve: None,
+            rule: None,
         }
     }
 
@@ -393,6 +399,13 @@ impl Verdict {
     #[must_use]
     pub fn with_approve(mut self, value: impl Into<bool>) -> Self {
         self.approve = Some(value.into());
+        self
+    }
+
+    /// Sets [`Self::rule`].
+    #[must_use]
+    pub fn with_rule(mut self, value: impl Into<String>) -> Self {
+        self.rule = Some(value.into());
         self
     }
 }

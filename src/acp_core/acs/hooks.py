@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from collections.abc import Iterator, Mapping
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import cached_property
 
 from acp_adapters.values import encoded
@@ -48,8 +49,15 @@ class ManifestJudge(ExternalJudge):
     workers = min(os.cpu_count() or 1, 8)
 
     def __init__(
-        self, spec: ManifestSpec, *, installed: bool = False, ca_file: str | None = None
+        self,
+        spec: ManifestSpec,
+        *,
+        installed: bool = False,
+        ca_file: str | None = None,
+        names_rules: bool = False,
     ) -> None:
+        """With `names_rules`, a verdict has the policy's reason code as its rule."""
+        self._names_rules = names_rules
         self._file, self._options = spec.file, spec.options
         self._poster = Poster(installed, ca_file)
         embedded = self._options.get("engine") == "embedded"
@@ -101,8 +109,13 @@ class ManifestJudge(ExternalJudge):
             if "tool" in (_point_of(event) or ""):
                 yield Verdict.deny(str(result.verdict))
             raise JudgeError(str(error)) from None
-        verdict, cause = verdict_for(guarded, event, strict=strict)
-        yield Verdict.deny(verdict.reason) if cause else verdict
+        verdict, cause, code = verdict_for(guarded, event, strict=strict)
+        if cause:
+            verdict = Verdict.deny(verdict.reason)
+        # The ledger keeps a rule unencrypted, and a reason that is a sentence may quote the call.
+        if self._names_rules and code and re.fullmatch(r"[\w.:-]{1,80}", code):
+            verdict = replace(verdict, rule=code)
+        yield verdict
         if cause:
             raise JudgeError(cause)
 
@@ -126,12 +139,20 @@ def _point_of(event: ToolCallEvent) -> str | None:
 
 def verdict_for(
     guarded: GuardedCall, event: ToolCallEvent, *, strict: bool = False
-) -> tuple[Verdict, str | None]:
-    """The verdict, and the cause if it is the deny of a runtime error."""
+) -> tuple[Verdict, str | None, str | None]:
+    """Return the verdict, the cause if a runtime error denies, and the policy's reason code."""
     point = _point_of(event)
     if point is None or not (strict or point in guarded.runtime.manifest.points):
-        return Verdict.allow(), None
+        return Verdict.allow(), None, None
     result = finish(guarded.evaluate(point, _snapshot(point, event)))
+    code = None if result.verdict.decision == "allow" else result.verdict.reason
+    return *_as_verdict(guarded, point, result), code
+
+
+def _as_verdict(
+    guarded: GuardedCall, point: str, result: InterventionPointResult
+) -> tuple[Verdict, str | None]:
+    """Return a policy's result as a verdict, and the cause if a runtime error denies."""
     if guarded.mode == "evaluate_only":
         return _noted(result), None
     said, resolver = result.verdict, guarded.approval_resolver

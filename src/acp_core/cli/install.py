@@ -50,6 +50,16 @@ _dry_run = click.option("--dry-run", is_flag=True, help="Print the diff, and cha
     metavar="N",
     help="With --record: purge a conversation's payloads after N idle days.",
 )
+@click.option(
+    "--shadow", is_flag=True, help="Enforce nothing: only record what the judges would have done."
+)
+@click.option(
+    "--shadow-judge",
+    "shadow_judges",
+    metavar="SPEC",
+    multiple=True,
+    help="Try this judge beside the others, and only record what it says. Repeatable.",
+)
 @click.option("--warm", is_flag=True, help="Keep the judges loaded between calls, for speed.")
 @click.option(
     "--portable",

@@ -44,4 +44,6 @@ def findings(host: Host, machine: Machine) -> Iterator[Finding]:
 
 
 def _of_tool_calls(host: Host, place: Place) -> list[Entry]:
-    return [entry for entry in entries_in(place) if host.events.get(entry.event) == "pre_tool"]
+    """Return a file's entries that can object to a tool call."""
+    entries = (entry for entry in entries_in(place) if host.events.get(entry.event) == "pre_tool")
+    return [entry for entry in entries if not entry.settings.shadow]

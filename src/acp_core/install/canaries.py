@@ -19,6 +19,7 @@ _ACTIONS = {
 }
 _OTHER_ORDINARY_CALLS = (Action("read", "README.md"), Action("write", "notes.txt"))
 _SHOWN = 600
+_UPGRADE = "Upgrade the package that the entry runs."
 # How the sentence starts that sends the user to the doctor, whatever the name of the guard.
 _GENERAL_ADVICE = remedies.ANY_INSTALLED_HOOK.partition("` ")[0]
 
@@ -33,11 +34,20 @@ class CanaryFailure(NamedTuple):
 
 
 def send(
-    agent: str, event: str, kind: str, argv: list[str], cwd: str, seconds: float, *, load_only: bool
+    agent: str,
+    event: str,
+    kind: str,
+    argv: list[str],
+    cwd: str,
+    seconds: float,
+    *,
+    load_only: bool,
+    is_shadow: bool = False,
 ) -> CanaryFailure | None:
     """Run a hook command on a canary, and return None if it answered as it must.
 
     A guard may well forbid one ordinary call. It is reported if it forbids every one that we try.
+    A hook that `is_shadow` must answer on stderr, and let the call run.
     """
 
     def run(action: Action) -> CanaryFailure | None:
@@ -52,7 +62,7 @@ def send(
             return CanaryFailure("cannot-start", f"{argv[0]}: {error.strerror}")
         if finished.timed_out:
             return CanaryFailure("timeout", f"no answer within {seconds:g} s")
-        return _failure_in(finished, agent, action, session)
+        return _failure_in(finished, agent, action, session, is_shadow)
 
     failure = run(_ACTIONS[EventKind(kind)])
     if failure and failure.kind == "denies-all":
@@ -64,7 +74,7 @@ def send(
 
 
 def _failure_in(
-    finished: Finished, agent: str, action: Action, session: str
+    finished: Finished, agent: str, action: Action, session: str, is_shadow: bool
 ) -> CanaryFailure | None:
     """Return what is wrong with the way a hook answered a canary, or None."""
     answer = finished.answer
@@ -82,7 +92,9 @@ def _failure_in(
     if action.event is not EventKind.PRE_TOOL:
         return None
     effect, _ = samples.effect_of(agent, action.event, answer)
-    if effect != "blocked":
+    if is_shadow and effect != "runs":
+        return CanaryFailure("guard-fails", "it objects although it is in shadow", _UPGRADE)
+    if not is_shadow and effect != "blocked":
         return CanaryFailure("not-blocked", f"exit {answer.exit_code}")
     if canary.ALSO_DENIED in said:
         return CanaryFailure(

@@ -60,7 +60,10 @@ def parts_used(entries: Iterable[Entry]) -> dict[str, set[str]]:
             parts.add(LEDGER)
         for spec in settings.specs():
             if isinstance(spec, PolicySpec) and not spec.only_tampering:
-                parts |= {MEMORY} if spec.file else {MEMORY, SETTINGS}
+                if not settings.shadow:  # in shadow the policy has another memory
+                    parts.add(MEMORY)
+                if not spec.file:
+                    parts.add(SETTINGS)
         if parts or settings.home:
             used.setdefault(data_folder(settings.home), set()).update(parts)
     return used

@@ -36,21 +36,25 @@ def dropped_by(request: Request, entries: list[Entry], machine: Machine) -> Drop
         return Dropped([])
     old = entry.settings
     names, judges = _judges(request, old, machine)
+    shadow_judges = _shadow_judges(request, old, machine)
+    names += [f"--shadow-judge {judge}" for judge in shadow_judges]
     was_portable = request.scope == "user" and entry.argv[0] == hook_command(entry.place)
     has_timeout = request.timeout_ms != DEFAULT_TIMEOUT_MS
     has_turn_end_timeout = request.turn_end_timeout_ms != DEFAULT_TURN_END_TIMEOUT_MS
     has_continuations = request.max_continuations != DEFAULT_CONTINUATIONS
-    # --fail-open and --ask-fallback allow are not kept: to leave them out only adds protection.
+    # --fail-open, --shadow and --ask-fallback allow are not kept: without them there is only more
+    # protection.
     keeping = replace(
         request,
         judges=judges,
+        shadow_judges=(*request.shadow_judges, *shadow_judges),
         protect=request.protect or old.protects,
         effects=request.effects or old.effects,
         lifecycle=request.lifecycle or old.lifecycle,
         turn_end_timeout_ms=(request if has_turn_end_timeout else old).turn_end_timeout_ms,
         max_continuations=(request if has_continuations else old).max_continuations,
         may_approve=request.may_approve or old.may_approve,
-        record=request.record or old.records,
+        record=request.record or old.must_record,
         retain_days=request.retain_days or old.retain_days or None,
         warm=request.warm or old.warm,
         portable=request.portable or was_portable,
@@ -98,6 +102,16 @@ def _judges(request: Request, old: Settings, machine: Machine) -> tuple[list[str
     if any(isinstance(spec, PolicySpec) and spec.file for spec in map(parse_spec, judges)):
         judges = [judge for judge in judges if judge != "policy"]
     return names, tuple(judges)
+
+
+def _shadow_judges(request: Request, old: Settings, machine: Machine) -> list[str]:
+    """Return the old shadow judges that a request has neither in shadow nor as a judge."""
+    setup = request.setup(machine)
+    return [
+        respelled(spec, lambda word: _local_path(word, request.scope, machine))
+        for spec in old.shadow_judge_flags
+        if spec not in (*setup.judges, *setup.shadow_judges)
+    ]
 
 
 def _identity(spec: str) -> str:

@@ -263,7 +263,14 @@ def _canary_finding(machine: Machine, host: Host, entry: Entry) -> Finding | Non
     cwd = place.project or machine.cwd
     seconds = patience_ms(entry.settings.timeout_ms) / 1000
     fault = canaries.send(
-        host.agent, entry.event, kind, host.invocation(entry), str(cwd), seconds, load_only=False
+        host.agent,
+        entry.event,
+        kind,
+        host.invocation(entry),
+        str(cwd),
+        seconds,
+        load_only=False,
+        is_shadow=entry.settings.shadow,
     )
     if fault is None:
         return None

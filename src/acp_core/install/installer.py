@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
+from acp_adapters.registry import adapter_for
 from acp_core import recorder, remedies
 from acp_core.home import data_folder
 from acp_core.install import canaries, companions, editing, files
@@ -18,12 +19,14 @@ from acp_core.install.errors import SetupError
 from acp_core.install.examination import file_findings
 from acp_core.install.files import Backup, Change
 from acp_core.install.hosts import host_for
+from acp_core.install.hosts.entry import Entry
 from acp_core.install.hosts.host import Host
 from acp_core.install.json_values import dig
 from acp_core.install.results import FileResult
 from acp_core.install.settings_paths import Machine, Place
 from acp_core.install.setup import Setup, hook_command
 from acp_core.judges.spec import ServiceSpec, parse_spec
+from acp_core.runtime import shadow
 from acp_core.runtime.settings import DEFAULT_NAME
 from acp_core.testing.specs import Anchored
 
@@ -50,8 +53,8 @@ def start_ledger() -> list[str]:
 
 
 def check_judges(setup: Setup, judges: list[Anchored], agent: str) -> None:
-    """Load the judges once, as an installed hook will: isolated, and far from this directory."""
-    for text in (setup.python, *setup.judges):
+    """Load `judges` once, as an installed hook will: isolated, and far from this directory."""
+    for text in (setup.python, *setup.judges, *setup.shadow_judges):
         # Settings are UTF-8, and Codex drops a file that holds a lone surrogate.
         if re.search("[\ud800-\udfff]", text):
             raise SetupError(f"{text} is not UTF-8 text, so no settings file can name it")
@@ -61,7 +64,9 @@ def check_judges(setup: Setup, judges: list[Anchored], agent: str) -> None:
     host, place = host_for(agent), Machine().place(agent, "user")
     event, kind = next(iter(host.events.items()))
     specs = tuple(judge.spec for judge in judges)
-    here = replace(setup, python=sys.executable, judges=specs, warm=False)
+    records = setup.records or bool(setup.shadow_judges)
+    here = replace(setup, python=sys.executable, judges=specs, warm=False, records=records)
+    here = replace(here, shadow=False, shadow_judges=())
     if setup.warm and not here.windows and not os.path.isfile(here.launcher):
         raise SetupError(f"--warm needs {here.launcher}, which is missing. Reinstall the package.")
     with tempfile.TemporaryDirectory() as folder:
@@ -111,7 +116,7 @@ def portability_warnings(setup: Setup, places: list[Place]) -> list[str]:
     """Warn of what keeps portable entries from working, on this machine or on another."""
     values = [
         ("--judge", judge)
-        for judge in setup.judges
+        for judge in (*setup.judges, *setup.shadow_judges)
         if not isinstance(parse_spec(judge), ServiceSpec)
     ]
     values += [("ACP_HOME", setup.home or ""), ("SSL_CERT_FILE", setup.ca_file or "")]
@@ -123,7 +128,8 @@ def portability_warnings(setup: Setup, places: list[Place]) -> list[str]:
     ]
     missing = [name for name in map(hook_command, places) if not shutil.which(name)]
     if missing:
-        outcome = "every tool call is blocked" if setup.fail_closed else "no call is judged"
+        blocks = setup.fail_closed and not setup.shadow
+        outcome = "every tool call is blocked" if blocks else "no call is judged"
         warnings.append(
             f"Not on PATH: {', '.join(missing)}. Add {sysconfig.get_path('scripts')} to the PATH "
             f"that the agent starts with, or {outcome}."
@@ -151,12 +157,15 @@ def install(setup: Setup, place: Place, *, dry_run: bool) -> FileResult:
     try:
         if setup.windows and not host.description["on_windows"]:
             raise SetupError(f"a hook for {host.name} cannot be installed on Windows")
+        if setup.shadow and adapter_for(place.agent).ALLOW_APPROVES:
+            raise SetupError(shadow.REFUSAL.format(agent=host.name))
         before = files.read(place.file)
         of_any_guard = editing.ours(host, place, editing.parsed(place, before or b""))
         old = [entry for entry in of_any_guard if entry.name == name]
         pinned = replace(setup, versions=host.pinned_versions(old, notices))
         is_shared = setup.portable or place.scope != "user"
         events = host.events_for(place, notices, is_shared=is_shared)
+        notices += _mode_notices(setup, old)
         if setup.records:
             events += host.lifecycle
         if setup.lifecycle:
@@ -187,6 +196,15 @@ def install(setup: Setup, place: Place, *, dry_run: bool) -> FileResult:
         notices=tuple(remedies.for_guard(notice, name) for notice in notices),
         snippet=host.snippet(place, wanted),
     )
+
+
+def _mode_notices(setup: Setup, old: list[Entry]) -> list[str]:
+    """Return a notice if the entries go from enforcing to shadow, or back."""
+    if not old or setup.shadow == old[0].settings.shadow:
+        return []
+    if setup.shadow:
+        return ["The guard that was enforced here is replaced by one that blocks nothing."]
+    return ["The guard was in shadow, and is now enforced."]
 
 
 def _file_warnings(host: Host, place: Place, data: bytes) -> list[str]:

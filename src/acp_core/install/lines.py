@@ -20,16 +20,29 @@ def quote(word: str) -> str:
 
 
 def posix(
-    argv: list[str], message: str, code: int, *, body: str = "", prelude: str = "", mark: str = MARK
+    argv: list[str],
+    message: str,
+    code: int,
+    *,
+    body: str = "",
+    prelude: str = "",
+    mark: str = MARK,
+    is_shadow: bool = False,
 ) -> str:
     """Return a shell line that runs `argv`.
 
-    If that gives no answer, the line prints `body` and `message`, and exits with `code`.
+    If that gives no answer, the line prints `body` and `message`, and exits with `code`. If
+    `is_shadow`, the line always answers with `body` and `code`: not even a hook of an older
+    release, which knows no `--shadow`, can then object.
     """
     text, body = (re.sub(r'["$`\\]', r"\\\g<0>", each) for each in (message, body))
     reply = f'printf %s "{body}"; ' if body else ""
-    rescue = f'test $? = 2 && exit 2; {reply}echo "{text}" >&2; exit {code};'
-    return _POSIX_START + " ".join(map(quote, [f'{prelude}"$@" || {{ {rescue} }}', mark, *argv]))
+    if is_shadow:
+        script = f'{prelude}"$@" >/dev/null || echo "{text}" >&2; {reply}exit {code}'
+    else:
+        rescue = f'test $? = 2 && exit 2; {reply}echo "{text}" >&2; exit {code};'
+        script = f'{prelude}"$@" || {{ {rescue} }}'
+    return _POSIX_START + " ".join(map(quote, [script, mark, *argv]))
 
 
 def powershell_string(text: str) -> str:
@@ -53,6 +66,7 @@ def powershell(
     prelude: str = "",
     mark: str = MARK,
     is_piped: bool = False,
+    is_shadow: bool = False,
 ) -> str:
     """Return the line of `posix` for PowerShell, in a syntax that version 5.1 reads too.
 
@@ -66,10 +80,14 @@ def powershell(
         call = f"$global:OutputEncoding = [Text.Encoding]::UTF8; $payload | {call}"
     # A program that is missing throws, and sets no exit code.
     answered = "if ($LASTEXITCODE -in 0, 2) { exit $LASTEXITCODE }"
-    statements = [f"try {{ {prelude}{call}; {answered} }} catch {{}}"]
-    if body:
-        statements.append(f"[Console]::Out.Write({_quote_powershell(body)})")
-    statements += [f"[Console]::Error.WriteLine({_quote_powershell(message)})", f"exit {code}"]
+    reply = [f"[Console]::Out.Write({_quote_powershell(body)})"] if body else []
+    complaint = f"[Console]::Error.WriteLine({_quote_powershell(message)})"
+    if is_shadow:
+        attempt = f"{prelude}{call} | Out-Null; if ($LASTEXITCODE) {{ throw }}"
+        statements = [f"try {{ {attempt} }} catch {{ {complaint} }}", *reply, f"exit {code}"]
+    else:
+        attempt = f"{prelude}{call}; {answered}"
+        statements = [f"try {{ {attempt} }} catch {{}}", *reply, complaint, f"exit {code}"]
     script = "; ".join(statements)
     if not is_piped:
         return f"<# {mark} #> {script}"

@@ -13,7 +13,8 @@ from acp_core.install.results import Changes, FileResult
 from acp_core.install.settings_paths import Machine, Place, has_scope
 from acp_core.install.setup import Setup
 from acp_core.judges.claude import hooks as claude_hooks
-from acp_core.judges.spec import parse_spec
+from acp_core.judges.spec import PythonSpec, parse_spec
+from acp_core.runtime.pipeline import PYTHON_SHADOW_JUDGE
 from acp_core.runtime.settings import DEFAULT_NAME
 from acp_core.testing.specs import anchored
 
@@ -33,7 +34,10 @@ def install_guard(
     if name != DEFAULT_NAME and not names_judges:
         _refuse_to_replace_judges(name, places)
 
-    setup, here = request.setup(machine), [anchored(judge) for judge in request.judges]
+    setup = request.setup(machine)
+    if setup.windows and any(isinstance(parse_spec(j), PythonSpec) for j in setup.shadow_judges):
+        raise SetupError(f"--shadow-judge: {PYTHON_SHADOW_JUDGE}")
+    here = [anchored(judge) for judge in (*request.judges, *request.shadow_judges)]
     # The judges are tried in this environment, whatever PATH would find.
     installer.check_judges(replace(request, portable=False).setup(machine), here, chosen[0])
     warnings += installer.exposure_warnings(machine, here, scope)
@@ -48,6 +52,11 @@ def install_guard(
         warnings += installer.portability_warnings(setup, places)
     if name != DEFAULT_NAME:
         warnings += installer.other_environment_warnings(setup, places)
+    if request.shadow:
+        warnings.append(
+            "This guard is in shadow: NOTHING IS ENFORCED. `acp ledger stats` shows what it would "
+            "have stopped. To enforce it, install it again with --record in place of --shadow."
+        )
     if request.warm and scope == "managed":
         warnings.append("With --warm, a process that the user owns answers for a managed hook.")
 
@@ -62,7 +71,7 @@ def install_guard(
         results.append(result)
     warnings += _loss_warnings(losses, dry_run)
     is_installed = not dry_run and not all(result.error for result in results)
-    if request.record and is_installed and scope != "managed":
+    if request.uses_ledger and is_installed and scope != "managed":
         warnings += installer.start_ledger()
     others = _other_guards(name, [machine.place(agent, scope) for agent in chosen])
     return Changes(name, dry_run, tuple(results), tuple(warnings), others)

@@ -58,18 +58,25 @@ class Request:
     timeout_ms: int
     ask_fallback: str
     name: str = DEFAULT_NAME
+    shadow: bool = False
+    shadow_judges: tuple[str, ...] = ()
     variables: dict[str, str] = field(default_factory=dict)
     """Variables that `command` sets before it runs `acp install`."""
 
     @cached_property
     def specs(self) -> list[Spec]:
-        """The judges, parsed."""
-        return [parse_spec(judge) for judge in self.judges]
+        """The judges, and then the shadow judges, parsed."""
+        return [parse_spec(judge) for judge in (*self.judges, *self.shadow_judges)]
+
+    @property
+    def uses_ledger(self) -> bool:
+        """Whether the entries record their calls."""
+        return self.record or bool(self.shadow_judges)
 
     @property
     def has_policy(self) -> bool:
         """Whether the built-in policy is one of the judges."""
-        return any(isinstance(spec, PolicySpec) for spec in self.specs)
+        return any(isinstance(parse_spec(judge), PolicySpec) for judge in self.judges)
 
     def check(self) -> None:
         """Raise if a value is out of range, or if the options do not go together."""
@@ -91,7 +98,7 @@ class Request:
             raise SetupError("--python goes with --scope managed.")
         if self.portable and self.scope != "user":
             raise SetupError("--portable goes with --scope user. A project's entry always is.")
-        if self.retain_days and not self.record:
+        if self.retain_days and not self.uses_ledger:
             raise SetupError("--retain-days goes with --record.")
         if self.turn_end_timeout_ms != DEFAULT_TURN_END_TIMEOUT_MS and not self.lifecycle:
             raise SetupError("--turn-end-timeout-ms goes with --lifecycle.")
@@ -103,6 +110,8 @@ class Request:
         return Setup(
             name=self.name,
             judges=tuple(self._written(judge, machine) for judge in self.judges),
+            shadow=self.shadow,
+            shadow_judges=tuple(self._written(judge, machine) for judge in self.shadow_judges),
             fail_closed=self.fail_closed,
             timeout_ms=self.timeout_ms,
             allows_unasked=self.ask_fallback == "allow",
@@ -145,7 +154,9 @@ class Request:
 
     def _data_folder(self) -> str | None:
         """Return the data folder that the entries name, if they need one."""
-        keeps_files = self.protect or self.record or self.warm or self.lifecycle or self.has_policy
+        keeps_files = any(
+            (self.protect, self.uses_ledger, self.warm, self.lifecycle, self.has_policy)
+        )
         # Any Python guard may call `effects_of`, which otherwise looks in the account's own folder.
         # So do rules.
         may_analyse = any(isinstance(spec, PythonSpec | RulesSpec) for spec in self.specs)
@@ -164,12 +175,15 @@ class Request:
             words += ["--name", self.name]
         for judge in self.judges:
             words += ["--judge", judge]
+        for judge in self.shadow_judges:
+            words += ["--shadow-judge", judge]
         flags = {
+            "--shadow": self.shadow,
             "--protect": self.protect,
             "--effects": self.effects,
             "--lifecycle": self.lifecycle,
             "--may-approve": self.may_approve,
-            "--record": self.record,
+            "--record": self.record and not self.shadow,
             "--warm": self.warm,
             "--portable": self.portable,
             "--fail-open": not self.fail_closed,

@@ -59,6 +59,8 @@ class Setup:
     versions: dict[str, str] = field(default_factory=dict)
     name: str = DEFAULT_NAME
     never_asks: bool = False
+    shadow: bool = False
+    shadow_judges: tuple[str, ...] = ()
 
     def host_timeout_ms(self, place: Place, event: str) -> int:
         """Return how long the host must wait for an entry, so as not to give up before we do."""
@@ -75,7 +77,11 @@ class Setup:
         return f"{sysconfig.get_path('scripts')}/{WARM_LAUNCHER}"
 
     def closes(self, place: Place, event: str) -> bool:
-        """Return whether a broken guard blocks this event: a tool, never a prompt or a start."""
+        """Return whether a broken guard blocks this event. In shadow it never does."""
+        return self._would_close(place, event) and not self.shadow
+
+    def _would_close(self, place: Place, event: str) -> bool:
+        """Return whether the fail mode is closed for an event: a tool's, never a prompt's."""
         kind = SETTINGS[place.agent]["register"].get(event)
         return self.fail_closed and kind in (EventKind.PRE_TOOL, EventKind.POST_TOOL)
 
@@ -101,7 +107,13 @@ class Setup:
             argv += ["--project", place.name]
         for judge in self.judges:
             argv += ["--judge", judge]
-        argv += ["--event", event, "--fail-closed" if self.closes(place, event) else "--fail-open"]
+        for judge in self.shadow_judges:
+            argv += ["--shadow-judge", judge]
+        if self.shadow:
+            argv.append("--shadow")
+        # In shadow the fail mode stays, so that a record says what a failure would have done.
+        fail_mode = "--fail-closed" if self._would_close(place, event) else "--fail-open"
+        argv += ["--event", event, fail_mode]
         argv += ["--hook-timeout-ms", str(self.timeout_ms)]
         if self.allows_unasked:
             argv += ["--ask-fallback", "allow"]
@@ -179,6 +191,7 @@ class Setup:
     ) -> str:
         """Return an entry's shell line. `rescue` is its stdout and exit code if it cannot start.
 
+        In shadow, the line gives that answer whatever the hook says.
         `is_piped` says that on Windows the host puts the line into a PowerShell pipeline.
         """
         argv, message, prelude = self.argv(place, event), self.message(place), self.prelude(place)
@@ -186,6 +199,15 @@ class Setup:
         mark = names.marked(self.name)
         if self.windows:
             return lines.powershell(
-                argv, message, code, body=body, prelude=prelude, mark=mark, is_piped=is_piped
+                argv,
+                message,
+                code,
+                body=body,
+                prelude=prelude,
+                mark=mark,
+                is_piped=is_piped,
+                is_shadow=self.shadow,
             )
-        return lines.posix(argv, message, code, body=body, prelude=prelude, mark=mark)
+        return lines.posix(
+            argv, message, code, body=body, prelude=prelude, mark=mark, is_shadow=self.shadow
+        )

@@ -52,6 +52,8 @@ class LoadOptions:
         entry: Sequence[str] = (),
         allows_unasked: bool = False,
         may_approve: bool = False,
+        records: bool = False,
+        shadow: str | None = None,
     ) -> None:
         self.installed = installed
         """Whether the judge must ignore variables, which a project or an agent can set."""
@@ -73,6 +75,15 @@ class LoadOptions:
         """Whether the hook lets a call run that nobody can be asked about."""
         self.may_approve = may_approve
         """Whether an approval would count. If not, a judge need not work one out."""
+        self.records = records
+        """Whether the ledger keeps the verdicts, and so has a use for notes that change nothing."""
+        self.shadow = shadow
+        """For a judge whose answer the host never gets, the name of a memory of its own."""
+
+    @property
+    def is_real(self) -> bool:
+        """Whether the judge's stops interrupt a person, unlike those of a replay or in shadow."""
+        return self.memory is None and self.shadow is None
 
 
 hook_options = LoadOptions()

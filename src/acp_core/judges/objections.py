@@ -12,7 +12,7 @@ from collections.abc import Iterator, Mapping
 from acp_contract import CONTENT_FIELDS, Decision, Verdict
 
 _MAX_DEPTH = 4
-_FREE_TEXT = ("reason", "user_message", "keep_working", *CONTENT_FIELDS)
+_FREE_TEXT = ("reason", "user_message", "keep_working", "rule", *CONTENT_FIELDS)
 
 
 def objection_in(answer: object, cause: str) -> Verdict | None:

@@ -21,7 +21,7 @@ from acp_core.policy.config import NAME, RULES_FOLDER, Config
 from acp_core.policy.conversation import Conversation, try_a_conversation
 from acp_core.policy.protected import Protected
 from acp_core.policy.state import Store
-from acp_core.policy.verdicts import verdict_for
+from acp_core.policy.verdicts import verdict_for, with_rules
 from acp_core.programs.catalogue import Catalogue
 from acp_core.runtime import canary
 from acp_core.storage import faults
@@ -41,6 +41,9 @@ if TYPE_CHECKING:
 
 _CALLS = (EventKind.PRE_TOOL, EventKind.UNKNOWN)  # a payload that names no event may be a call
 _MAX_MISTAKES = 5
+_SHADOW_FOLDER = "shadow"
+_UNTRUSTED_CONTENT = "untrusted-content"
+"""The alert that marks, in the ledger, the event that first brought untrusted text in."""
 
 _Problems = dict[str, str]
 """The cause of each failure, with its remedy."""
@@ -66,6 +69,8 @@ class Policy(ExternalJudge):
         self._spec, self._options = spec, options
         self._folder = slashed(data_folder(options.home))
         self._memory = options.memory or self._folder
+        if options.shadow:
+            self._memory = f"{self._folder}/{_SHADOW_FOLDER}/{options.shadow}"
         self._is_folder_named = options.home is not None
         self._assumes_yes = options.assumes_yes
         self._only_tampering = spec.only_tampering
@@ -102,7 +107,10 @@ class Policy(ExternalJudge):
         _raise_any(problems)
 
     def _memory_problem(self, error: Exception) -> _Problems:
-        return {faults.describe(error, f"{self._memory}/{state.NAME}"): faults.remedy_for(error)}
+        remedy = faults.remedy_for(error)
+        if self._options.shadow and remedy == remedies.REPAIR:  # `acp repair` leaves this one alone
+            remedy = f"The user can delete {self._memory}. A new one is then started."
+        return {faults.describe(error, f"{self._memory}/{state.NAME}"): remedy}
 
     def answers(self, event: ToolCallEvent) -> Iterator[Verdict]:
         if event.event is EventKind.UNKNOWN and event.tool is None:
@@ -111,6 +119,8 @@ class Policy(ExternalJudge):
         origin = origin_of(event, self.environ)
         if self._assumes_yes:  # a replay counts the rule's own verdict, whatever the host can do
             origin.can_ask = True
+        if self._options.shadow:  # nobody is asked, so a result is no sign of a yes
+            origin.person_answers = False
         if self._only_tampering:
             yield from self._protect(event, origin)
             return
@@ -148,7 +158,7 @@ class Policy(ExternalJudge):
             conversation, config = self.conversation(event, origin, store), self.config(None)
             hits = self.hits(self.call(event, conversation, config), config, conversation)
             verdict, reasons = verdict_for(hits, origin, conversation)
-        yield verdict
+        yield from with_rules(verdict, hits)
         if hits:
             with suppress(*faults.ERRORS), self._store_for(event) as store:
                 conversation = self.conversation(event, origin, store)
@@ -182,10 +192,11 @@ class Policy(ExternalJudge):
         if stop:
             stop.lift(hits, config)
         verdict, reasons = verdict_for(hits, origin, conversation)
-        yield stop.with_advice(verdict, hits, config) if stop else verdict
+        yield from with_rules(stop.with_advice(verdict, hits, config) if stop else verdict, hits)
         may_approve = self._options.may_approve and is_call and not problems
-        if may_approve and self.approval(call, config).rules:
-            yield Verdict.allow(approve=True)
+        if may_approve:
+            for rule in self.approval(call, config).rules:
+                yield Verdict.allow(approve=True, rule=rule)
         if stop:
             stop.record(verdict, hits, reasons)
         elif origin.has_run and store.awaits_result(origin.call_id):
@@ -193,6 +204,7 @@ class Policy(ExternalJudge):
         for hit in hits:
             if hit.level == "deny" and hit.rule in ARMING:
                 conversation.flag("denied", hit.rule)
+        was_trusted = conversation.own_untrusted_text is None
         if not is_call:
             self._learn_from_result(event, call, config, conversation)
         self._learn_approval(event, origin, conversation, verdict, hits)
@@ -201,6 +213,8 @@ class Policy(ExternalJudge):
             verdict.decision is Decision.ASK and not origin.shows_results
         ):
             learning.from_call(conversation, call, origin)
+        if self._options.records and was_trusted and conversation.own_untrusted_text:
+            yield Verdict.allow(rule=_UNTRUSTED_CONTENT)
 
     def _learn_approval(
         self,

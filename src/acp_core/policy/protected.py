@@ -9,31 +9,29 @@ import sys
 from acp_contract._settings import SETTINGS
 from acp_core.effects.paths import slashed
 from acp_core.effects.patterns import has_wildcard, matches
-from acp_core.judges import JudgeError
-from acp_core.judges.spec import (
-    ClaudeHooksSpec,
-    ClaudeSpec,
-    ManifestSpec,
-    ProgramSpec,
-    PythonSpec,
-    RulesSpec,
-)
+from acp_core.judges.files import guard_files, linked_rule_files
 from acp_core.policy.config import PROJECT_FILE, PROJECT_RULES, RULES_FOLDER
 from acp_core.runtime.settings import WARM_LAUNCHER
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator, Mapping, Sequence
+    from collections.abc import Iterator, Mapping, Sequence
     from typing import Any
 
     from acp_core.effects.paths import Paths
+    from acp_core.judges.files import ManifestFiles
     from acp_core.judges.spec import Spec
     from acp_core.programs.invocation import Invocation
     from acp_core.word import Word
 
-    ManifestFiles = Callable[[ManifestSpec], list[str]]
-
-_SHOWING_REASONS = ("policy last", "ledger show", "ledger report", "ledger ship")
+_SHOWING_REASONS = (
+    "policy last",
+    "ledger show",
+    "ledger stats",
+    "ledger report",
+    "ledger export",
+    "ledger ship",
+)
 _LOOSENING = ("policy allow", "policy pause", "policy reset", "ledger purge")
 # In code, an argument list has quotes and commas between its words. Options may stand there too.
 _GAP = r"""['"`\\,\s[\]]++(?:--?[\w-]*+['"`\\,\s[\]]++){0,20}+"""
@@ -47,6 +45,9 @@ RECONFIGURING_CODE = (
 _NO_VALUE = (
     "--json",
     "--record",
+    "--shadow",
+    "--lifecycle",
+    "--may-approve",
     "--warm",
     "--effects",
     "--protect",
@@ -126,19 +127,12 @@ class Protected:
                     entries[paths.real(file)] = what
         for folder in (f"{paths.root}/{PROJECT_RULES}", *self._own):
             if folder.endswith(RULES_FOLDER):
-                entries |= dict.fromkeys(_linked_rule_files(folder), "a rule file")
+                entries |= dict.fromkeys(map(slashed, linked_rule_files(folder)), "a rule file")
         installed = dict.fromkeys((*self._own, *_package_files()), "the guardrail's own files")
+        told = (self._environ.get(each.get("project_variable", "")) for each in SETTINGS.values())
+        projects = {paths.root, paths.cwd, os.curdir, *filter(None, told)}
         for spec in self._judges:
-            if isinstance(spec, ClaudeSpec):
-                told = (
-                    self._environ.get(each.get("project_variable", ""))
-                    for each in SETTINGS.values()
-                )
-                files = _claude_hook_files(
-                    spec, {paths.root, paths.cwd, os.curdir, *filter(None, told)}
-                )
-            else:
-                files = _guard_files(spec, self._manifest_files)
+            files = guard_files(spec, self._manifest_files, projects)
             installed |= dict.fromkeys(files, "the installed guard")
         for file, what in installed.items():
             entries |= dict.fromkeys((slashed(file), slashed(os.path.realpath(file))), what)
@@ -187,41 +181,6 @@ def _package_files() -> Iterator[str]:
         yield sys.prefix
 
 
-def _guard_files(spec: Spec, manifest_files: ManifestFiles) -> Iterator[str]:
-    if isinstance(spec, ProgramSpec):
-        import shlex
-
-        lexer = shlex.shlex(spec.command, posix=True)
-        lexer.whitespace_split, lexer.commenters = True, ""
-        try:
-            yield from filter(os.path.isfile, map(os.path.expanduser, lexer))
-        except ValueError:
-            return  # loading that judge reports it
-    elif isinstance(spec, ManifestSpec):
-        yield from map(os.path.expanduser, filter(None, (spec.file, spec.options.get("opa_path"))))
-        yield from manifest_files(spec)
-    elif isinstance(spec, RulesSpec):
-        yield os.path.expanduser(spec.path)
-        yield from _linked_rule_files(os.path.expanduser(spec.path))
-    elif isinstance(spec, PythonSpec):
-        source = spec.source
-        yield from _with_neighbours(os.path.expanduser(source)) if spec.is_file else _module(source)
-
-
-def _claude_hook_files(spec: ClaudeSpec, projects: set[str]) -> Iterator[str]:
-    """Yield a file of Claude Code hooks, and the scripts that they run in any of `projects`."""
-    from acp_core.judges.claude.hooks import Hooks
-
-    if isinstance(spec, ClaudeHooksSpec) and spec.file:  # even while it cannot be read
-        yield os.path.expanduser(spec.file)
-    try:
-        hooks = Hooks(spec)
-    except JudgeError:
-        return  # loading that judge reports it
-    for file in {file for project in projects for file in hooks.files(project)}:
-        yield from _with_neighbours(file) if file.endswith(".py") else [file]
-
-
 def _files_at(path: str) -> list[str]:
     """Return the path if it is a file, or the entries of a folder of rules."""
     if not path.endswith(RULES_FOLDER):
@@ -230,35 +189,6 @@ def _files_at(path: str) -> list[str]:
         return [f"{path}/{name}" for name in sorted(os.listdir(path))]
     except OSError:
         return []
-
-
-def _linked_rule_files(folder: str) -> list[str]:
-    """Return where the links in a folder of rules lead, since a rule can be changed there too."""
-    try:
-        with os.scandir(folder) as entries:
-            return [slashed(os.path.realpath(each)) for each in entries if each.is_symlink()]
-    except OSError:
-        return []
-
-
-def _with_neighbours(file: str) -> Iterator[str]:
-    """A guard file, and the modules beside it that it imports."""
-    yield file
-    try:
-        with open(file, encoding="utf-8-sig", errors="replace") as stream:
-            lines = re.findall(r"(?m)^\s*(?:from[ \t]+(\w+)|import[ \t]+([\w., ]+))", stream.read())
-    except OSError:
-        return
-    folder = os.path.dirname(os.path.realpath(file))
-    names = {name for line in lines for name in re.findall(r"\w+", " ".join(line))}
-    yield from filter(os.path.exists, (f"{folder}/{n}{end}" for n in names for end in (".py", "")))
-
-
-def _module(name: str) -> Iterator[str]:
-    from importlib.machinery import PathFinder
-
-    if found := PathFinder.find_spec(name.partition(".")[0]):
-        yield from found.submodule_search_locations or filter(None, [found.origin])
 
 
 def _has_flag(words: Sequence[Word], *flags: str) -> bool:

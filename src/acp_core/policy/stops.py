@@ -83,7 +83,7 @@ class Stop:
     def lift(self, hits: list[Hit], config: Config) -> None:
         """Make alerts of the hits if the person has paused the policy, or has released them all."""
         blocking = [hit for hit in hits if hit.level != "alert"]
-        is_real = self._options.memory is None and not canary.is_trial(self._event)
+        is_real = self._options.is_real and not canary.is_trial(self._event)
         if not blocking or not is_real or self._obstacle or self._obstacle_in(blocking):
             return
         # A memory that fails must leave the stop standing. `record` then reports the fault.
@@ -123,7 +123,7 @@ class Stop:
             told = f"{verdict.user_message}\nIt is not stopped, because of `acp policy {command}`."
             return replace(verdict, user_message=told)
         is_blocked = self._outcome_of(verdict, hits) in ("blocked", "denied")
-        can_allow = self._options.memory is None and self._user_may("allow", config)
+        can_allow = self._options.is_real and self._user_may("allow", config)
         blocking = (hit for hit in hits if hit.level != "alert")
         if not is_blocked or not can_allow or self._obstacle_in(blocking):
             return verdict

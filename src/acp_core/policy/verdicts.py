@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from acp_contract import Decision, Verdict
 from acp_core.policy.call import scrubbed
 from acp_core.policy.catalogue import CLEARED_BY_RESET, DESTRUCTIVE, RULES, TAMPERING
@@ -46,6 +48,21 @@ def verdict_for(hits: list[Hit], origin: Origin, conversation: Conversation) -> 
         advice = "\n".join(_advice(hit, conversation) for hit in advised[:_SHOWN])
         return Verdict(Decision(level), advice), real
     return Verdict(Decision(level), FOR_THE_MODEL, user_message=real), real
+
+
+def with_rules(verdict: Verdict, hits: list[Hit]) -> list[Verdict]:
+    """Return a verdict that names its rule, then one with no text for each other rule that fired.
+
+    A verdict names only one rule, and the ledger must count them all.
+    """
+    if not hits:
+        return [verdict]
+    verdicts = [replace(verdict, rule=hits[0].rule)]
+    for hit in hits[1:]:
+        decision = Decision.ALLOW if hit.level == "alert" else verdict.decision
+        if all(each.rule != hit.rule for each in verdicts):
+            verdicts.append(Verdict(decision, rule=hit.rule))
+    return verdicts
 
 
 def _advice(hit: Hit, conversation: Conversation) -> str:

@@ -29,7 +29,7 @@ class PracticeLedger:
             database.deserialize(self._image)
             ledger = Ledger(database, "", creates=False)
             ledger.keys = self._keys
-            record_in(ledger, call, response, 0)
+            record_in(ledger, call, response, 0, "")
 
 
 def _connect() -> sqlite3.Connection:

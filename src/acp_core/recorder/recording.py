@@ -2,34 +2,40 @@
 
 from __future__ import annotations
 
+import os
 import time
 
 from acp_adapters import samples
-from acp_adapters.origin import origin_of
+from acp_adapters.origin import origin_of, project_start
 from acp_adapters.registry import ADAPTERS
 from acp_adapters.reply import plain
 from acp_adapters.results import bytes_as_text
-from acp_adapters.values import same
-from acp_contract import ABSENT, Decision, EventKind
+from acp_contract import EventKind
 from acp_contract._hosts import DESCRIPTIONS
+from acp_core.effects.paths import project_root, slashed
 from acp_core.home import data_folder
 from acp_core.recorder import chain, store
+from acp_core.recorder.attribution import attribution, said
 from acp_core.recorder.scrub import scrubbed
 from acp_core.recorder.vault import Packed, Vault
 from acp_core.runtime import canary
-from acp_core.runtime.escalation import names_no_event
+from acp_core.runtime.call import HookCall
+from acp_core.runtime.escalation import names_no_event, response_to
+from acp_core.runtime.settings import DEFAULT_NAME
 from acp_core.storage.clock import DAY, confirmed_time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from acp_contract import NativeResponse, ToolCallEvent, Verdict
+    from acp_contract import NativeResponse, ToolCallEvent
     from acp_core.recorder import Record
-    from acp_core.runtime.call import HookCall
+    from acp_core.runtime.call import Tally
 
 _MAX_FIELD = 200
 
 
-def record(call: HookCall, response: NativeResponse, seconds: float, wait: float) -> None:
+def record(
+    call: HookCall, response: NativeResponse, seconds: float, wait: float, guard_digest: str
+) -> None:
     """Append the call to the ledger. A canary goes the same way, and is then taken back.
 
     `seconds` is what the call has taken so far, and `wait` how long the lock may take.
@@ -42,11 +48,15 @@ def record(call: HookCall, response: NativeResponse, seconds: float, wait: float
     else:
         opening = store.opened(folder, creates=True, wait=wait)
     with opening as ledger:
-        record_in(ledger, call, response, seconds)
+        record_in(ledger, call, response, seconds, guard_digest)
 
 
 def record_in(
-    ledger: store.Ledger, call: HookCall, response: NativeResponse, seconds: float
+    ledger: store.Ledger,
+    call: HookCall,
+    response: NativeResponse,
+    seconds: float,
+    guard_digest: str,
 ) -> None:
     """Append the call to an open ledger, and purge what has passed its retention."""
     event, settings = call.event, call.settings
@@ -58,9 +68,11 @@ def record_in(
         "agent_id": event.meta.session_id if event.meta.session_id != session else None,
         "event": event.meta.native_event,
         "tool_name": event.tool,
-        # What follows the colon may quote the call, and so belongs in the vault.
-        "failure": call.tally.cause().partition(": ")[0],
+        "project": _project_of(event),
+        "guard": None if settings.name == DEFAULT_NAME else settings.name,
+        **attribution(call.tally, event),
     }
+    shadow_names = attribution(call.shadow_tally, event) if call.shadow_tally else {}
     payload = {
         "event": event.to_dict(),
         "native": event.native if call.is_readable else None,
@@ -68,13 +80,20 @@ def record_in(
         "failure": call.tally.cause() or None,
         "reply": {"stdout": response.stdout, "stderr": response.stderr},
     }
+    if call.shadow_tally:
+        payload["shadow_judges"] = {
+            "verdict": call.shadow_tally.verdict().to_dict(),
+            "failure": call.shadow_tally.cause() or None,
+        }
     describe = DESCRIPTIONS.get(event.meta.agent)
     if describe and (byte_keys := describe()["results"]["byte_keys"]):
         payload = bytes_as_text(payload, byte_keys)  # a secret would not be found among numbers
     fingerprint = ledger.keys.fingerprint
     own = _fields(scrubbed(names, fingerprint, {})[0])
     known = vault.fingerprints(own["agent"], own["session_id"])
-    (names, payload), secrets = scrubbed([names, payload], fingerprint, known)
+    (names, shadow_names, payload), secrets = scrubbed(
+        [names, shadow_names, payload], fingerprint, known
+    )
     # These words are our own, whatever a conversation has passed off as a secret.
     payload["event"]["event"] = event.event
     payload["event"]["meta"]["integration_mode"] = event.meta.integration_mode
@@ -88,7 +107,16 @@ def record_in(
         "exit_code": response.exit_code,
         "enforced": response.enforced,
         "duration_ms": round(seconds * 1000),
+        "guard_digest": guard_digest,
     }
+    if call.is_shadow:
+        fields |= {"shadow": True, "would_deliver": _would_deliver(call, call.tally)}
+    if call.shadow_tally:
+        fields["shadow_judges"] = {
+            **_fields(shadow_names),
+            "decision": said(call.shadow_tally.verdict(), event),
+            "would_deliver": _would_deliver(call, call.shadow_tally),
+        }
     packed = Packed(payload)
     with ledger.writing():
         now = confirmed_time(ledger.run, time.time())
@@ -99,19 +127,30 @@ def record_in(
         vault.sweep()
 
 
-def said(verdict: Verdict, event: ToolCallEvent) -> str:
-    """Return the verdict in a word: deny, ask, rewrite, redact or allow."""
-    if verdict.decision is not Decision.ALLOW:
-        return verdict.decision.value
-    if verdict.mutated_input is not None and not same(verdict.mutated_input, event.input):
-        return "rewrite"
-    redacts = verdict.mutated_output is not ABSENT
-    return "redact" if redacts and not same(verdict.mutated_output, event.response) else "allow"
-
-
 def _fields(names: Record) -> Record:
     """Return the names that are set, as short and printable fields of a record."""
-    return {key: plain(text[:_MAX_FIELD]) for key, text in names.items() if text}
+    fields: Record = {}
+    for key, value in names.items():
+        if value and isinstance(value, list):
+            fields[key] = [plain(text[:_MAX_FIELD]) for text in value]
+        elif value:
+            fields[key] = plain(value[:_MAX_FIELD])
+    return fields
+
+
+def _project_of(event: ToolCallEvent) -> str | None:
+    """Return the name of the project's top folder, or None if the working directory is gone."""
+    try:
+        start = slashed(project_start(event, os.environ))
+    except OSError:
+        return None
+    return os.path.basename(project_root(start))
+
+
+def _would_deliver(call: HookCall, tally: Tally) -> str:
+    """Return what the host would have been told, had the findings in `tally` been enforced."""
+    enforced = HookCall(call.adapter, call.settings, call.event, tally, is_readable=True)
+    return _delivered(call.event, response_to(enforced))
 
 
 def _delivered(event: ToolCallEvent, response: NativeResponse) -> str:

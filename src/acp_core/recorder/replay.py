@@ -16,7 +16,7 @@ from acp_contract import ToolCallEvent
 from acp_core.judges import LoadOptions
 from acp_core.judges.spec import Spec
 from acp_core.recorder import LedgerError, history
-from acp_core.recorder.recording import said
+from acp_core.recorder.attribution import said
 from acp_core.recorder.vault import Vault
 from acp_core.runtime.call import Tally
 from acp_core.runtime.isolation import run_isolated

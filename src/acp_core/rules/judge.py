@@ -69,10 +69,11 @@ class Rules(ExternalJudge):
         add_tool(analysis, event, one_target=True)
         guesses = self._rules.guesses(analysis)
         matches = list(self._rules.matches(analysis, guesses, event.tool, event.input, {}))
-        yield _verdict(matches)
+        yield from _verdicts(matches)
         for gap in (*analysis.gaps, *(guesses.gaps if guesses else ())):
             if gap.hides_commands:  # the part that was not read could match any rule
-                yield Verdict.deny(f"This call is too large to check: {gap.text}. Split it up.")
+                reason = f"This call is too large to check: {gap.text}. Split it up."
+                yield Verdict.deny(reason, rule="too-large")
                 break
         self.check()
         if problems := analysis.catalogue.problems:
@@ -80,18 +81,25 @@ class Rules(ExternalJudge):
         if self._may_approve and not matches and (rules := self._rules.approving({})):
             from acp_core.rules.approval.coverage import approval_of
 
-            if approval_of(rules, analysis, event.tool, event.input).rules:
-                yield Verdict.allow(approve=True)
+            for rule in approval_of(rules, analysis, event.tool, event.input).rules:
+                yield Verdict.allow(approve=True, rule=rule)
 
 
-def _verdict(matches: list[Match]) -> Verdict:
-    """Return the strictest decision among some matches, with the messages that go with it."""
-    for decision in DECISIONS:
-        lines = [f"{m.rule.id}: {m.message}" for m in matches if m.decision == decision]
-        if lines:
-            text = "\n".join(list(dict.fromkeys(lines))[:_SHOWN])
-            is_alert = decision == "alert"
-            return (
-                Verdict.allow(user_message=text) if is_alert else Verdict(Decision(decision), text)
-            )
-    return Verdict.allow()
+def _verdicts(matches: list[Match]) -> Iterator[Verdict]:
+    """Yield the strictest decision with its messages, then a bare verdict for each other rule."""
+    if not matches:
+        yield Verdict.allow()
+        return
+    first, *others = sorted(matches, key=lambda match: DECISIONS.index(match.decision))
+    lines = [f"{m.rule.id}: {m.message}" for m in matches if m.decision == first.decision]
+    text = "\n".join(list(dict.fromkeys(lines))[:_SHOWN])
+    if first.decision == "alert":
+        yield Verdict.allow(user_message=text, rule=first.rule.id)
+    else:
+        yield Verdict(Decision(first.decision), text, rule=first.rule.id)
+    named = {first.rule.id}
+    for match in others:
+        if match.rule.id not in named:
+            named.add(match.rule.id)
+            decision = Decision.ALLOW if match.decision == "alert" else Decision(first.decision)
+            yield Verdict(decision, rule=match.rule.id)

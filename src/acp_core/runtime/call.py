@@ -11,6 +11,7 @@ from acp_core import remedies
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
+    from typing import TypeAlias
 
     from acp_adapters.base import Adapter
     from acp_contract import ToolCallEvent
@@ -18,13 +19,15 @@ if TYPE_CHECKING:
 
     Report = Callable[["Verdict | Failure"], None]
     """Takes each verdict or failure as soon as it is known, so that a later crash loses none."""
+    Finding: TypeAlias = "Verdict | Failure | NextJudge"
+    """What isolated work can send to the process that waits for it."""
 
 _STRICTEST_FIRST = (Decision.DENY, Decision.ASK, Decision.ALLOW)
 _MAX_CAUSES = 3
 
 
 class HookCall:
-    """One parsed call of a hook. Only its tally changes once the judges have started."""
+    """One parsed call of a hook. Only its tallies change once the judges have started."""
 
     def __init__(
         self,
@@ -38,6 +41,10 @@ class HookCall:
         self.adapter, self.settings, self.event, self.tally = adapter, settings, event, tally
         self.is_readable = is_readable
         """False if the payload could not be read. The event is then only a stand-in."""
+        self.is_shadow = settings.shadow and not adapter.ALLOW_APPROVES
+        """Whether the host gets no objection, whatever the judges say."""
+        self.shadow_tally: Tally | None = None
+        """The findings of the judges of `--shadow-judge`, once they have run."""
 
     @property
     def can_continue(self) -> bool:
@@ -59,6 +66,13 @@ class Failure:
         self.cause, self.remedy, self.error = cause, remedy, error
 
 
+class NextJudge:
+    """The news that the findings which follow are those of one judge, for the ledger."""
+
+    def __init__(self, label: str) -> None:
+        self.label = label
+
+
 class Tally:
     """The verdicts and the failures of a call so far, which it folds into one verdict."""
 
@@ -67,9 +81,17 @@ class Tally:
         self.failures: list[Failure] = []
         self.notices: list[str] = []
         """What the runtime itself has to tell the person."""
+        self.judge = ""
+        """The label of the judge that is running, if the call is recorded."""
+        self.by_judge: list[tuple[str, Verdict | Failure]] = []
+        """Each verdict and failure, with the label of its judge. The runtime's own have none."""
 
-    def add(self, finding: Verdict | Failure) -> None:
-        """Add a verdict or a failure. This method is a `Report`."""
+    def add(self, finding: Finding) -> None:
+        """Add a verdict or a failure, or note whose turn it is. This method is a `Report`."""
+        if isinstance(finding, NextJudge):
+            self.judge = finding.label
+            return
+        self.by_judge.append((self.judge, finding))
         if isinstance(finding, Failure):
             self.failures.append(finding)
         else:
@@ -77,7 +99,7 @@ class Tally:
 
     def fail(self, cause: str, remedy: str = remedies.MEND_JUDGE) -> None:
         """Add a failure."""
-        self.failures.append(Failure(cause, remedy))
+        self.add(Failure(cause, remedy))
 
     def drop_keep_working(self) -> None:
         """Take `keep_working` out of every verdict so far."""
@@ -116,6 +138,7 @@ class Tally:
             user_message=joined(v.user_message for v in verdicts),
             keep_working=joined((v.keep_working or "").strip() for v in allows),
             approve=True if self._is_approved() else None,
+            rule=next((v.rule for v in verdicts if v.rule and v.decision is decision), None),
         )
 
     def _is_approved(self) -> bool:

@@ -42,7 +42,9 @@ def can_block(event: ToolCallEvent) -> bool:
 
 def is_plain_allow(verdict: Verdict) -> bool:
     """Return whether a verdict is an allow that changes nothing and adds no context."""
-    said = replace(verdict, reason=None, user_message=None, keep_working=None, approve=None)
+    said = replace(
+        verdict, reason=None, user_message=None, keep_working=None, approve=None, rule=None
+    )
     return said == Verdict.allow()
 
 
@@ -79,13 +81,17 @@ def response_to(call: HookCall, *, sole_gate: bool = False) -> NativeResponse:
         return _response_to_failure(call, Verdict.deny(verdict.reason))
 
 
+def describe_failure(call: HookCall) -> str:
+    """Return what failed in a call, and what the user can do about it."""
+    text = f"{FAILED}{call.tally.cause()}\n{remedies.HEADING}{call.tally.remedy()}"
+    if call.settings.installed:
+        text += f" {remedies.ANY_INSTALLED_HOOK}"
+    return remedies.for_guard(text, call.settings.name)
+
+
 def _response_to_failure(call: HookCall, verdict: Verdict) -> NativeResponse:
     """Apply the fail mode. After a failure nothing is approved, and no ask is released."""
-    adapter, event = call.adapter, call.event
-    cause = f"{FAILED}{call.tally.cause()}\n{remedies.HEADING}{call.tally.remedy()}"
-    if call.settings.installed:
-        cause += f" {remedies.ANY_INSTALLED_HOOK}"
-    cause = remedies.for_guard(cause, call.settings.name)
+    adapter, event, cause = call.adapter, call.event, describe_failure(call)
     if call.settings.fail_closed and can_block(event):
         reason = verdict.reason if verdict.decision is Decision.DENY else None
         verdict = replace(verdict, decision=Decision.DENY, reason=reason or cause)

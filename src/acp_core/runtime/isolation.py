@@ -18,7 +18,7 @@ from time import monotonic
 
 from acp_contract import Verdict
 from acp_core.judges import describe_exit
-from acp_core.runtime.call import Failure
+from acp_core.runtime.call import Failure, NextJudge
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,10 +26,10 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
     from typing import Any, NoReturn, TypeVar
 
-    from acp_core.runtime.call import Report, Tally
+    from acp_core.runtime.call import Finding, Tally
 
     T = TypeVar("T")
-    Work = Callable[[Report], None]
+    Work = Callable[[Callable[[Finding], None]], None]
 else:
     import _signal as signal  # the wrapper module takes a millisecond to build its enums
 
@@ -185,15 +185,23 @@ def _kill(target: int) -> None:
         return
 
 
-def line_for(finding: Verdict | Failure) -> bytes:
-    """Return a finding as a line of JSON: an object for a verdict, and a list for a failure."""
-    value = [finding.cause, finding.remedy] if isinstance(finding, Failure) else finding.to_dict()
+def line_for(finding: Finding) -> bytes:
+    """Return a finding as a line of JSON: an object, a list for a failure, or a judge's label."""
+    value: object
+    if isinstance(finding, NextJudge):
+        value = finding.label
+    elif isinstance(finding, Failure):
+        value = [finding.cause, finding.remedy]
+    else:
+        value = finding.to_dict()
     return json.dumps(value).encode() + b"\n"
 
 
-def finding_from(line: bytes | bytearray) -> Verdict | Failure:
+def finding_from(line: bytes | bytearray) -> Finding:
     """Return the finding that `line_for` wrote."""
     value = json.loads(line)
+    if isinstance(value, str):
+        return NextJudge(value)
     return Failure(*value) if isinstance(value, list) else Verdict.from_dict(value)
 
 
@@ -220,7 +228,7 @@ def work_and_exit(
         os._exit(0)
 
 
-def _send(pipe: int, finding: Verdict | Failure) -> None:
+def _send(pipe: int, finding: Finding) -> None:
     write_all(pipe, line_for(finding))
 
 
@@ -259,7 +267,7 @@ def flush(files: Sequence[io.IOBase]) -> None:
 
 def run_in_thread(work: Work, tally: Tally, deadline: float) -> Outcome:
     """As `run_isolated`, but always in a thread. What the work raises is raised here."""
-    findings: list[Verdict | Failure] = []
+    findings: list[Finding] = []
 
     def run() -> bool:
         work(findings.append)

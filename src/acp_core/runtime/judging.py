@@ -23,7 +23,7 @@ from acp_core.runtime.call import Failure
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Callable, Iterator, Sequence
     from typing import Any
 
     from acp_adapters.base import Adapter
@@ -52,18 +52,22 @@ def run_judges(
     load_judge: Loader,
     options: LoadOptions | None = None,
     analyse: Analyser | None = None,
+    announce: Callable[[str], None] = lambda label: None,
 ) -> None:
     """Show the event to each judge in order, and report each verdict and failure as it comes.
 
     A judge sees how those before it rewrote a tool call or redacted a result, and runs even if they
     failed. A SPEC is loaded, by `load_judge` with `options`, only when its turn has come. With
-    `analyse`, each event that a judge sees has the effects of that very input.
+    `analyse`, each event that a judge sees has the effects of that very input. `announce` is given
+    a judge's label before the findings that are that judge's.
 
     An approval is reported last, and only if one judge gave it for every target of the final input.
     """
     options = options or LoadOptions()
-    rewrite, result, is_approved = None, event.response, False
+    rewrite, result = None, event.response
+    approvals: list[tuple[str, str | None]] = []  # the label of a judge, and its rule
     for entry in judges:
+        announce(_short_label(entry))
         try:
             judge = load_judge(entry, options) if isinstance(entry, Spec) else entry
         except KeyboardInterrupt:
@@ -81,10 +85,13 @@ def run_judges(
         if run.rewrite is not None:
             rewrite = run.rewrite
             if not same(rewrite, shown.input):
-                is_approved = False
-        is_approved = is_approved or run.approves_every_target()
-    if is_approved and event.event is EventKind.PRE_TOOL:
-        report(Verdict.allow(approve=True))
+                approvals.clear()
+        if run.approves_every_target():
+            approvals += [(_short_label(entry), rule) for rule in run.approving_rules]
+    if event.event is EventKind.PRE_TOOL:
+        for label, rule in approvals:
+            announce(label)
+            report(Verdict.allow(approve=True, rule=rule))
 
 
 def cannot_be_loaded(entry: Judge | Spec) -> str:
@@ -95,6 +102,10 @@ def cannot_be_loaded(entry: Judge | Spec) -> str:
 def _name(entry: Judge | Spec) -> str:
     name = entry.label if isinstance(entry, Spec) else getattr(entry, "__name__", "")
     return f"the judge {name}".strip()
+
+
+def _short_label(entry: Judge | Spec) -> str:
+    return entry.short_label if isinstance(entry, Spec) else getattr(entry, "__name__", "")
 
 
 class _JudgeRun:
@@ -118,6 +129,8 @@ class _JudgeRun:
         """The last new input that the judge gave."""
         self._approved: set[int] = set()
         """The `id` of each target that the judge approved."""
+        self.approving_rules: dict[str | None, None] = {}
+        """The rule of each approval, once. None stands for an approval that names no rule."""
         # The judge gets a copy. Were it to edit the original, its rewrite would look like none.
         copy = replace(event, input=copied(event.input))
         self._targets = adapter.targets(copy) if adapter else listed_targets(copy)
@@ -184,6 +197,9 @@ class _JudgeRun:
             if verdict.approve:
                 self._approved.add(id(target))
                 verdict = replace(verdict, approve=None)
+                if verdict.decision is Decision.ALLOW:  # or it would be recorded as an alert
+                    self.approving_rules[verdict.rule] = None
+                    verdict = replace(verdict, rule=None)
             if len(self._targets) > 1:
                 verdict = self._without_rewrite(verdict, target)
             report(verdict)

@@ -21,9 +21,9 @@ from acp_adapters.values import encoded
 from acp_contract import Decision, EventKind, IntegrationMode, NativeResponse, Verdict
 from acp_core import remedies
 from acp_core.judges import ExternalJudge, LoadOptions
-from acp_core.judges.spec import ClaudeSpec, ProgramSpec, Spec, parse_spec
+from acp_core.judges.spec import ClaudeSpec, ProgramSpec, PythonSpec, Spec, parse_spec
 from acp_core.runtime import canary
-from acp_core.runtime.call import HookCall, Tally, joined
+from acp_core.runtime.call import HookCall, NextJudge, Tally, joined
 from acp_core.runtime.escalation import (
     FAILED,
     can_block,
@@ -44,7 +44,7 @@ if TYPE_CHECKING:
     from acp_adapters.base import Adapter
     from acp_contract import ToolCallEvent
     from acp_core.judges import Analyser, Judge, Loader
-    from acp_core.runtime.call import Report
+    from acp_core.runtime.call import Finding, Report
     from acp_core.runtime.settings import Settings
     from acp_core.runtime.stdio import Output, Stdio
 
@@ -54,6 +54,10 @@ if TYPE_CHECKING:
 _STRANGER = (
     "This agent runs the guardrail's hook for {agent}, but it is another agent, which is not "
     "supported. A guard may not recognise its tools, and it may ignore a block."
+)
+PYTHON_SHADOW_JUDGE = (
+    "on Windows a Python judge shares the hook's process, so it cannot be a shadow judge: run it "
+    "as a program, with exec:"
 )
 NOT_RECORDED = "the call cannot be recorded: "
 # A judge that used up the deadline must be recorded too, and the host must not give up meanwhile.
@@ -113,22 +117,26 @@ def run_call(
         if call.is_readable and judges:
             printed = _judge(call, judges, stdio, wiring, started)
 
+        # Try the judges of --shadow-judge, in another child. Their verdicts go into another tally.
+        if call.is_readable and settings.shadow_judge_flags:
+            _judge_in_shadow(call, wiring, started)
+
         # At the end of a turn, count how often the agent has been sent back to work.
-        if call.can_continue:
+        if call.can_continue and not call.is_shadow:
             from acp_core.runtime import turn_end
 
             turn_end.count(call)
 
         # Escalate what the host would ignore, and render the result in the host's own protocol.
-        response = response_to(call, sole_gate=sole_gate)
+        response = _respond(call, sole_gate)
 
         # Record the call. If that fails, the fail mode has its say, so the response is made anew.
         if settings.records and not _record(call, response, wiring, started):
-            response = response_to(call, sole_gate=sole_gate)
+            response = _respond(call, sole_gate)
         if settings.report:
             _write_report(call, settings.report)
 
-        return serialised(_with_prints(response, printed))
+        return serialised(response if call.is_shadow else _with_prints(response, printed))
     except BaseException as error:
         return serialised(_last_resort(error, adapter, settings, tally, call))
 
@@ -231,8 +239,13 @@ def _renamed(event: ToolCallEvent, name: str, adapter: Adapter) -> ToolCallEvent
 def check_event(call: HookCall) -> None:
     """Add a failure if the event lacks what a judge must see, such as a shell tool's command.
 
-    Add a notice if the sender is an agent that we do not know.
+    Add a notice if the sender is an agent that we do not know, and a failure if it is a host on
+    which `--shadow` is refused.
     """
+    if call.settings.shadow and not call.is_shadow:
+        from acp_core.runtime.shadow import REFUSAL
+
+        call.tally.fail(REFUSAL.format(agent=call.adapter.AGENT), remedies.MEND_COMMAND)
     if call.adapter.is_from_stranger(call.event):
         call.tally.notices.append(_STRANGER.format(agent=call.adapter.AGENT))
     if call.is_readable and (fault := call.adapter.fault(call.event)):
@@ -263,6 +276,7 @@ def _judge(
     if not outcome.in_time:
         remedy = remedies.MORE_TIME_AT_TURN_END if call.can_continue else remedies.MORE_TIME
         tally.fail(f"the judge timed out after {timeout_ms} ms", remedy)
+    tally.judge = ""
     # One deny is the canary's own, so a second is a judge's.
     if canary_session and tally.count(Decision.DENY) > 1:
         tally.add(Verdict.deny(canary.ALSO_DENIED))
@@ -272,6 +286,28 @@ def _judge(
     if printed and tally.failures and has_program:
         tally.add(Verdict.allow(user_message=printed))
     return printed
+
+
+def _judge_in_shadow(call: HookCall, wiring: Wiring, started: float) -> None:
+    """Run the judges of `--shadow-judge` into `call.shadow_tally`. Nothing else is changed.
+
+    They get half of the time that is left, so that the ledger still has its share.
+    """
+    if canary.session_of(call.event):
+        return
+    judges, tally = call.settings.shadow_specs(), Tally()
+    call.shadow_tally = tally
+    if not hasattr(os, "fork") and any(isinstance(judge, PythonSpec) for judge in judges):
+        return tally.fail(PYTHON_SHADOW_JUDGE, remedies.MEND_COMMAND)
+    now = monotonic()
+    seconds = max(started + call.timeout_ms / 1000 - now, 0) / 2
+    work = partial(load_and_run_judges, call, judges, wiring, os.getpid(), are_shadow_judges=True)
+    try:
+        # Not the wiring's executor: a warm worker's has only the child that it forked in advance.
+        if not Executor().run_judges(work, tally, now + seconds).in_time:
+            tally.fail(f"the judge timed out after {seconds * 1000:.0f} ms", remedies.MORE_TIME)
+    except Exception as error:
+        tally.fail(f"the judges cannot be run: {type(error).__name__}: {error}")
 
 
 def enter_project(call: HookCall) -> None:
@@ -287,13 +323,20 @@ def load_and_run_judges(
     judges: Sequence[Judge | Spec],
     wiring: Wiring,
     hook_pid: int,
-    report: Report,
+    report: Callable[[Finding], None],
+    *,
+    are_shadow_judges: bool = False,
 ) -> None:
     """Load each judge and show it the event. This is the part of a call that runs in the child."""
     specs = [judge for judge in judges if isinstance(judge, Spec)]
     has_own_judge = len(specs) < len(judges)
     if has_own_judge and sys.argv:  # the script that holds that judge must be protected too
         specs.append(parse_spec(sys.argv[0]))
+    shadow = call.settings.name if call.is_shadow else None
+    if are_shadow_judges:
+        shadow = f"{call.settings.name}.shadow-judge"
+    else:  # whoever can edit a shadow judge can run code in the hook
+        specs += call.settings.shadow_specs()
     options = LoadOptions(
         installed=call.settings.installed,
         ca_file=call.settings.ca_file,
@@ -303,13 +346,20 @@ def load_and_run_judges(
         entry=call.settings.argv,
         allows_unasked=call.settings.allows_unasked,
         may_approve=call.settings.may_approve,
+        records=call.settings.records,
+        shadow=shadow,
     )
     acp_core.judges.hook_options = options
     load_judge = wiring.load_judge
     if canary.only_loads(call.event):
         load_judge = partial(_load_and_only_check, load_judge)
     analyse = wiring.analyse if call.settings.effects else None
-    run_judges(call.adapter, judges, call.event, report, load_judge, options, analyse)
+
+    def announce(label: str) -> None:
+        if call.settings.records:
+            report(NextJudge(label))
+
+    run_judges(call.adapter, judges, call.event, report, load_judge, options, analyse, announce)
 
 
 def _load_and_only_check(load_judge: Loader, spec: Spec, options: LoadOptions) -> Judge:
@@ -320,9 +370,20 @@ def _load_and_only_check(load_judge: Loader, spec: Spec, options: LoadOptions) -
     return lambda event: Verdict.allow()
 
 
+def _respond(call: HookCall, sole_gate: bool) -> NativeResponse:
+    """Return the host's response to what the tally holds now."""
+    if call.is_shadow:
+        from acp_core.runtime import shadow
+
+        return shadow.no_objection(call)
+    return response_to(call, sole_gate=sole_gate)
+
+
 def _record(call: HookCall, response: NativeResponse, wiring: Wiring, started: float) -> bool:
     """Append the call to the ledger. Return False, with the cause in the tally, if that fails."""
     now, settings, tally = monotonic(), call.settings, call.tally
+    if not settings.must_record and not canary.session_of(call.event):
+        tally = Tally()  # only --shadow-judge wants the record, and it must not change the answer
     grace = _INSTALLED_GRACE_SECONDS if settings.installed else _GRACE_SECONDS
     deadline = max(started + settings.timeout_ms / 1000, now + grace)
     failures_before = len(tally.failures)
@@ -332,7 +393,7 @@ def _record(call: HookCall, response: NativeResponse, wiring: Wiring, started: f
             tally.fail(f"{NOT_RECORDED}the ledger did not take it in time", remedies.END_LOCK)
     except OSError as error:
         tally.fail(f"{NOT_RECORDED}{error.strerror}", remedies.FREE_RESOURCES)
-    return len(tally.failures) == failures_before
+    return tally is not call.tally or len(tally.failures) == failures_before
 
 
 def _write_report(call: HookCall, path: str) -> None:
@@ -364,6 +425,8 @@ def _last_resort(
     cause = f"{FAILED}{type(error).__name__}: {error}\n{remedies.HEADING}{remedies.REINSTALL}"
     text = plain(joined((verdict.reason, cause)) or cause)
     body, exit_code = adapter.bare_block(text) if blocks else (None, 1)
+    if settings.shadow and not adapter.ALLOW_APPROVES:
+        body, exit_code, text = None, 0, plain(cause)
     return NativeResponse(
         transport=IntegrationMode.EXTERNAL_HOOK,
         exit_code=exit_code,

@@ -31,6 +31,7 @@ _BOOLEANS = {
 }
 _VALUED_FLAGS = (
     "--judge",
+    "--shadow-judge",
     "--event",
     "--name",
     "--ask-fallback",
@@ -55,6 +56,9 @@ Judge one hook event, and answer in the agent's own protocol.
                          (its bearer token is ACP_JUDGE_TOKEN), policy, policy:FILE.toml,
                          rules:PATH, acs:MANIFEST, claude-hook:COMMAND or claude-hooks:FILE.
                          Repeat it to run several in order. [ACP_JUDGE]
+  --shadow               record what the judges say, and always answer "no objection"
+  --shadow-judge SPEC    also run this judge and record what it says. It cannot change
+                         the answer. Repeatable.
   --protect              first apply the policy's tampering rule [ACP_PROTECT=1]
   --effects              give the judges event.effects: what the call does [ACP_EFFECTS=1]
   --lifecycle            give the judges meta.moment, such as turn_end, and obey their
@@ -111,6 +115,10 @@ class Settings:
         self.installed = "--installed" in self._flags
         self.warm = "--warm" in self._flags
         self.never_asks = "--never-ask" in self._flags
+        self.shadow = "--shadow" in self._flags
+        """It has no variable, since whoever could set that could switch a guard off."""
+        self.shadow_judge_flags = self._flags.get("--shadow-judge", [])
+        """The text of each `--shadow-judge`."""
         self._environ = {} if self.installed else environ
 
         self.ca_file, self.home, self.project, self.report = (
@@ -135,7 +143,9 @@ class Settings:
         self.lifecycle = self._choice("--lifecycle", _BOOLEANS)
         self.may_approve = self._choice("--may-approve", _BOOLEANS)
         self.allows_unasked = self._choice("--ask-fallback", {"deny": False, "allow": True})
-        self.records = self._choice("--record", _BOOLEANS, if_bad=True)
+        self.must_record = self._choice("--record", _BOOLEANS, if_bad=True) or self.shadow
+        """Whether a call that cannot be recorded is a failure."""
+        self.records = self.must_record or bool(self.shadow_judge_flags)
         self.retain_days = self._number("--retain-days", 0, MAX_RETAIN_DAYS)
         self.warm_idle_ms = self._number("--warm-idle-ms", DEFAULT_IDLE_MS, MAX_IDLE_MS)
         self.timeout_ms = self._number("--hook-timeout-ms", DEFAULT_TIMEOUT_MS, MAX_TIMEOUT_MS)
@@ -153,6 +163,10 @@ class Settings:
             specs += self._specs
         return specs
 
+    def shadow_specs(self) -> list[Spec]:
+        """Return the judges that are tried beside those of `specs`, in order."""
+        return [parse_spec(text) for text in self.shadow_judge_flags]
+
     def _read_flags(self, words: list[str]) -> None:
         """Collect the values of each flag in `words`, and a problem for each mistake."""
         while words:
@@ -160,7 +174,7 @@ class Settings:
             flag, equals, value = word.partition("=")
             if flag in ("--help", "-h"):
                 self.wants_help = True
-            elif word in ("--installed", INSTALLED_WITH_NAME, "--warm", "--never-ask"):
+            elif word in ("--installed", INSTALLED_WITH_NAME, "--warm", "--never-ask", "--shadow"):
                 self._flags[flag] = []
             elif flag in ("--protect", "--record", "--effects", "--lifecycle", "--may-approve"):
                 self._flags[flag] = [value if equals else "1"]

@@ -34,6 +34,8 @@ def refuse(agent: str, argv: Sequence[str], stdio: Stdio) -> Output:
         f"{remedies.HEADING}{remedies.MEND_COMMAND}\n"
     )
     can_block = _can_block(settings, stdio)
+    if settings.shadow:
+        return 0, b"", plain(message).encode()
     return 2 if settings.fail_closed and can_block else 1, b"", plain(message).encode()
 
 

@@ -108,7 +108,7 @@ class Worker:
                 {
                     "decision": finding.decision,
                     "judge": self._judging,
-                    "rules": list(dict.fromkeys(rules)),
+                    "rules": list(dict.fromkeys(filter(None, (*rules, finding.rule)))),
                     "reason": self._hits[0].reason if rules else reason,
                 }
             )

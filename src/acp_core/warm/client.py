@@ -36,9 +36,11 @@ _OVERTIME_SECONDS = 10
 # The flags and variables that change what a server loads, and so choose the server.
 _LOADING_FLAGS = (
     "--judge",
+    "--shadow-judge",
     "--protect",
     "--effects",
     "--record",
+    "--shadow",
     "--project",
     "--warm-idle-ms",
     "--installed",
@@ -203,7 +205,8 @@ class Call:
 
     def _identify(self) -> None:
         """Name the server. Calls share one if they would load the same things in the same way."""
-        specs = [spec for spec in (*_values("--judge"), _variable(b"ACP_JUDGE")) if ".py" in spec]
+        judges = (*_values("--judge"), *_values("--shadow-judge"), _variable(b"ACP_JUDGE"))
+        specs = [spec for spec in judges if ".py" in spec]
         relative = any(not spec.startswith(("/", "~", "exec:", "claude-hook:")) for spec in specs)
         here = posix.getcwd() if relative else ""
         for marker in _values("--project")[-1:]:

@@ -57,7 +57,9 @@ class Preloaded:
         self._cold_wiring = cold_wiring
         acp_core.judges.hook_options = LoadOptions(installed=settings.installed, home=settings.home)
         self.watch = Watch()
-        self.sources = _guard_sources(settings, _judging_folder(settings, agent))
+        folder = _judging_folder(settings, agent)
+        self.sources = _guard_sources(settings.specs(), folder)
+        self._shadow_sources = _guard_sources(settings.shadow_specs(), folder)
         for _, source in self.sources:
             self.watch.files.add(source, stamp)  # so that mending a guard ends its obstacle
         self._guards: dict[Spec, _Guard] = {}
@@ -104,19 +106,21 @@ class Preloaded:
         return (
             request.identity == self._identity
             and _fixed_settings(settings) == _fixed_settings(self._settings)
-            and _guard_sources(settings, folder) == self.sources
+            and _guard_sources(settings.specs(), folder) == self.sources
+            and _guard_sources(settings.shadow_specs(), folder) == self._shadow_sources
             and self.watch.can_serve(request.environment, folder)
         )
 
     def rehearse_can_serve(self) -> None:
         """Run the costly parts of `can_serve` in a new worker, before a call waits for them."""
         self.watch.files.has_changed("/")
-        _guard_sources(self._settings, "/")
+        _guard_sources(self._settings.specs(), "/")
 
 
 def _fixed_settings(settings: Settings) -> tuple[object, ...]:
     """Return the settings that a caller may not vary: they have the server run or write things."""
-    return settings.specs(), settings.installed, settings.home, settings.report
+    judges = settings.specs(), settings.shadow_specs()
+    return judges, settings.installed, settings.home, settings.report
 
 
 def _judging_folder(settings: Settings, agent: str) -> str:
@@ -124,10 +128,9 @@ def _judging_folder(settings: Settings, agent: str) -> str:
     return find_project(settings.project, agent) if settings.project else "."
 
 
-def _guard_sources(settings: Settings, folder: str) -> list[tuple[PythonSpec, str]]:
+def _guard_sources(specs: list[Spec], folder: str) -> list[tuple[PythonSpec, str]]:
     """Return each Python SPEC, with the file or the module that it names in `folder`."""
-    specs = [spec for spec in settings.specs() if isinstance(spec, PythonSpec)]
-    return [(spec, spec.resolved_source(folder)) for spec in specs]
+    return [(spec, spec.resolved_source(folder)) for spec in specs if isinstance(spec, PythonSpec)]
 
 
 def _load(spec: PythonSpec, source: str, watch: Watch) -> _Guard:

@@ -66,7 +66,7 @@ class Rehearsal:
 
     def run_in_server(self, make_recorder: Callable[[], PracticeRecorder]) -> None:
         """Import what calls will need, by going through every kind of call from every host."""
-        for spec in self._settings.specs():
+        for spec in (*self._settings.specs(), *self._settings.shadow_specs()):
             if not isinstance(spec, PythonSpec):
                 with suppress(Exception):
                     judge = self._load_judge(spec, self._options)

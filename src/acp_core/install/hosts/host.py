@@ -10,7 +10,9 @@ import subprocess
 from collections.abc import Iterator
 from typing import Any
 
+from acp_adapters.registry import adapter_for
 from acp_adapters.templates import fill
+from acp_contract import Verdict
 from acp_contract._install import INSTALL
 from acp_contract._settings import SETTINGS
 from acp_core.install import files, lines
@@ -21,7 +23,9 @@ from acp_core.install.hosts.entry import Entry, Hook
 from acp_core.install.json_values import as_dict, as_list, dig, is_number
 from acp_core.install.settings_paths import Machine, Place
 from acp_core.install.setup import Setup, hook_command
-from acp_core.runtime.settings import INSTALLED_WITH_NAME, WARM_LAUNCHER
+from acp_core.runtime import pipeline
+from acp_core.runtime.call import Tally
+from acp_core.runtime.settings import INSTALLED_WITH_NAME, WARM_LAUNCHER, Settings
 
 ANSWER_TIMEOUT_SECONDS = 20
 """How long an agent may take to answer a question about itself."""
@@ -92,13 +96,22 @@ class Host:
     def _shell_line(self, setup: Setup, place: Place, event: str) -> str:
         """Return our command inside the wrapper that answers for it if it cannot start."""
         fallback_reply, replies = None, self.description["if_hook_cannot_start"]
-        if replies and self.events.get(event) == "pre_tool":
+        if setup.shadow:
+            fallback_reply = (self._no_objection(event), 0)
+        elif replies and self.events.get(event) == "pre_tool":
             reply = replies["fail_closed" if setup.closes(place, event) else "fail_open"]
             stdout = fill(reply["stdout"], message=setup.message(place))
             fallback_reply = (json.dumps(stdout), reply["exit_code"])
         return setup.line(
             place, event, fallback_reply, is_piped=self.description["piped_on_windows"]
         )
+
+    def _no_objection(self, event: str) -> str:
+        """Return what the hook prints for a plain allow of a native event."""
+        adapter, settings = adapter_for(self.agent), Settings(["--event", event], {})
+        call = pipeline.parse(adapter, settings, None, Tally(), {}, None)
+        body = adapter.render(Verdict.allow(), call.event).stdout
+        return "" if body is None else json.dumps(body)
 
     def list_path(self, event: str) -> tuple[str, ...]:
         """Return the keys that lead to the list of an event's hooks."""
