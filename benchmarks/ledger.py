@@ -37,7 +37,7 @@ def event(index: int) -> tuple[dict[str, Any], Packed]:
     command, and one call in 25 would be stopped in shadow.
     """
     call, is_result = divmod(index, 2)
-    fields = {
+    fields: dict[str, Any] = {
         "agent": "claude",
         "session_id": str(uuid.UUID(int=index // 100)),
         "event": "PostToolUse" if is_result else "PreToolUse",

@@ -1,8 +1,9 @@
 """What the commands that read the ledger share."""
 
 import re
+import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from itertools import islice
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from acp_core.cli.output import UserError, progress
+from acp_core.cli.output import UserError, progress, say
 from acp_core.recorder import LedgerError, missing_extra
 
 if TYPE_CHECKING:
@@ -30,40 +31,116 @@ def moment(text: str) -> float:
         raise ValueError(f"{text!r} is not like 2026-01-31, 2026-01-31T09:00Z, 2h or 7d") from None
 
 
-def filters(command: Command) -> Command:
-    """Add the options that select records to a command."""
-    time_help = "A local date or time, or an age such as 30m, 2h or 7d."
-    for option in (
-        click.option("--until", type=moment, metavar="WHEN", help="Only what came before."),
-        click.option("--since", type=moment, metavar="WHEN", help=time_help),
-        click.option(
-            "--decision",
-            "decisions",
-            type=click.Choice(["allow", "ask", "deny", "rewrite", "redact", "failed"]),
-            multiple=True,
-            help="What the judges said. Repeatable.",
-        ),
-        click.option("--conversation", metavar="ID", default="", help="The start of it will do."),
-        click.option("--agent", "agents", metavar="ID", multiple=True, help="Repeatable."),
-    ):
+def _names(flag: str, metavar: str, text: str) -> Callable[[Command], Command]:
+    """Return an option that takes a name, and may be repeated."""
+    return click.option(
+        f"--{flag}", f"{flag}s", metavar=metavar, multiple=True, help=f"{text} Repeatable.".strip()
+    )
+
+
+_RECORD_OPTIONS: tuple[Callable[[Any], Any], ...] = (
+    _names("agent", "ID", ""),
+    click.option("--conversation", metavar="ID", default="", help="The start of it will do."),
+    _names("project", "NAME", "The name of the project's top folder."),
+    _names("tool", "NAME", "Such as Bash or 'mcp__github__*'."),
+    _names("rule", "ID", "Such as 'git.*', or a judge that names no rule."),
+    click.option(
+        "--decision",
+        "decisions",
+        type=click.Choice(["allow", "ask", "deny", "rewrite", "redact", "failed"]),
+        multiple=True,
+        help="What the judges said. Repeatable.",
+    ),
+    click.option(
+        "--blocked", is_flag=True, help="Blocked or withheld, even after an ask or a failure."
+    ),
+    click.option("--asked", is_flag=True, help="Put before a person."),
+    click.option("--would-stop", is_flag=True, help="In shadow, would have been blocked or asked."),
+    click.option("--alerted", is_flag=True, help="A rule fired, and changed nothing."),
+    click.option(
+        "--since",
+        type=moment,
+        metavar="WHEN",
+        help="A local date or time, or an age such as 30m, 2h or 7d.",
+    ),
+    click.option("--until", type=moment, metavar="WHEN", help="Only what came before."),
+)
+_PAYLOAD_OPTIONS: tuple[Callable[[Any], Any], ...] = (
+    _names("file", "PATH", "A file, folder or pattern that a tool or a command uses."),
+    _names("text", "TEXT", "In the input, the result or a reason, in any case."),
+)
+_OUTCOMES = ("blocked", "asked", "would_stop", "alerted")
+
+
+def record_filters(command: Command) -> Command:
+    """Add to a command the options that select records, and need no payload."""
+    for option in reversed(_RECORD_OPTIONS):
         command = option(command)
     return command
 
 
+def filters(command: Command) -> Command:
+    """Add to a command all the options that select records."""
+    for option in reversed(_PAYLOAD_OPTIONS):
+        command = option(command)
+    return record_filters(command)
+
+
 def filter_of(given: dict[str, Any]) -> "Filter":
+    """Return the filter that the options of `record_filters` ask for."""
     from acp_core.recorder.chain import timestamp
     from acp_core.recorder.history import Filter
 
-    times = {key: "" if given[key] is None else timestamp(given[key]) for key in ("since", "until")}
-    return Filter(given["agents"], given["conversation"], given["decisions"], **times)
+    return Filter(
+        agents=given["agents"],
+        conversation=given["conversation"],
+        decisions=given["decisions"],
+        since="" if given["since"] is None else timestamp(given["since"]),
+        until="" if given["until"] is None else timestamp(given["until"]),
+        tools=given["tools"],
+        projects=given["projects"],
+        rules=given["rules"],
+        outcomes=tuple(outcome for outcome in _OUTCOMES if given[outcome]),
+    )
+
+
+def refuse_filters_except(usable: Collection[str], given: dict[str, Any], why: str) -> None:
+    """Raise a usage error if a filter is given whose parameter is not among the usable ones."""
+    for option in click.get_current_context().command.params:
+        if option.name not in usable and given.get(option.name or ""):
+            raise click.UsageError(f"{option.opts[0]} {why}")
+
+
+def selected(
+    opened: "Ledger",
+    lines: Iterable[tuple[int, str]],
+    given: dict[str, Any],
+    count: int | None = None,
+) -> Iterator[dict[str, Any]]:
+    """Yield the events that pass all the filters, up to `count` of them.
+
+    Afterwards, say on stderr how many events --file and --text could not look into.
+    """
+    from acp_core.recorder import history
+
+    events = history.events(lines, filter_of(given))
+    if not (given["files"] or given["texts"]):
+        yield from islice(events, count)
+        return
+    from acp_core.recorder.read_ahead import ReadAheadVault
+    from acp_core.recorder.search import Search
+
+    search = Search(ReadAheadVault(opened), files=given["files"], texts=given["texts"])
+    yield from islice(filter(search.matches, events), count)
+    for cause, number in search.unsearched.items():
+        noun = "event" if number == 1 else "events"
+        say(f"Left out {number:,} {noun} that could not be searched {cause}.", "note", err=True)
 
 
 def latest(opened: "Ledger", given: dict[str, Any], count: int) -> list[dict[str, Any]]:
     """Return the last `count` events that pass the filters, the oldest first."""
-    from acp_core.recorder import history
-
     lines = progress(opened.lines(backwards=True), "Searching", opened.head()["seq"])
-    return list(islice(history.events(lines, filter_of(given)), count))[::-1]
+    return list(selected(opened, lines, given, min(count, sys.maxsize)))[::-1]
 
 
 @contextmanager

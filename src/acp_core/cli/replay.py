@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from acp_core.cli import options
-from acp_core.cli.history import filter_of, filters, the_ledger
+from acp_core.cli.history import filters, refuse_filters_except, selected, the_ledger
 from acp_core.cli.output import UserError, json_option, print_json, progress, say, table
 from acp_core.cli.replay_report import print_report
 
@@ -94,8 +94,8 @@ def _replay_transcripts(
     from acp_core.transcripts.replay import Period, replay
     from acp_core.transcripts.report import Approvals, Report
 
-    if given["decisions"]:
-        raise click.UsageError("--decision selects records of the ledger. A transcript has none.")
+    usable = ("agents", "conversation", "since", "until")
+    refuse_filters_except(usable, given, "selects records of the ledger. A transcript has none.")
     since, until = given["since"], given["until"]
     period = Period(-math.inf if since is None else since, math.inf if until is None else until)
     report = Report(approvals=Approvals() if may_approve else None)
@@ -162,12 +162,11 @@ def _replay_ledger(
     counts = Counter(replayed=0, changed=0, failed=0, skipped=0)
     with the_ledger() as opened:
         from acp_core.hook import analyse, load_judge
-        from acp_core.recorder import history
         from acp_core.recorder.replay import changes
         from acp_core.recorder.vault import Vault
 
         lines = progress(opened.lines(), "Replaying", opened.head()["seq"])
-        records = history.events(lines, filter_of(given))
+        records = selected(opened, lines, given)
         analyser, seconds = analyse if effects else None, timeout_ms / 1000
         found = list(changes(records, Vault(opened), specs, load_judge, analyser, seconds, counts))
     if as_json:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 from binascii import b2a_base64
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
 
 VERSION = 1
 START = "0" * 64
+_MAX_INTEGER = 2**53 - 1
+_SORTED_JSON = json.JSONEncoder(ensure_ascii=False, sort_keys=True, separators=(",", ":"))
 
 
 def timestamp(seconds: float) -> str:
@@ -32,14 +35,34 @@ def timestamp(seconds: float) -> str:
 
 def digest(record: Record) -> bytes:
     """Return the SHA-256 of a record's canonical JSON, without its hash and its signature."""
-    body = {key: value for key, value in record.items() if key not in ("hash", "sig")}
+    body = dict(record)
+    body.pop("hash", None)
+    body.pop("sig", None)
     try:
+        if _is_simple(body):
+            return sha256(_SORTED_JSON.encode(body).encode()).digest()
         return sha256(rfc8785.dumps(body)).digest()
-    except rfc8785.CanonicalizationError:
+    except (rfc8785.CanonicalizationError, UnicodeEncodeError):
         # RFC 8785 refuses a lone surrogate, and the ledger format escapes it. We write none.
         mark = os.urandom(16).hex()
         text = rfc8785.dumps(_marked(body, mark))
         return sha256(text.replace(mark.encode(), b"\\u")).digest()
+
+
+def _is_simple(value: Any) -> bool:
+    """Return whether `json`, which is much faster, writes a value just as RFC 8785 does.
+
+    The two differ in fractions, in large integers, and in the order of keys beyond ASCII.
+    """
+    if type(value) is dict:
+        if not "".join(value).isascii():
+            return False
+        value = list(value.values())
+    if type(value) is list:
+        return all(_is_simple(item) for item in value if type(item) is not str)
+    if type(value) is int:
+        return abs(value) <= _MAX_INTEGER
+    return value is None or type(value) in (str, bool)
 
 
 def _marked(value: Any, mark: str) -> Any:

@@ -1,12 +1,14 @@
 """Reading recorded events back."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from typing import Any
 
 from acp_adapters.results import as_text
 from acp_contract import TOOL_INPUT_KEYS
+from acp_core.recorder.judgement import BLOCKS, Judgement, judgements
 from acp_core.recorder.vault import UnreadableError, Vault
 
 _REQUIRED = ("ts", "agent", "session_id", "event_kind", "decision", "delivered", "key", "payload")
@@ -19,7 +21,7 @@ UNREADABLE = {
 
 @dataclass(frozen=True)
 class Filter:
-    """Which records a command shows. An empty field matches every record."""
+    """Which records a command reads, by their fields in the clear. An empty field matches all."""
 
     agents: tuple[str, ...] = ()
     conversation: str = ""
@@ -27,19 +29,85 @@ class Filter:
     decisions: tuple[str, ...] = ()
     since: str = ""
     until: str = ""
+    tools: tuple[str, ...] = ()
+    projects: tuple[str, ...] = ()
+    rules: tuple[str, ...] = ()
+    """Patterns for the ids of rules, or for the label of a judge that names none."""
+    outcomes: tuple[str, ...] = ()
+    """Any of the words of `outcomes_of`."""
 
     def matches(self, record: dict[str, Any]) -> bool:
         """Return whether a record passes every field of the filter."""
-        words = {record["decision"]}
-        if "failure" in record:
-            words.add("failed")
-        return bool(
-            record["agent"] in (self.agents or [record["agent"]])
+        return self.covers(record) and self.matches_judgements(record)
+
+    def covers(self, record: dict[str, Any]) -> bool:
+        """Return whether an event is of the wanted time, place and tool, whatever became of it."""
+        return (
+            (not self.agents or record["agent"] in self.agents)
             and record["session_id"].startswith(self.conversation)
-            and words & set(self.decisions or words)
             and self.since <= record["ts"]
             and (not self.until or record["ts"] < self.until)
+            and (not self.tools or _fits(record.get("tool_name"), self.tools))
+            and (not self.projects or _fits(record.get("project"), self.projects))
         )
+
+    def matches_judgements(self, record: dict[str, Any]) -> bool:
+        """Return whether an event has the wanted decision, outcome and rule."""
+        said = {record["decision"], "failed"} if "failure" in record else {record["decision"]}
+        if self.decisions and said.isdisjoint(self.decisions):
+            return False
+        if not (self.outcomes or self.rules):
+            return True
+        found = judgements(record)
+        if self.outcomes and outcomes_of(found).isdisjoint(self.outcomes):
+            return False
+        return not self.rules or any(map(self._has_wanted_rule, found))
+
+    def wants_rule(self, rule: str) -> bool:
+        """Return whether `rules` lets a rule through."""
+        return not self.rules or _fits(rule, self.rules)
+
+    def wants_judge(self, judge: str) -> bool:
+        """Return whether `rules` lets a judge through that named no rule."""
+        return self.wants_rule(judge) or self.wants_rule(in_place_of_rule(judge))
+
+    def _has_wanted_rule(self, judgement: Judgement) -> bool:
+        if any(map(self.wants_rule, (*judgement.rules, *judgement.alerts))):
+            return True
+        return lacks_rule(judgement) and self.wants_judge(judgement.judge)
+
+
+def _fits(name: object, patterns: Sequence[str]) -> bool:
+    """Return whether a name is one of the patterns, or fits one. Case does not matter."""
+    if not isinstance(name, str) or not name:
+        return False
+    name = name.lower()
+    return any(name == each or fnmatchcase(name, each) for each in map(str.lower, patterns))
+
+
+def outcomes_of(found: Iterable[Judgement]) -> set[str]:
+    """Return what became of an event: any of blocked, asked, would_stop and alerted."""
+    outcomes = set()
+    for judgement in found:
+        if judgement.is_stop and judgement.is_shadow:
+            outcomes.add("would_stop")
+        elif judgement.is_stop:
+            outcomes.add("blocked" if judgement.delivered in BLOCKS else "asked")
+        if judgement.alerts:
+            outcomes.add("alerted")
+    return outcomes
+
+
+def lacks_rule(judgement: Judgement) -> bool:
+    """Return whether the judges objected, changed something or failed, and named no rule for it."""
+    if judgement.rules:
+        return False
+    return judgement.is_stop or judgement.decision != "allow" or bool(judgement.failure)
+
+
+def in_place_of_rule(judge: str) -> str:
+    """Return what a table shows for a judge that named no rule. Older records name no judge."""
+    return f"({judge or 'no rule'})"
 
 
 def parsed(line: str) -> dict[str, Any]:
@@ -61,18 +129,28 @@ def events(lines: Iterable[tuple[int, str]], wanted: Filter) -> Iterator[dict[st
 
 
 def content(vault: Vault, record: dict[str, Any]) -> tuple[dict[str, Any] | None, str]:
-    """The payload, and the event in a line. Or None, and why."""
+    """Return a record's payload and the start of its `subject`, or else None and the cause."""
     try:
-        payload: dict[str, Any] = json.loads(vault.read(record))
+        payload = payload_of(vault, record)
     except UnreadableError as error:
         return None, UNREADABLE[str(error)]
+    return payload, shortened(subject(payload), 300)
+
+
+def payload_of(vault: Vault, record: dict[str, Any]) -> dict[str, Any]:
+    """Return a record's payload, or raise `UnreadableError`."""
+    payload: dict[str, Any] = json.loads(vault.read(record))
     del payload["salt"]
+    return payload
+
+
+def subject(payload: dict[str, Any]) -> str:
+    """Return what an event is about: its command, files, URLs or prompt, or else its input."""
     event = payload["event"]
     given = event["input"]
     keys = ("file_paths", "urls", TOOL_INPUT_KEYS.get(event["tool"] or "", "prompt"))
     target = next((given[key] for key in keys if given.get(key)), given or "")
-    text = " ".join(map(as_text, target)) if isinstance(target, list) else as_text(target)
-    return payload, shortened(text, 300)
+    return " ".join(map(as_text, target)) if isinstance(target, list) else as_text(target)
 
 
 def shortened(text: str, length: int) -> str:

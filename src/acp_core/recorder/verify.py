@@ -1,21 +1,22 @@
-"""Checking a chain, one line at a time, with the error codes of the ledger format."""
+"""Checking a chain, with the error codes of the ledger format."""
 
 import json
-from base64 import b64decode
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
-from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
+from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from cryptography.hazmat.primitives.serialization import load_pem_public_key
 
 from acp_adapters.values import refuse_constant
 from acp_core.recorder import chain
 from acp_core.recorder.damage import Damage, Finding
+from acp_core.recorder.signatures import are_signed, is_signed
 from acp_core.recorder.vault import UnreadableError, Vault
 
 MAX_ERRORS = 10_000
+_BATCH_LINES, _BATCH_CHARACTERS = 1024, 2**20
 MEANINGS = {
     "EMPTY_LEDGER": "there is no record",
     "INVALID_JSON": "it is not a JSON object",
@@ -67,22 +68,60 @@ def verify(
     vault: Vault | None = None,
 ) -> Result:
     """Check a ledger's lines: chain, signatures, anchors and, with a vault, payloads."""
-    verifier = _Verifier(key, {(each["seq"], each["hash"]) for each in anchors}, vault)
-    for number, line in enumerate(lines, 1):
-        if line.strip():
-            verifier.check(number, line)
+    verifier = _Verifier(key, {(each["seq"], each["hash"]) for each in anchors})
+    for batch in _batches(lines, vault):
+        verifier.check_all(batch)
         if verifier.is_full():
             break
     return verifier.finish()
 
 
-class _Verifier:
-    """Checks a chain one line at a time."""
+class _Line(NamedTuple):
+    """One line of a ledger, with what can be told of it without the others."""
 
-    def __init__(
-        self, key: Ed25519PublicKey | None, anchors: set[tuple[int, str]], vault: Vault | None
-    ) -> None:
-        self._key, self._anchors, self._vault = key, anchors, vault
+    number: int
+    record: Any
+    has_unique_keys: bool
+    payload_fault: str
+    """Why the payload cannot be read, as an error code. Empty if it can, or if there is none."""
+
+
+def _batches(lines: Iterable[str], vault: Vault | None) -> Iterator[list[_Line]]:
+    """Yield the lines that are not blank, in batches of a bounded size.
+
+    A payload is read along with its line. So if a hook purges it first, the record of that purge
+    is among the lines to come.
+    """
+    parser, batch, size = _Parser(), list[_Line](), 0
+    for number, text in enumerate(lines, 1):
+        if not text.strip():
+            continue
+        record, has_unique_keys = parser.parse(text)
+        batch.append(_Line(number, record, has_unique_keys, _payload_fault(record, vault)))
+        size += len(text)
+        if len(batch) == _BATCH_LINES or size >= _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    yield batch
+
+
+def _payload_fault(record: Any, vault: Vault | None) -> str:
+    if not (vault and isinstance(record, dict) and "payload" in record):
+        return ""
+    if not (isinstance(record.get("key"), str) and "seq" in record):
+        return "BLOB_CHANGED"
+    try:
+        vault.read(record)
+    except UnreadableError as error:
+        return str(error)
+    return ""
+
+
+class _Verifier:
+    """Checks the lines of a chain in their order."""
+
+    def __init__(self, key: Ed25519PublicKey | None, anchors: set[tuple[int, str]]) -> None:
+        self._key, self._anchors = key, anchors
         self._reached = max((seq for seq, _ in anchors), default=None)
         self._result, self._damage = Result(), Damage()
         self._line = self._seq = 0
@@ -98,10 +137,24 @@ class _Verifier:
             self._result.errors.append({"line": self._line, "code": code})
         return bool(holds)
 
-    def check(self, number: int, line: str) -> None:
-        """Check one line, and its place after the line before."""
+    def check_all(self, lines: list[_Line]) -> None:
+        """Check the next lines, or as many of them as it takes to reach `MAX_ERRORS`."""
+        signed: dict[int, bool] = {}
+        for index, line in enumerate(lines):
+            if self._key and not signed:  # without a given key, only after the first record
+                records = [each.record for each in lines[index:]]
+                signed = dict(enumerate(are_signed(self._key, records), index))
+            self._check(line, signed.get(index))
+            if self.is_full():
+                return
+
+    def _check(self, line: _Line, has_signature: bool | None) -> None:
+        """Check one line, and its place after the line before.
+
+        `has_signature` says whether its signature holds, and is None if that is yet to be checked.
+        """
+        number, record, unique, payload_fault = line
         self._line = number
-        record, unique = _parsed(line)
         if not self._expect(isinstance(record, dict), "INVALID_JSON"):
             return self._damage.forged(number, 0)
         self._result.records += 1
@@ -110,16 +163,16 @@ class _Verifier:
         is_known = self._expect(record.get("v") == chain.VERSION, "UNSUPPORTED_VERSION")
         self._expect(seq == self._seq + 1, "SEQ_GAP")
         self._expect(record.get("prev") == self._prev, "PREV_MISMATCH")
-        if is_known and self._is_signed(record) and unique:
+        if is_known and self._is_authentic(record, has_signature) and unique:
             self._damage.authentic(number, seq)
-            self._payload(record)
+            self._note_payload(record, payload_fault)
         else:
             self._damage.forged(number, seq)
         self._seq, self._prev = seq or self._seq + 1, record.get("hash")
         self._result.head = {"seq": seq, "hash": self._prev}
         self._anchors.discard((seq, str(self._prev)))
 
-    def _is_signed(self, record: dict[str, Any]) -> bool:
+    def _is_authentic(self, record: dict[str, Any], has_signature: bool | None) -> bool:
         """Return whether a record's hash and signature hold. The first record gives the key."""
         is_first, is_genesis = self._result.records == 1, record.get("kind") == "genesis"
         self._expect(is_genesis or not is_first, "GENESIS_REQUIRED")
@@ -135,29 +188,23 @@ class _Verifier:
         except (ValueError, RecursionError):
             matches = False
         self._expect(matches, "HASH_MISMATCH")
-        try:
-            if self._key:
-                signature = b64decode(record["sig"], validate=True)
-                self._key.verify(signature, bytes.fromhex(record["hash"]))
-        except (InvalidSignature, KeyError, TypeError, ValueError):
-            return self._expect(False, "BAD_SIGNATURE")
-        return matches
+        if not self._key:
+            return matches
+        if has_signature is None:
+            has_signature = is_signed(self._key, record)
+        return self._expect(has_signature, "BAD_SIGNATURE") and matches
 
-    def _payload(self, record: dict[str, Any]) -> None:
-        """Check that a record's payload can be read, unless a later record purges it."""
-        if not self._vault:
-            return
-        for name in record.get("erased_keys", ()):
-            self._keyless.pop(name, None)
-        try:
-            if "payload" in record:
-                self._vault.read(record)
-        except UnreadableError as error:
-            code, warnings = str(error), self._result.warnings
-            if code == "KEY_MISSING":
-                self._keyless.setdefault(record["key"], self._line)
-            elif self._expect(code != "BLOB_CHANGED", code) and len(warnings) < MAX_ERRORS:
-                warnings.append({"line": self._line, "code": code})
+    def _note_payload(self, record: dict[str, Any], fault: str) -> None:
+        """Note a payload that cannot be read. A later record that purges it takes that back."""
+        if self._keyless:
+            for name in record.get("erased_keys", ()):
+                self._keyless.pop(name, None)
+        if fault == "KEY_MISSING":
+            self._keyless.setdefault(record["key"], self._line)
+        elif fault == "BLOB_CHANGED":
+            self._expect(False, fault)
+        elif fault and len(self._result.warnings) < MAX_ERRORS:
+            self._result.warnings.append({"line": self._line, "code": fault})
 
     def finish(self) -> Result:
         """Return the result, with what shows only at the end, such as a missed anchor."""
@@ -175,27 +222,31 @@ class _Verifier:
         return result
 
 
-def _parsed(line: str) -> tuple[Any, bool]:
-    """The value as JavaScript reads it, and whether no key stands twice."""
-    unique = True
+class _Parser:
+    """Reads lines as JavaScript does, and notices a key that stands twice."""
 
-    def members(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        nonlocal unique
-        found = dict(pairs)
-        unique &= len(found) == len(pairs)
-        return found
-
-    try:
-        value = json.loads(
-            line,
-            object_pairs_hook=members,
+    def __init__(self) -> None:
+        self._has_unique_keys = True
+        self._decoder = json.JSONDecoder(
+            object_pairs_hook=self._object,
             parse_int=_number,
             parse_float=_number,
             parse_constant=refuse_constant,
         )
-    except (ValueError, RecursionError):
-        value = None
-    return value, unique
+
+    def parse(self, line: str) -> tuple[Any, bool]:
+        """Return a line's value, or None if it is not JSON, and whether no key stands twice."""
+        self._has_unique_keys = True
+        try:
+            return self._decoder.decode(line), self._has_unique_keys
+        except (ValueError, RecursionError):
+            return None, True
+
+    def _object(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        found = dict(pairs)
+        if len(found) != len(pairs):
+            self._has_unique_keys = False
+        return found
 
 
 def _number(text: str) -> float:

@@ -5,42 +5,39 @@ from typing import Any
 import click
 
 from acp_core.cli.history import filters, latest, the_ledger
-from acp_core.cli.output import json_option, print_json, say, table
+from acp_core.cli.output import json_option, print_json, say
 
 
 @click.command()
 @filters
 @click.option("-n", "count", type=click.IntRange(1), default=50, help="The latest N. [default: 50]")
+@click.option("--full", is_flag=True, help="Shorten no command or prompt in the table.")
 @click.option("--payloads", is_flag=True, help="With --json: the whole of each event.")
 @json_option
-def show(count: int, payloads: bool, as_json: bool, **given: Any) -> None:
-    """List recorded events. It does not check them: verify does."""
+def show(count: int, full: bool, payloads: bool, as_json: bool, **given: Any) -> None:
+    """List recorded events. It does not check them: verify does.
+
+    An event must pass every filter. Of a repeated filter any value will do, and so will any of
+    --blocked, --asked, --would-stop and --alerted.
+    """
     if payloads and not as_json:
         raise click.UsageError("--payloads goes with --json.")
     with the_ledger() as opened:
+        from acp_core.cli.ledger.event_table import excerpt, print_events
         from acp_core.recorder import history
-        from acp_core.recorder.vault import Vault
+        from acp_core.recorder.read_ahead import ReadAheadVault
 
-        found = latest(opened, given, count)
+        found, vault, rows = latest(opened, given, count), ReadAheadVault(opened), []
         for record in found:
-            content, record["summary"] = history.content(Vault(opened), record)
-            record |= {"content": content} if payloads else {}
+            content, record["summary"] = history.content(vault, record)
+            if payloads:
+                record["content"] = content
+            if not as_json:
+                text = history.subject(content) if content else record["summary"]
+                rows.append((record, excerpt(text, is_full=full, wanted=given["texts"])))
     if as_json:
-        return print_json(found)
-    headers = ("Record", "Time (UTC)", "Agent", "Conversation", "Event", "Judge", "Host", "What")
-    table(headers, list(map(_row, found))) if found else say("No event matches.")
-
-
-def _row(record: dict[str, Any]) -> list[str]:
-    """Return a record as a row of the table."""
-    event = f"{record.get('tool_name') or record.get('event', '')}"
-    return [
-        str(record["seq"]),
-        record["ts"][:19].replace("T", " "),
-        record["agent"],
-        record["session_id"],
-        f"{event} result" if record["event_kind"] == "post_tool" else event,
-        f"failed: {record['failure']}" if "failure" in record else record["decision"],
-        record["delivered"],
-        record["summary"],
-    ]
+        print_json(found)
+    elif rows:
+        print_events(rows)
+    else:
+        say("No event matches.")

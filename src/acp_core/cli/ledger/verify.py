@@ -78,9 +78,9 @@ def read_anchors(file: TextIO | None) -> list[dict[str, Any]]:
 
 def verified(opened: "Ledger", anchors: list[dict[str, Any]], key: Any = None) -> "Result":
     from acp_core.recorder import verify as checks
-    from acp_core.recorder.vault import Vault
+    from acp_core.recorder.read_ahead import ReadAheadVault
 
     head = opened.head()
     lines = (line for _, line in progress(opened.lines(), "Verifying", head["seq"]))
     key = key or opened.keys.signing.public_key()
-    return checks.verify(lines, key=key, anchors=[*anchors, head], vault=Vault(opened))
+    return checks.verify(lines, key=key, anchors=[*anchors, head], vault=ReadAheadVault(opened))
