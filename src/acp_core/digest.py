@@ -7,12 +7,19 @@ from __future__ import annotations
 
 import json
 import os
-import re
+import shlex
 from hashlib import file_digest, sha256
 
 from acp_core.home import data_folder
 from acp_core.judges.files import guard_files
-from acp_core.judges.spec import ManifestSpec, PolicySpec, ProgramSpec, RulesSpec, ServiceSpec
+from acp_core.judges.spec import (
+    ClaudeHookSpec,
+    ManifestSpec,
+    PolicySpec,
+    ProgramSpec,
+    RulesSpec,
+    ServiceSpec,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +31,6 @@ if TYPE_CHECKING:
 # Every recorded call reads these files, so a larger one counts by its size alone.
 _MAX_BYTES = 32 * 2**20
 _MAX_FILES = 1000
-_FOLDERS_OF_A_PATH = r"(?:\b[A-Za-z]:(?=[/\\]))?[^\s:=,'\"]*[/\\](?=[^\s/\\])"
 
 
 def guard_digest(settings: Settings) -> str:
@@ -59,7 +65,22 @@ def _described(spec: Spec, folder: str) -> list[object]:
         return [spec.label]
     files = [file for path in _paths(spec, folder) for file in _files_below(path)][:_MAX_FILES]
     hashes = {(os.path.basename(file), _hash_of(file)) for file in files}
-    return [re.sub(_FOLDERS_OF_A_PATH, "", spec.text), sorted(hashes)]
+    return [_without_folders(spec), sorted(hashes)]
+
+
+def _without_folders(spec: Spec) -> list[str]:
+    """Return the words of a SPEC, with only the last name of each absolute path."""
+    if isinstance(spec, ManifestSpec):
+        options = {name: value for name, value in spec.options.items() if name != "opa_path"}
+        return [ManifestSpec.text_for(os.path.basename(spec.file), options)]
+    if not isinstance(spec, ProgramSpec | ClaudeHookSpec):
+        return [spec.short_label]
+    try:
+        words = shlex.split(spec.command)
+    except ValueError:  # loading that judge reports it
+        return [spec.command]
+    expanded = map(os.path.expanduser, words)
+    return [os.path.basename(word) if os.path.isabs(word) else word for word in expanded]
 
 
 def _paths(spec: Spec, folder: str) -> list[str]:

@@ -3,6 +3,8 @@
 import json
 import os
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -39,6 +41,15 @@ def written(tmp_path):
         return f"acs:{tmp_path / 'm,1.json'}{options}"
 
     return write
+
+
+@pytest.mark.parametrize(("reason", "rules"), [("no_shell", ["no_shell"]), ("not ls -l", None)])
+def test_a_reason_code_is_the_rule_in_the_ledger(written, tmp_path, reason, rules):
+    spec = written(json.dumps({"decision": "deny", "reason": reason}))
+    run("claude", shell("claude", "ls"), "--judge", spec, "--record", "--home", tmp_path, env=PATH)
+    with closing(sqlite3.connect(tmp_path / "ledger.sqlite3")) as database:
+        _, (line,) = database.execute("SELECT line FROM records")
+    assert (json.loads(line)["decision"], json.loads(line).get("rules")) == ("deny", rules)
 
 
 def test_every_file_of_a_patch_is_judged(written):

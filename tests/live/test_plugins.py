@@ -11,6 +11,7 @@ from acp_core.install import plugin_file
 from acp_core.install.hosts import host_for
 from acp_core.install.settings_paths import Place
 from acp_core.install.setup import Setup
+from tests.deadlines import deadlines
 
 HOST = Path(__file__).with_name("plugin_host.mjs")
 THREAD = {"thread": {"id": "T-1"}}
@@ -102,7 +103,19 @@ def test_a_broken_child_follows_the_fail_mode(fire, host, fault):
 @pytest.mark.parametrize("then", ["exit(1)", "import time; time.sleep(600)"])
 def test_a_deny_stands_whatever_the_child_does_next(fire, host, then):
     child = python(f"""print('{{"decision": "deny", "reason": "WHY"}}', flush=True); {then}""")
-    assert refusal(fire(host, *CALLS[host], closed=False, argv=child, timeoutMs=3000)) == "WHY"
+    for timeout_ms in deadlines(1500):
+        if reason := refusal(
+            fire(host, *CALLS[host], closed=False, argv=child, timeoutMs=timeout_ms)
+        ):
+            break
+    assert reason == "WHY"
+
+
+@every_plugin
+@pytest.mark.parametrize("argv", [["/no/such/python"], python("exit(2)")])
+def test_in_shadow_nothing_reaches_the_host(fire, host, argv):
+    seen = fire(host, *CALLS[host], argv=[*argv, "--shadow"])
+    assert (refusal(seen), seen.get("told") or []) == (None, [])
 
 
 @every_plugin

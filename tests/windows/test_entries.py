@@ -38,6 +38,20 @@ def test_awkward_paths_stay_text_and_a_missing_interpreter_blocks(user, form):
         assert (missing.code, "The guardrail cannot start" in missing.stderr) == (2, True)
 
 
+@pytest.mark.parametrize("form", ["gemini", "cursor here-string"])
+def test_in_shadow_neither_a_deny_nor_a_missing_interpreter_blocks(user, form):
+    agent = form.partition(" ")[0]
+    environment = user.own_environment("env")
+    user.install("--judge", user.guard, "--shadow", agents=[agent])
+    denied = user.fire(form, shell(agent, "deny WHY"))
+    assert (denied.effect, denied.stderr) == ("runs", "")
+    (record,) = json.loads(user.acp("ledger", "show", "--json"))
+    assert (record["would_deliver"], record["judge"]) == ("blocked", user.guard.name)
+    shutil.rmtree(environment)
+    missing = user.fire(form, shell(agent, "deny WHY"))
+    assert (missing.effect, "The guardrail cannot start" in missing.stderr) == ("runs", True)
+
+
 def test_failing_open_keeps_a_deny_and_lets_a_missing_interpreter_pass(user):
     environment = user.own_environment("env")
     user.install("--judge", user.guard, "--fail-open", agents=["cursor", "copilot"])

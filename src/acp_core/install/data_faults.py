@@ -95,7 +95,7 @@ def _ledger_faults(folder: str) -> list[DataFault]:
     call, file = _ordinary_call(), os.path.join(folder, recorder.DATABASE_NAME)
     try:
         with deferring_ctrl_z(), store.dry_run(folder, LOCK_SECONDS) as ledger:
-            recording.record_in(ledger, call, response_to(call), seconds=0)
+            recording.record_in(ledger, call, response_to(call), seconds=0, guard_digest="")
         if _has_content(file):
             with store.opened(folder, wait=LOCK_SECONDS) as ledger:
                 _read_every_page(file)
