@@ -98,6 +98,11 @@ def outcomes_of(found: Iterable[Judgement]) -> set[str]:
     return outcomes
 
 
+def is_notable(judgement: Judgement) -> bool:
+    """Return whether there is more to a judgement than a plain allow."""
+    return bool(judgement.rules or judgement.alerts) or lacks_rule(judgement)
+
+
 def lacks_rule(judgement: Judgement) -> bool:
     """Return whether the judges objected, changed something or failed, and named no rule for it."""
     if judgement.rules:
@@ -120,12 +125,16 @@ def parsed(line: str) -> dict[str, Any]:
 
 
 def is_event(record: dict[str, Any]) -> bool:
-    return type(record.get("seq")) is int and all(isinstance(record.get(k), str) for k in _REQUIRED)
+    """Return whether a record is that of a hook, with the fields that every reader needs."""
+    return type(record.get("seq")) is int and set(map(type, map(record.get, _REQUIRED))) == {str}
+
+
+def all_events(lines: Iterable[tuple[int, str]]) -> Iterator[dict[str, Any]]:
+    return filter(is_event, (parsed(line) for _, line in lines))
 
 
 def events(lines: Iterable[tuple[int, str]], wanted: Filter) -> Iterator[dict[str, Any]]:
-    records = (parsed(line) for _, line in lines)
-    return (record for record in records if is_event(record) and wanted.matches(record))
+    return filter(wanted.matches, all_events(lines))
 
 
 def content(vault: Vault, record: dict[str, Any]) -> tuple[dict[str, Any] | None, str]:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from acp_core.recorder.history import Filter, lacks_rule
+from acp_core.recorder.history import Filter, is_notable, lacks_rule
 from acp_core.recorder.judgement import Judgement, judgements
 from acp_core.recorder.pairing import Pairing
 
@@ -24,13 +24,13 @@ class _Source(NamedTuple):
 def statistics(records: Iterable[dict[str, Any]], wanted: Filter) -> dict[str, Any]:
     """Return the totals of some events, and their rows by rule, by agent and by day.
 
-    The records come oldest first, and `wanted` covers them all. Its decisions, outcomes and rules
-    narrow the findings, and not the calls, so that a rate is still one of all calls.
+    The records come oldest first. The decisions, outcomes and rules of `wanted` narrow the
+    findings, and not the calls, so that a rate is still one of all calls.
     """
     pairing = Pairing()
     by_source = defaultdict[_Source, Counter[str]](Counter)
     by_agent_and_day = defaultdict[tuple[str, str], Counter[str]](Counter)
-    for record in records:
+    for record in filter(wanted.covers, records):
         event, is_new = pairing.event_of(record)
         counts = by_agent_and_day[record["agent"], event.day]
         if is_new and record["event_kind"] == "pre_tool":
@@ -61,12 +61,14 @@ def statistics(records: Iterable[dict[str, Any]], wanted: Filter) -> dict[str, A
 
 
 def _wanted_findings(record: dict[str, Any], wanted: Filter) -> list[tuple[str, _Source]]:
-    found = [finding for judgement in judgements(record) for finding in _findings(judgement)]
-    if not found or not wanted.matches_judgements(record):
+    """Return the findings of a record that the filter lets through."""
+    notable = list(filter(is_notable, judgements(record)))
+    if not notable or not wanted.matches_judgements(record):
         return []
     return [
         (kind, source)
-        for kind, source in found
+        for judgement in notable
+        for kind, source in _findings(judgement)
         if (wanted.wants_rule(source.rule) if source.rule else wanted.wants_judge(source.judge))
     ]
 

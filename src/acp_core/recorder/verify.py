@@ -106,9 +106,10 @@ def _batches(lines: Iterable[str], vault: Vault | None) -> Iterator[list[_Line]]
 
 
 def _payload_fault(record: Any, vault: Vault | None) -> str:
+    """Return why a record's payload cannot be read. The record may yet turn out to be forged."""
     if not (vault and isinstance(record, dict) and "payload" in record):
         return ""
-    if not (isinstance(record.get("key"), str) and "seq" in record):
+    if [type(record.get(name)) for name in ("seq", "key", "payload")] != [int, str, str]:
         return "BLOB_CHANGED"
     try:
         vault.read(record)

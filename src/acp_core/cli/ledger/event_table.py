@@ -6,18 +6,20 @@ import textwrap
 from collections.abc import Sequence
 from itertools import groupby, zip_longest
 from typing import Any, NamedTuple
+from unicodedata import east_asian_width
 
 import click
 
 from acp_adapters.reply import plain
 from acp_core.cli.output import table
-from acp_core.recorder.history import in_place_of_rule, lacks_rule, shortened
+from acp_core.recorder.history import in_place_of_rule, is_notable, lacks_rule
 from acp_core.recorder.judgement import Judgement, judgements
 
 Row = tuple[dict[str, Any], list[str]]
 """A record, and the lines of its command or other subject."""
 
-_FIRST_LINES, _LAST_LINES, _MAX_LINE_LENGTH = 8, 4, 300
+_FIRST_LINES, _LAST_LINES = 8, 4
+_FIRST_CHARACTERS, _LAST_CHARACTERS, _MAX_CHARACTERS = 240, 120, 400
 _PIPE_HEADERS = (
     *("Record", "Time (UTC)", "Agent", "Conversation", "Event", "Judge", "Host", "What"),
     *("Rule", "Shadow", "Project"),
@@ -71,10 +73,19 @@ def excerpt(text: str, *, is_full: bool, wanted: Sequence[str]) -> list[str]:
     for is_kept, group in groupby(range(len(lines)), kept.__contains__):
         indexes = list(group)
         if is_kept or len(indexes) == 1:
-            shown += [shortened(lines[index], _MAX_LINE_LENGTH) for index in indexes]
+            shown += [_ends_of(lines[index]) for index in indexes]
         else:
             shown.append(f"... ({len(indexes):,} more lines: see --full)")
     return shown
+
+
+def _ends_of(line: str) -> str:
+    """Return a line, or the start and the end of a long one."""
+    if len(line) <= _MAX_CHARACTERS:
+        return line
+    left_out = len(line) - _FIRST_CHARACTERS - _LAST_CHARACTERS
+    note = f"... ({left_out:,} more characters: see --full) ..."
+    return f"{line[:_FIRST_CHARACTERS]} {note} {line[-_LAST_CHARACTERS:]}"
 
 
 def print_events(rows: Sequence[Row]) -> None:
@@ -92,7 +103,7 @@ def _cells_in_pipe(record: dict[str, Any], lines: list[str]) -> list[str]:
         for judgement in found
         for cause in _rules_of(judgement)
     ]
-    in_shadow = [_would(each) for each in found if each.is_shadow and _is_notable(each)]
+    in_shadow = [_would(each) for each in found if each.is_shadow and is_notable(each)]
     return [
         str(record["seq"]),
         record["ts"][:19].replace("T", " "),
@@ -124,7 +135,7 @@ def _outcomes(record: dict[str, Any]) -> list[_Outcome]:
             causes.append(f"failed: {judgement.failure}")
         if not judgement.is_shadow:
             outcomes.append(_Outcome(_did(judgement), causes))
-        elif _is_notable(judgement):
+        elif is_notable(judgement):
             outcomes.append(_Outcome(f"shadow: {_would(judgement)}", causes))
     return outcomes or [_Outcome(record["delivered"], [])]
 
@@ -139,10 +150,6 @@ def _did(judgement: Judgement) -> str:
 
 def _would(judgement: Judgement) -> str:
     return _IN_SHADOW.get(judgement.delivered, f"said {judgement.decision}")
-
-
-def _is_notable(judgement: Judgement) -> bool:
-    return bool(judgement.rules or judgement.alerts) or lacks_rule(judgement)
 
 
 def _rules_of(judgement: Judgement) -> list[str]:
@@ -215,6 +222,9 @@ def _print_cells(cells: list[list[str]], widths: list[int]) -> None:
 
 
 def _wrapped(text: str, width: int, indent: str = "") -> list[str]:
+    """Break a text into lines that fit a width, even if every character takes two columns."""
+    if not text.isascii() and any(east_asian_width(char) in "WF" for char in set(text)):
+        width = max(width // 2, len(indent) + 1)
     return textwrap.wrap(text, width, subsequent_indent=indent, break_on_hyphens=False)
 
 

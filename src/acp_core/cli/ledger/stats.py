@@ -36,8 +36,7 @@ def stats(as_json: bool, **given: Any) -> None:
 
         wanted = filter_of(given)
         lines = progress(opened.lines(), "Counting", opened.head()["seq"])
-        covered = filter(wanted.covers, history.events(lines, history.Filter()))
-        counted = statistics(covered, wanted)
+        counted = statistics(history.all_events(lines), wanted)
     if as_json:
         return print_json(counted)
     if not counted["days"]:
