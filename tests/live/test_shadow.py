@@ -21,7 +21,7 @@ return Verdict.deny({WORD!r}, additional_context={WORD!r}, user_message={WORD!r}
 def test_a_guard_that_denies_everything_changes_nothing(scenes, release):
     scene = scenes(release)
     abilities.link_the_interpreter(scene)
-    scene.guard(GUARD, "--shadow", "--lifecycle")
+    scene.guard(GUARD, "--shadow", "--lifecycle", "--hook-timeout-ms=30000")
     lose_files_on_cue(scene)
     put(scene.project / "notes.txt", PUBLIC)
     names = ("denied", "crash", "lost_guard", "lost_interpreter")
