@@ -2,8 +2,12 @@
 
 import os
 
+SHADOW_FOLDER = "shadow"
+"""The folder, in the data folder, of the memories that the policy has in shadow."""
+
 
 def data_folder(given: str | None = None) -> str:
+    """Return the data folder: `given`, or else ACP_HOME, or else the platform's usual one."""
     folder = given or os.environ.get("ACP_HOME")
     if not folder:
         from platformdirs import user_data_dir

@@ -147,6 +147,7 @@ def test_a_call_that_ran_in_shadow_is_not_approved(home):
         assert read_keys(home, "--judge=policy", "--shadow", call_id=call_id).effect == "runs"
     calls = [record for record in home.events() if record["event_kind"] == "pre_tool"]
     assert [(r["would_deliver"], r["rules"]) for r in calls] == [("asks", ["sensitive-read"])] * 2
+    assert "would have stopped in shadow" in home.acp("policy", "last", "--root", home.folder)
     assert read_keys(home, "--judge=policy", call_id="c").effect == "asks"
     assert read_keys(home, "--judge=policy", call_id="d").effect == "runs"  # that one was a yes
 

@@ -12,7 +12,7 @@ from acp_core import remedies
 from acp_core.effects.analysis import Analysis
 from acp_core.effects.paths import Paths, project_root, slashed
 from acp_core.effects.tools import add_tool
-from acp_core.home import data_folder
+from acp_core.home import SHADOW_FOLDER, data_folder
 from acp_core.judges import ExternalJudge, JudgeError
 from acp_core.policy import approvals, destructive, exfiltration, learning, state, tampering
 from acp_core.policy.call import Call
@@ -41,7 +41,6 @@ if TYPE_CHECKING:
 
 _CALLS = (EventKind.PRE_TOOL, EventKind.UNKNOWN)  # a payload that names no event may be a call
 _MAX_MISTAKES = 5
-_SHADOW_FOLDER = "shadow"
 _UNTRUSTED_CONTENT = "untrusted-content"
 """The alert that marks, in the ledger, the event that first brought untrusted text in."""
 
@@ -70,7 +69,7 @@ class Policy(ExternalJudge):
         self._folder = slashed(data_folder(options.home))
         self._memory = options.memory or self._folder
         if options.shadow:
-            self._memory = f"{self._folder}/{_SHADOW_FOLDER}/{options.shadow}"
+            self._memory = f"{self._folder}/{SHADOW_FOLDER}/{options.shadow}"
         self._is_folder_named = options.home is not None
         self._assumes_yes = options.assumes_yes
         self._only_tampering = spec.only_tampering

@@ -1,5 +1,6 @@
 """`acp policy last`."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,6 +9,7 @@ import click
 from acp_core.cli import options
 from acp_core.cli.output import json_option, print_json, say
 from acp_core.cli.policy import memory, showing
+from acp_core.home import SHADOW_FOLDER, data_folder
 
 if TYPE_CHECKING:
     from acp_core.policy.stop_history import Record
@@ -27,7 +29,10 @@ def last(count: int, home: str | None, root: Path | None, as_json: bool) -> None
     if as_json:
         return print_json([showing.as_data(record) for record in found])
     if not found:
-        return say("The policy has stopped nothing.")
+        say("The policy has stopped nothing.")
+        if os.path.isdir(os.path.join(data_folder(home), SHADOW_FOLDER)):
+            say("`acp ledger show` has what it would have stopped in shadow.", "note")
+        return
     for record in found:
         showing.show(record)
         _advise(record)
