@@ -4,14 +4,15 @@ Each named guard records a call, and some hosts show a call to one guard under t
 A record has no id of its call, so the records are paired by what they share and by their times.
 """
 
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Hashable
 from datetime import datetime
+from functools import lru_cache
 from typing import Any
 
 _MAX_PAUSE_SECONDS = 10
 """The longest time between the end of one hook and the start of the next for the same event."""
-_MAX_PARALLEL_CALLS, _MAX_DURATION_MS = 32, 86_400_000
+_MAX_PARALLEL_CALLS, _MAX_ACTIVE_KINDS, _MAX_DURATION_MS = 32, 256, 86_400_000
 
 
 class Event:
@@ -19,17 +20,17 @@ class Event:
 
     __slots__ = ("_counted", "day", "ended", "hooks")
 
-    def __init__(self, day: str, hook: Hashable, ended: float) -> None:
+    def __init__(self, day: str, hook: str, ended: float) -> None:
         self.day, self.ended = day, ended
-        self.hooks = {hook}
+        self.hooks: tuple[str, ...] = (hook,)
         """The hook entries that have recorded it."""
-        self._counted: set[Hashable] = set()
+        self._counted: tuple[Hashable, ...] = ()
 
     def is_first(self, finding: Hashable) -> bool:
         """Note a finding, and return whether this event has not had it before."""
         if finding in self._counted:
             return False
-        self._counted.add(finding)
+        self._counted += (finding,)
         return True
 
 
@@ -37,9 +38,8 @@ class Pairing:
     """Sorts records, given oldest first, into events."""
 
     def __init__(self) -> None:
-        self._recent = defaultdict[Hashable, deque[Event]](
-            lambda: deque(maxlen=_MAX_PARALLEL_CALLS)
-        )
+        self._recent = lru_cache(_MAX_ACTIVE_KINDS)(_no_events)
+        """Gives the latest events of one kind, tool and conversation, the newest first."""
 
     def event_of(self, record: dict[str, Any]) -> tuple[Event, bool]:
         """Return a record's event, and whether the record is the first of it.
@@ -47,26 +47,29 @@ class Pairing:
         The event is the latest one of that conversation and tool which only other hooks have seen.
         """
         kind, native = record["event_kind"], str(record.get("event"))
-        is_call = kind == "pre_tool"
-        hook = (str(record.get("guard")), native)
-        recent = self._recent[
+        hook = f"{record.get('guard')} {native}"
+        recent = self._recent(
             record["agent"],
             record["session_id"],
             str(record.get("agent_id")),
             str(record.get("tool_name")),
-            kind if is_call else native,
-        ]
+            kind if kind == "pre_tool" else native,
+        )
         started, ended = _times(record)
         earliest, latest = started - _MAX_PAUSE_SECONDS, ended + _MAX_PAUSE_SECONDS
         while recent and recent[-1].ended < earliest:
             recent.pop()
         for event in recent:
             if hook not in event.hooks and earliest <= event.ended <= latest:
-                event.hooks.add(hook)
+                event.hooks += (hook,)
                 event.ended = ended
                 return event, False
         recent.appendleft(Event(record["ts"][:10], hook, ended))
         return recent[0], True
+
+
+def _no_events(*_: str) -> deque[Event]:
+    return deque(maxlen=_MAX_PARALLEL_CALLS)
 
 
 def _times(record: dict[str, Any]) -> tuple[float, float]:
