@@ -39,7 +39,10 @@ class Pairing:
 
     def __init__(self) -> None:
         self._recent = lru_cache(_MAX_ACTIVE_KINDS)(_no_events)
-        """Gives the latest events of one kind, tool and conversation, the newest first."""
+        """Gives the list of recent events for a conversation, tool and kind, the newest first.
+
+        The cache keeps each list between calls, and drops those that have long been idle.
+        """
 
     def event_of(self, record: dict[str, Any]) -> tuple[Event, bool]:
         """Return a record's event, and whether the record is the first of it.
