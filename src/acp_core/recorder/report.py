@@ -1,4 +1,4 @@
-"""One HTML page that needs nothing else. Recorded text reaches it only as JSON data."""
+"""The HTML report: one page that needs nothing else. Recorded text reaches it only as JSON data."""
 
 import json
 import time
@@ -9,67 +9,39 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
-from acp_adapters.reply import plain
-from acp_adapters.results import as_text
-from acp_core.recorder import chain, history
-from acp_core.recorder.vault import Vault
-from acp_core.recorder.verify import MEANINGS, Result
+from acp_core.recorder import chain
+from acp_core.recorder.report_chain import ChainStatus
+from acp_core.recorder.report_events import MAX_TEXT, shown_events
+from acp_core.recorder.store import Ledger
 
-_MAX_TEXT, _MAX_PROBLEMS = 2000, 20
-_FIELDS = "ts agent session_id event event_kind tool_name decision delivered duration_ms failure"
+# They become one script, in this order. Each uses only those before it.
+_SCRIPTS = ("basics.js", "filters.js", "chart.js", "overview.js", "events.js", "main.js")
 
 
-def page(records: Iterable[dict[str, Any]], vault: Vault, checked: Result, note: str) -> str:
-    """Return the HTML report of these records, with the result of checking the chain."""
-    problems = [f"{each.kind}: {each.text}" for each in checked.findings]
-    for each in checked.errors + checked.warnings:
-        where = f"line {each['line']}: " if each["line"] else ""
-        problems.append(where + MEANINGS[each["code"]])
-    if len(problems) > _MAX_PROBLEMS:
-        problems[_MAX_PROBLEMS:] = [f"and {len(problems) - _MAX_PROBLEMS:,} more"]
+def page(records: Iterable[dict[str, Any]], ledger: Ledger, status: ChainStatus, note: str) -> str:
+    """Return the HTML report of these records of a ledger. `note` says which were left out."""
     data = {
         "made": chain.timestamp(time.time()),
         "note": note,
-        "chain": {key: getattr(checked, key) for key in ("ok", "records", "head", "key_id")},
-        "problems": problems,
-        "events": [_event(record, vault) for record in records],
+        "max_text": MAX_TEXT,
+        "chain": status.banner(),
+        "events": shown_events(records, ledger, status),
     }
-    html, style, script = (
-        files("acp_core.recorder").joinpath(f"page/report.{kind}").read_text("utf-8")
-        for kind in ("html", "css", "js")
-    )
-    return Template(html).substitute(
+    style = _source("report.css")
+    script = "\n".join(map(_source, _SCRIPTS))
+    return Template(_source("report.html")).substitute(
         style=style,
         script=script,
-        style_hash=b64encode(sha256(style.encode()).digest()).decode(),
-        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
-        data=json.dumps(data).replace("<", "\\u003c"),
+        style_hash=_hash(style),
+        script_hash=_hash(script),
+        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
     )
 
 
-def _event(record: dict[str, Any], vault: Vault) -> dict[str, Any]:
-    """Return one record as the report's page shows it."""
-    payload, summary = history.content(vault, record)
-    shown = {key: plain(str(record.get(key, ""))) for key in _FIELDS.split()}
-    shown["summary"], parts = plain(summary), {}
-    if payload:
-        event, verdict = payload["event"], payload["verdict"]
-        why = payload["failure"] or verdict.get("user_message") or verdict.get("reason") or ""
-        shown |= {"why": _text(why), "cwd": _text(event["meta"].get("cwd"))}
-        parts = {
-            "Input": event["input"] or event["meta"].get("passthrough"),
-            "Result": event.get("response"),
-            "Verdict": verdict if verdict != {"decision": "allow"} else None,
-            "Reply to the host": payload["reply"]["stdout"] or payload["reply"]["stderr"],
-        }
-    details = {name: _text(value) for name, value in parts.items() if value}
-    return {**shown, "seq": record["seq"], "details": details}
+def _source(name: str) -> str:
+    return files("acp_core.recorder").joinpath(f"page/{name}").read_text("utf-8")
 
 
-def _text(value: Any) -> str:
-    text = "\n".join(_lines(value)) if isinstance(value, dict) else as_text(value)
-    return plain(history.shortened(text, _MAX_TEXT))
-
-
-def _lines(value: dict[str, Any]) -> list[str]:
-    return [f"{key}: {as_text(item)}" for key, item in value.items() if item not in (None, "")]
+def _hash(text: str) -> str:
+    """Return the digest by which the content security policy admits a style or a script."""
+    return b64encode(sha256(text.encode()).digest()).decode()

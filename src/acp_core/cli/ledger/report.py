@@ -1,6 +1,7 @@
 """`acp ledger report`."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -12,16 +13,24 @@ from acp_core.cli.output import progress, say
 
 
 @click.command()
-@click.option("-o", "--output", type=click.Path(dir_okay=False), default="acp-report.html")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False),
+    default="acp-report.html",
+    help="[default: acp-report.html]",
+)
 @filters
-@click.option("-n", "count", type=click.IntRange(1), default=5000, help="[default: 5000]")
+@click.option(
+    "-n", "count", type=click.IntRange(1), default=5000, help="The latest N. [default: 5000]"
+)
 @anchors_option
 def report(output: str, count: int, anchor_file: TextIO | None, **given: Any) -> None:
     """Verify the ledger, and write its latest N events as one HTML page."""
     anchors = read_anchors(anchor_file)
     with the_ledger() as opened:
         from acp_core.recorder.report import page
-        from acp_core.recorder.vault import Vault
+        from acp_core.recorder.report_chain import ChainStatus
 
         found = latest(opened, given, count + 1)
         checked = verified(opened, anchors)
@@ -31,11 +40,21 @@ def report(output: str, count: int, anchor_file: TextIO | None, **given: Any) ->
         if len(found) > count:
             notes.append(f"Only the latest {count:,} are here.")
         found = found[-count:]
-        html = page(progress(found, "Reading", len(found)), Vault(opened), checked, " ".join(notes))
-    # It holds payloads in the clear.
-    Path(output).touch(0o600)
-    Path(output).write_text(html, "utf-8", newline="\n")
+        status = ChainStatus(opened, checked, anchors)
+        html = page(progress(found, "Reading", len(found)), opened, status, " ".join(notes))
+    _write_privately(Path(output), html)
     say(" ".join([f"Wrote {len(found):,} events to {os.path.abspath(output)}.", *notes]))
     if not checked.ok:
         say("The chain does not verify. See: acp ledger verify", "broken")
         raise SystemExit(1)
+    if checked.warnings:
+        say("Payloads are gone, and no purge says so. See: acp ledger verify", "warning")
+
+
+def _write_privately(file: Path, html: str) -> None:
+    """Write a file that only its owner can read, since the page holds payloads in the clear."""
+    file.touch(0o600)
+    if file.is_file():  # it may have been there already, and may be a device
+        with suppress(PermissionError):  # some file systems have no modes
+            file.chmod(0o600)
+    file.write_text(html, "utf-8", newline="\n")
