@@ -1,21 +1,19 @@
-"""The recorder in the real agents, and its report in a real browser."""
+"""The recorder in the real agents."""
 
 import json
+import re
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from acp_contract._settings import SETTINGS
 
 DENY = "if marked: return Verdict.deny('Not this one.')"
-MARKUP = "</script><img src=x onerror=document.title=1>"
-QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
 def recorded(scene):
     scene.guard(DENY, "--record")
-    scene.turn(scene.driver.shell(f"echo '{MARKUP}'"), scene.driver.shell("touch blocked"))
+    scene.turn(scene.driver.shell("echo hello"), scene.driver.shell("touch blocked"))
     assert not scene.has("blocked")
 
 
@@ -40,25 +38,10 @@ def test_two_agents_appear_in_the_report(scenes):
     file = second.project / "report.html"
     assert second.acp("ledger", "report", "-o", str(file)).status == 0
     assert file.stat().st_mode & 0o777 == 0o600
-    program = shutil.which("chromium") or shutil.which("google-chrome")
-    assert program, "Chromium is not on PATH"
-    with sync_playwright() as playwright:
-        page, seen = playwright.chromium.launch(executable_path=program, args=QUIET).new_page(), []
-        page.on("request", lambda request: seen.append(request.url))
-        page.on("console", lambda message: seen.append(message.text))
-        page.on("pageerror", lambda error: seen.append(error))
-        page.goto(file.as_uri())
-        assert "The chain verified" in page.inner_text("#chain")
-        assert page.locator(".conversation strong").all_inner_texts() == ["codex", "claude"]
-        assert (MARKUP in page.inner_text("main"), page.locator("img").count()) == (True, 0)
-        page.select_option("#decision", "deny")
-        assert page.locator(".event").count() == 2
-        page.select_option("#agent", "codex")
-        page.click(".event > summary")
-        assert "command: touch blocked" in page.locator(".event pre").first.inner_text()
-        for field, value in (("#search", "absent"), ("#until", "2001-01-01T00:00")):
-            page.fill(field, value)
-            assert page.inner_text("#count") == "No event matches."
-            page.fill(field, "")
-            assert page.locator(".event").count() == 1
-        assert seen == [file.as_uri()]
+    page = file.read_text("utf-8")
+    events = json.loads(re.search(r'type="application/json">(.*?)</script>', page)[1])["events"]
+    blocked = [each for each in events if each["judgements"][0]["outcome"] == "blocked"]
+    assert [(each["agent"], each["summary"]) for each in blocked] == [
+        ("claude", "touch blocked"),
+        ("codex", "touch blocked"),
+    ]

@@ -101,7 +101,7 @@ function bar(name, n, most) {
 function timeAxis(buckets) {
   const { start, length } = buckets[0];
   const label = (columns) => minuteOf(isoMinute(start + columns * length)).slice(0, length < DAY ? 16 : 10);
-  return make("div", "axis", make("span", "", label(0)), make("span", "", label(buckets.length)));
+  return make("div", "axis", ...[0, 0.5, 1].map((part) => make("span", "", label(part * buckets.length))));
 }
 
 /** The chart is one stop for the Tab key, and the arrow keys move within it. */

@@ -30,17 +30,18 @@ function drawOverview(scoped, scope) {
 /** Shows what the address asks for, and puts the focus on it. */
 function followAddress() {
   const filters = filtersInAddress();
-  const wasInChart = byId("chart").contains(document.activeElement);
+  const from = document.activeElement; // drawing may remove it or hide it
+  const wasOnTop = Boolean(from.closest("#chart, #narrowed"));
   fillForm(filters);
   draw({ ...filtersInForm(), record: filters.record });
   const linked = document.querySelector(".linked > summary");
   if (linked) {
     linked.focus({ preventScroll: true });
     linked.scrollIntoView({ block: "center" });
-  } else if (filters.record || filters.search || filters.outcome || filters.rule) {
+  } else if (filters.record || filters.search || filters.outcome || filters.rule || from.id === "clear") {
     byId("events-title").focus({ preventScroll: true });
     byId("events-title").scrollIntoView();
-  } else if (wasInChart) {
+  } else if (wasOnTop) {
     byId("chart").querySelector("[tabindex='0']")?.focus();
   }
 }
@@ -65,6 +66,9 @@ byId("filters").addEventListener("input", followForm);
 byId("filters").addEventListener("submit", (submit) => submit.preventDefault());
 byId("skip").addEventListener("click", () => byId("search").focus());
 window.addEventListener("hashchange", followAddress);
+document.addEventListener("click", (click) => {
+  if (click.target.closest("a")?.href === location.href) followAddress(); // the browser reports no change
+});
 drawBanner(chain, events);
 offerChoices(events);
 byId("trouble").hidden = true;
