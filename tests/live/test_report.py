@@ -78,7 +78,6 @@ def show(home, tab, tmp_path):
         write(home.folder, events)
         file = tmp_path / "report.html"
         home.acp("ledger", "report", "-o", file, *flags, code=code)
-        tab.goto("about:blank")
         tab.goto(file.as_uri() + address)
         return tab
 
@@ -329,7 +328,7 @@ def test_an_edited_record_is_named_and_marked(home, show, edit):
     expect(page.locator(".event.damaged.linked")).to_contain_text(
         "record 5 is not as it was signed"
     )
-    assert tiles(page)["Damaged record"] == 1
+    assert tiles(page)["Damaged"] == 1
 
 
 def test_it_works_without_the_newest_javascript(tab, show):

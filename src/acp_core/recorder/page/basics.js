@@ -43,7 +43,7 @@ function groupBy(items, keyOf) {
 
 // The tags that an event can have, the gravest first. Each is also a class with a colour.
 const TAGS = new Map([
-  ["damaged", "Damaged record"],
+  ["damaged", "Damaged"],
   ["blocked", "Blocked"],
   ["asked", "Asked"],
   ["unenforced", "Not enforced"],

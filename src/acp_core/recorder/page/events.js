@@ -101,7 +101,7 @@ function eventRow(event, source, isLinked) {
       event.more && make("span", "more", `\u2026 ${event.more}`),
       event.absence && make("span", "quiet", event.absence)),
     make("span", "badges", ...[...event.badges].map(([label, tag]) => make("span", `badge ${tag}`, label))),
-    event.problems.length && make("span", "why damaged", `This record: ${event.problems.join("; ")}.`),
+    event.problems.length && make("span", "why damaged", `Damaged: ${event.problems.join("; ")}.`),
     ...event.judgements.map(explanation));
   const details = make("details", `event ${gravest || ""}`, head);
   details.classList.toggle("linked", isLinked);
@@ -142,7 +142,7 @@ function factsOf(event) {
     const named = (name) => (place ? `Shadow ${name.toLowerCase()}` : name);
     return [
       [named("Decision"), each.decision],
-      [each.shadow ? "Would deliver" : "Delivered", each.delivered + (each.shadow ? " (shadow: not sent to the host)" : "")],
+      [each.shadow ? "Would deliver" : "Delivered", each.shadow ? `${each.delivered} (not sent)` : each.delivered],
       [named("Judge"), each.judge],
       [named("Rules"), each.rules.join(", ")],
       [named("Alerts"), each.alerts.join(", ")],

@@ -18,7 +18,8 @@ function draw(filters) {
 
 function drawOverview(scoped, scope) {
   const { agent, project, since, until } = scope;
-  const limits = dotted(agent, project, since && `from ${minuteOf(since)}`, until && `to ${minuteOf(until)}`);
+  const period = [since && `from ${minuteOf(since)}`, until && `up to ${minuteOf(until)}`].join(" ").trim();
+  const limits = dotted(agent, project, period);
   byId("narrowed").hidden = !limits;
   byId("narrowed").firstChild.textContent = `Only ${limits}.`;
   drawTotals(scoped, scope);
