@@ -1,10 +1,9 @@
-"""Measures the HTML report of 5,000 events. Run it with `python -m tests.live.report_speed`."""
+"""Measures the CPU time of a report of 5,000 events: `python -m tests.live.report_speed`."""
 
 import os
 import statistics
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 from tests.hooks import SCRIPTS
@@ -13,17 +12,7 @@ from tests.recorder.handwritten import denied, event, write
 from tests.support import ROOT
 
 EVENTS, RUNS = 5000, 5
-# Each returns the milliseconds until the browser has drawn the next frame.
-DRAWN = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
-OPENED = f"async () => {{ await {DRAWN}; return performance.now(); }}"
-FILTERED = f"""async ([id, value]) => {{
-    const start = performance.now();
-    document.getElementById(id).value = value;
-    document.getElementById(id).dispatchEvent(new Event("input", {{ bubbles: true }}));
-    await {DRAWN};
-    return performance.now() - start;
-}}"""
-STEPS = {"search": ("search", "e"), "outcome": ("outcome", "blocked"), "agent": ("agent", "claude")}
+NEXT_FRAME = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
 
 
 def events(per_conversation):
@@ -43,21 +32,41 @@ def events(per_conversation):
             yield denied(command, rules=[f"rule-{index % 7}"], judge="policy", **fields)
 
 
+def page_times(page, address):
+    """Yield each step with the milliseconds of CPU that it takes on the page's main thread."""
+    session = page.context.new_cdp_session(page)
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
+    steps = {
+        "open": lambda: page.goto(address),
+        "first search": lambda: page.fill("#search", "e"),
+        "next search": lambda: page.fill("#search", "er"),
+        "filter": lambda: page.select_option("#agent", "claude"),
+    }
+    before = 0
+    for name, step in steps.items():
+        step()
+        page.evaluate(NEXT_FRAME)
+        metrics = session.send("Performance.getMetrics")["metrics"]
+        used = next(each["value"] for each in metrics if each["name"] == "TaskDuration")
+        yield name, (used - before) * 1000
+        before = used
+
+
 def measure(browser, folder, per_conversation):
     write(folder, events(per_conversation))
-    file, started = folder / "report.html", time.perf_counter()
+    file, before = folder / "report.html", os.times()
     environment = os.environ | {"ACP_HOME": str(folder), "HOME": str(folder)}
     command = [SCRIPTS / "acp", "ledger", "report", "-o", file]
     subprocess.run(command, env=environment, capture_output=True, check=True)
-    taken, size = time.perf_counter() - started, file.stat().st_size / 1e6
-    print(f"{per_conversation:,} events in each conversation: {size:.1f} MB in {taken:.1f} s")
-    times = {name: [] for name in ("open", *STEPS)}
+    after, size = os.times(), file.stat().st_size / 1e6
+    used = after.children_user + after.children_system
+    used -= before.children_user + before.children_system
+    print(f"{per_conversation:,} events in each conversation: {size:.1f} MB in {used:.1f} s")
+    times = {}
     for _ in range(RUNS):
         with browser.new_page() as page:
-            page.goto(file.as_uri())
-            times["open"].append(page.evaluate(OPENED))
-            for name, step in STEPS.items():
-                times[name].append(page.evaluate(FILTERED, step))
+            for name, milliseconds in page_times(page, file.as_uri()):
+                times.setdefault(name, []).append(milliseconds)
     for name, each in times.items():
         print(f"  {name}: {statistics.median(each):.0f} ms")
 
