@@ -8,6 +8,7 @@ import click
 from acp_core import install as api
 from acp_core.cli import options
 from acp_core.cli.output import json_option, print_json, say, table
+from acp_core.install.api import doctor_without_status
 from acp_core.runtime.settings import DEFAULT_NAME
 
 
@@ -22,10 +23,11 @@ def doctor(name: str | None, agents: tuple[str, ...], root: Path | None, as_json
     Each entry is run as its agent would run it from this directory, the project's own entries
     too. Exits 1 on any finding.
     """
-    report = api.doctor(name=name, agents=agents, root=root)
     if as_json:
+        report = api.doctor(name=name, agents=agents, root=root)
         print_json(asdict(report))
     else:
+        report = doctor_without_status(name, agents, root)
         _print(report)
     raise SystemExit(int(not report.ok))
 
@@ -67,13 +69,13 @@ def _print(report: api.Report) -> None:
     for note in report.notes:
         click.echo()
         text = f"{labelled('', note.name)} {note.problem} {note.fix}".strip()
-        say(text, "warning" if note.code == "paused" else "note")
+        say(text, "warning" if note.code in ("paused", "shadow") else "note")
 
 
 def _state(checked: api.Checked, report: api.Report) -> str:
-    """Return `problem` if a finding concerns this guard on this agent, and otherwise `ok`."""
+    """Return `problem` if a finding concerns this guard on this agent, else `shadow` or `ok`."""
     for finding in report.findings:
         concerns_agent = finding.agent == checked.agent or finding.code == "data-folder"
         if concerns_agent and finding.name in ("", checked.name):
             return "problem"
-    return "ok"
+    return "shadow" if checked.shadow else "ok"

@@ -17,7 +17,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 _STYLES = {
     **dict.fromkeys(("blocked", "withheld", "deny", "failed", "error", "problem"), "red"),
     **dict.fromkeys(("broken", "damaged"), "red"),
-    **dict.fromkeys(("asks", "ask", "unguarded", "warning"), "yellow"),
+    **dict.fromkeys(("asks", "ask", "unguarded", "shadow", "warning"), "yellow"),
     **dict.fromkeys(("rewritten", "rewrite", "redacted", "redact", "fix", "note"), "cyan"),
     **dict.fromkeys(("runs", "allow", "installed", "updated", "removed", "ok"), "green"),
 }

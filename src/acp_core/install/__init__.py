@@ -6,19 +6,33 @@
 from acp_core.install.api import doctor, install, uninstall
 from acp_core.install.errors import IncompleteError, SetupError
 from acp_core.install.findings import Finding
-from acp_core.install.results import Changes, Checked, Engine, FileResult, Pause, Report, Server
+from acp_core.install.results import (
+    AgentStatus,
+    Changes,
+    Checked,
+    Engine,
+    FileResult,
+    GuardStatus,
+    Pause,
+    Report,
+    Server,
+    Status,
+)
 
 __all__ = [
+    "AgentStatus",
     "Changes",
     "Checked",
     "Engine",
     "FileResult",
     "Finding",
+    "GuardStatus",
     "IncompleteError",
     "Pause",
     "Report",
     "Server",
     "SetupError",
+    "Status",
     "doctor",
     "install",
     "uninstall",

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -118,6 +119,20 @@ def doctor(
 
     Each argument is a flag of `acp doctor`. A fault is a finding in the report, and is not raised.
     """
+    from acp_core.install.status import machine_status, unknown_status
+
+    report = doctor_without_status(name, agents, root)
+    try:
+        status = machine_status(Path(root or "/").absolute(), _agents(agents), name, report.checked)
+    except (OSError, SetupError):  # as on a full disk, where the findings are needed most
+        status = unknown_status()
+    return replace(report, status=status)
+
+
+def doctor_without_status(
+    name: str | None, agents: Sequence[str], root: str | os.PathLike[str] | None
+) -> Report:
+    """Return the report of `doctor` without its status, for which agents may have to be run."""
     from acp_core.install.examination import examine
 
     if name is not None:

@@ -2,8 +2,9 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 
 from acp_adapters.registry import AGENT_IDS
@@ -40,7 +41,7 @@ _REINSTALL = "Run `acp install` again."
 # The interpreter starts before our deadline does.
 _START_MS = 1000
 # The codes that do not make the doctor fail. A strict allowlist denies all on purpose.
-_NOTES = ("note", "denies-all", "paused")
+_NOTES = ("note", "denies-all", "paused", "shadow", "shadow-judges")
 _FAULTS = {
     "cannot-start": ("does not start", f"Reinstall the package if it is gone. {_REINSTALL}"),
     "guard-fails": (
@@ -60,16 +61,19 @@ _FAULTS = {
 }
 
 
-def examine(machine: Machine, agents: tuple[str, ...], name: str | None) -> Report:
+def examine(
+    machine: Machine, agents: tuple[str, ...], name: str | None, earlier: Collection[Checked] = ()
+) -> Report:
     """Check the entries of one guard or of all, with their data folders and warm servers.
 
-    A host with no entry is a finding if it is among `agents`, or if no host has one.
+    A host with no entry is a finding if it is among `agents`, or if no host has one. Installed
+    entries that all answered in an `earlier` report get no second canary.
     """
     checked, found, entries = list[Checked](), list[Finding](), list[Entry]()
     for agent in agents or AGENT_IDS:
         host, before = host_for(agent), len(checked)
         expected = machine.has(agent) and not host.only_when_named
-        found += _examine_host(machine, host, name, checked, entries)
+        found += _examine_host(machine, host, name, checked, entries, earlier)
         found += asking.findings(host, machine) if len(checked) > before else ()
         if len(checked) == before and (agents or expected):
             code, fix = "not-installed" if agents else "note", f"Run `acp install --agent {agent}`."
@@ -81,6 +85,7 @@ def examine(machine: Machine, agents: tuple[str, ...], name: str | None) -> Repo
         finding = Finding("", "not-installed", f"No {what} is installed.", "Run `acp install`.")
         found.append(about(name, finding) if name else finding)
     found += _guest_notes(checked)
+    found += _shadow_notes(entries)
     found += list(_data_findings(entries, found))
     pauses = _pauses(entries)
     for each in pauses:
@@ -104,6 +109,30 @@ def examine(machine: Machine, agents: tuple[str, ...], name: str | None) -> Repo
     )
 
 
+def _shadow_notes(entries: list[Entry]) -> Iterator[Finding]:
+    """Note each guard that is in shadow, and each that has shadow judges."""
+
+    def hosts_of(chosen: list[Entry]) -> str:
+        return ", ".join(dict.fromkeys(host_for(entry.place.agent).name for entry in chosen))
+
+    for name in dict.fromkeys(entry.name for entry in entries):
+        own = [entry for entry in entries if entry.name == name]
+        if in_shadow := [entry for entry in own if entry.settings.shadow]:
+            problem = (
+                f"The guard is in shadow on {hosts_of(in_shadow)}: nothing is enforced. "
+                "It only records what it would have done."
+            )
+            fix = "To enforce it, run `acp install` again with --record in place of --shadow."
+            yield about(name, Finding("", "shadow", problem, fix))
+        by_judges: dict[str, list[Entry]] = {}
+        for entry in own:
+            if judges := ", ".join(spec.label for spec in entry.settings.shadow_specs()):
+                by_judges.setdefault(judges, []).append(entry)
+        for judges, chosen in by_judges.items():
+            problem = f"Shadow judges on {hosts_of(chosen)}, recorded but not enforced: {judges}."
+            yield about(name, Finding("", "shadow-judges", problem))
+
+
 def _guest_notes(checked: list[Checked]) -> Iterator[Finding]:
     """Note each guard that a host runs twice, because it loads another host's entries too."""
     for guest in (each for each in checked if each.agent in GUESTS):
@@ -123,7 +152,12 @@ def _guest_notes(checked: list[Checked]) -> Iterator[Finding]:
 
 
 def _examine_host(
-    machine: Machine, host: Host, name: str | None, checked: list[Checked], seen: list[Entry]
+    machine: Machine,
+    host: Host,
+    name: str | None,
+    checked: list[Checked],
+    seen: list[Entry],
+    earlier: Collection[Checked],
 ) -> Iterator[Finding]:
     """Check each file of one host. Add the files to `checked`, and their entries to `seen`."""
     guards: dict[str, list[Entry]] = {}
@@ -142,7 +176,7 @@ def _examine_host(
             own = [entry for entry in entries if entry.name == guard]
             guards.setdefault(guard, []).extend(own)
             if name in (None, guard):
-                findings = _examine_file(machine, host, data, own, checked)
+                findings = _examine_file(machine, host, data, own, checked, earlier)
                 yield from (about(guard, finding) for finding in findings)
     for guard, own in guards.items():
         if name in (None, guard):
@@ -156,7 +190,12 @@ def _examine_host(
 
 
 def _examine_file(
-    machine: Machine, host: Host, data: bytes, entries: list[Entry], checked: list[Checked]
+    machine: Machine,
+    host: Host,
+    data: bytes,
+    entries: list[Entry],
+    checked: list[Checked],
+    earlier: Collection[Checked],
 ) -> Iterator[Finding]:
     """Check one guard's `entries` in a file that holds `data`, and add the file to `checked`."""
     place, name = entries[0].place, entries[0].name
@@ -165,10 +204,16 @@ def _examine_file(
     yield from _entry_findings(host, place, entries)
     optional = (*host.lifecycle, *host.moments, *host.approvals)
     tried = [entry for entry in entries if entry.by_hand or entry.event not in optional]
-    faults = [_canary_finding(machine, host, entry) for entry in tried]
-    yield from filter(None, faults)
-    answered = sum(fault is None or fault.code == "denies-all" for fault in faults)
-    checked.append(Checked(host.agent, place.scope, str(place.file), len(tried), answered, name))
+    is_shadow = any(entry.settings.shadow for entry in entries)
+    working = Checked(
+        host.agent, place.scope, str(place.file), len(tried), len(tried), name, is_shadow
+    )
+    if working in earlier:  # only an entry by hand may depend on the directory
+        tried = [entry for entry in tried if entry.by_hand]
+    faults = [fault for entry in tried if (fault := _canary_finding(machine, host, entry))]
+    yield from faults
+    unanswered = sum(fault.code != "denies-all" for fault in faults)
+    checked.append(replace(working, answered=working.entries - unanswered))
 
 
 def _rivals(host: Host, guard: str, guards: list[str]) -> Iterator[Finding]:

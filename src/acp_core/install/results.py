@@ -51,6 +51,7 @@ class Checked:
     entries: int
     answered: int
     name: str
+    shadow: bool = False
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,46 @@ class Engine:
 
 
 @dataclass(frozen=True)
+class GuardStatus:
+    """One guard on one agent, in the user's or the managed settings."""
+
+    name: str
+    scope: str
+    judges: tuple[str, ...]
+    """Their short names, which hold no argument, folder or credential."""
+    shadow_judges: tuple[str, ...]
+    digest: str
+    """The `guard_digest` of its records."""
+    shadow: bool
+    paused_until: str | None
+    records: bool
+
+
+@dataclass(frozen=True)
+class AgentStatus:
+    """One agent that the user has."""
+
+    agent: str
+    version: str | None
+    state: str
+    """unguarded, broken, shadow, paused or enforcing"""
+    findings: tuple[str, ...]
+    """The codes of the doctor's findings."""
+    guards: tuple[GuardStatus, ...]
+
+
+@dataclass(frozen=True)
+class Status:
+    """Whether a user's agents are guarded, whatever the project. `acp ledger ship` sends it."""
+
+    version: str
+    """The version of this package."""
+    state: str
+    """The worst state among the agents, or else no-agent or unknown."""
+    agents: tuple[AgentStatus, ...]
+
+
+@dataclass(frozen=True)
 class Report:
     """All that `doctor` found."""
 
@@ -95,6 +136,8 @@ class Report:
     servers: tuple[Server, ...]
     pauses: tuple[Pause, ...]
     engines: tuple[Engine, ...]
+    status: Status | None = None
+    """`doctor` always gives one."""
 
     @property
     def ok(self) -> bool:

@@ -56,6 +56,8 @@ class Machine:
     """The folder that stands for / in the paths of managed settings."""
     platform: str = sys.platform
     cwd: Path = field(default_factory=Path.cwd)
+    sees_projects: bool = True
+    """False for a view of only the user's and the managed settings."""
 
     @property
     def project(self) -> Path:
@@ -80,7 +82,7 @@ class Machine:
 
     def project_places(self, agent: str) -> list[Place]:
         """Return a host's project files: that of the repository, and that of this directory."""
-        if not has_scope(agent, "project"):
+        if not (self.sees_projects and has_scope(agent, "project")):
             return []
         places = (
             self.place(agent, "project", top) for top in dict.fromkeys((self.project, self.cwd))

@@ -41,6 +41,19 @@ def setting(name: str) -> str | None:
     return None
 
 
+def endpoint() -> str:
+    """Return the collector's address, or raise if the environment names none."""
+    if address := setting("ENDPOINT"):
+        return address
+    raise LedgerError("name a collector in OTEL_EXPORTER_OTLP_ENDPOINT")
+
+
+def check_settings() -> None:
+    """Raise if the environment names no collector, or no way to reach one. Nothing is sent."""
+    endpoint()
+    connect().close()
+
+
 class Sender(ABC):
     """A connection to the collector. It calls the exporter itself: the SDK's queue drops logs."""
 

@@ -1,37 +1,50 @@
-"""Sending records to an OpenTelemetry collector, as log records."""
+"""Sending records, and a machine's status, to an OpenTelemetry collector."""
 
 import os
-import socket
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
-from datetime import datetime
 from hashlib import sha256
 from typing import Any
 
-from opentelemetry.logs import LogRecord, SeverityNumber
 from opentelemetry.sdk.logs import ReadableLogRecord
-from opentelemetry.sdk.resources import Resource
 from opentelemetry.sdk.util.instrumentation import InstrumentationScope
 
-from acp_core.recorder import LedgerError, chain, history, otlp
+from acp_core.recorder import chain, history, log_records, otlp
 from acp_core.recorder.store import Ledger
 from acp_core.recorder.vault import UnreadableError, Vault
+from acp_core.version import own_version
 
 # A collector takes 4 MiB at once by default, and one batch that it refuses would stop the rest.
 _BATCH_RECORDS, _BATCH_BYTES, _MAX_PAYLOAD = 500, 2**20, 2**20
-_SCOPE = InstrumentationScope("acp.ledger")
+_LEDGER_SCOPE = InstrumentationScope("acp.ledger")
+_STATUS_SCOPE = InstrumentationScope("acp.status")
+
+
+def send_status(status: dict[str, Any], ledger_state: str, key_id: str | None) -> str | None:
+    """Send a status. Return why the collector did not take it, or None if it did.
+
+    It is no part of the chain, and so has a scope of its own.
+    """
+    log = log_records.of_status(status, ledger_state)
+    resource = log_records.resource(own_version(), key_id)
+    with closing(otlp.connect()) as sender:
+        try:
+            sender.send([ReadableLogRecord(log, resource, _STATUS_SCOPE)])
+        except otlp.NotAcceptedError as error:
+            return str(error)
+    return None
 
 
 class Shipper:
     """Sends a ledger's records to a collector, and keeps the position that it has reached."""
 
     def __init__(self, ledger: Ledger, *, payloads: bool) -> None:
-        if not (endpoint := otlp.setting("ENDPOINT")):
-            raise LedgerError("name a collector in OTEL_EXPORTER_OTLP_ENDPOINT")
         self._ledger, self._payloads = ledger, payloads
-        self._collector = sha256(os.fsencode(endpoint)).hexdigest()  # a URL may hold a password
+        # A URL may hold a password.
+        self._collector = sha256(os.fsencode(otlp.endpoint())).hexdigest()
         rows = ledger.run("SELECT position FROM shipped WHERE collector = ?", self._collector)
         self.position: int = rows[0][0] if rows else 0
+        self.key_id: str = chain.identity(ledger.keys.signing.public_key())["key_id"]
         self.sent = 0
         self.problem: str | None = None
 
@@ -60,46 +73,23 @@ class Shipper:
         self, lines: Iterable[tuple[int, str]]
     ) -> Iterator[tuple[int, list[ReadableLogRecord]]]:
         """Yield the lines as batches of log records, each with the position of its last line."""
-        key = chain.identity(self._ledger.keys.signing.public_key())["key_id"]
-        named = {} if os.environ.get("OTEL_SERVICE_NAME") else {"service.name": "acp"}
-        resource = Resource({"host.name": socket.gethostname()}).merge(
-            Resource.create({**named, "acp.key_id": key})
-        )
+        resource = log_records.resource(own_version(), self.key_id)
         batch, size, position = [], 0, 0
         for position, line in lines:
-            log, length = self._log(line)
-            batch.append(ReadableLogRecord(log, resource, _SCOPE))
-            size += length
+            record = history.parsed(line)
+            content = self._content(record)
+            log = log_records.of_record(line, record, content)
+            batch.append(ReadableLogRecord(log, resource, _LEDGER_SCOPE))
+            size += 2 * len(line) + len(content or "")  # the fields are attributes too
             if len(batch) == _BATCH_RECORDS or size > _BATCH_BYTES:
                 yield position, batch
                 batch, size = [], 0
         if batch:
             yield position, batch
 
-    def _log(self, line: str) -> tuple[LogRecord, int]:
-        """Return a line's log record, and roughly its size in bytes.
-
-        The body is the line itself, so that the chain verifies at the far end too.
-        """
-        record, time = history.parsed(line), None
-        fields = {key: value for key, value in record.items() if isinstance(value, str | int)}
-        attributes: dict[str, Any] = {
-            f"acp.{key}": fields[key] for key in fields.keys() - {"prev", "sig", "ts", "v"}
-        }
-        with suppress(UnreadableError):
-            if self._payloads and history.is_event(record):
-                payload = Vault(self._ledger).read(record)
-                attributes["acp.content"] = payload[:_MAX_PAYLOAD].decode()
-        with suppress(ValueError):
-            time = round(datetime.fromisoformat(str(record.get("ts"))).timestamp() * 1000) * 10**6
-        stopped = record.get("decision") in ("deny", "ask")
-        level = "ERROR" if "failure" in record else "WARN" if stopped else "INFO"
-        log = LogRecord(
-            timestamp=time,
-            severity_text=level,
-            severity_number=SeverityNumber[level],
-            event_name=f"acp.{record.get('kind')}",
-            body=line,
-            attributes=attributes,
-        )
-        return log, 2 * len(line) + len(attributes.get("acp.content", ""))
+    def _content(self, record: dict[str, Any]) -> str | None:
+        """Return the start of a record's payload, if payloads are wanted and it can be read."""
+        if self._payloads and history.is_event(record):
+            with suppress(UnreadableError):
+                return Vault(self._ledger).read(record)[:_MAX_PAYLOAD].decode()
+        return None

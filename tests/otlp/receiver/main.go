@@ -14,6 +14,7 @@ import (
 	"go.opentelemetry.io/collector/component/componenttest"
 	"go.opentelemetry.io/collector/confmap"
 	"go.opentelemetry.io/collector/consumer"
+	"go.opentelemetry.io/collector/consumer/consumererror"
 	"go.opentelemetry.io/collector/pdata/plog"
 	"go.opentelemetry.io/collector/receiver/otlpreceiver"
 	"go.opentelemetry.io/collector/receiver/receivertest"
@@ -32,7 +33,7 @@ func main() {
 	protocol, address, room := os.Args[1], os.Args[2], must(strconv.Atoi(os.Args[3]))
 	sink := must(consumer.NewLogs(func(_ context.Context, batch plog.Logs) error {
 		if room--; room < 0 {
-			return errors.New("there is no room")
+			return consumererror.NewPermanent(errors.New("there is no room"))
 		}
 		_, err := fmt.Printf("%s\n", must(new(plog.JSONMarshaler).MarshalLogs(batch)))
 		return err

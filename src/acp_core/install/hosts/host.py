@@ -14,6 +14,7 @@ from acp_adapters.templates import fill
 from acp_contract._install import INSTALL
 from acp_contract._settings import SETTINGS
 from acp_core.install import files, lines
+from acp_core.install.agent_version import VERSION, read_version
 from acp_core.install.errors import SetupError
 from acp_core.install.findings import Finding
 from acp_core.install.hosts import malformed, off_switches
@@ -239,10 +240,15 @@ class Host:
         return Finding(self.agent, code, problem, fix)
 
     def installed_version(self) -> str | None:
-        """Return the version of the agent on PATH, or None if it is missing or does not say."""
+        """Return the version of the agent on PATH, or None if it is missing or does not say.
+
+        The agent is run only if its files do not tell.
+        """
         program = shutil.which(SETTINGS[self.agent]["program"])
         if program is None:
             return None
+        if version := read_version(self.agent, program):
+            return version
         try:
             printed = subprocess.check_output(
                 [program, "--version"],
@@ -252,8 +258,8 @@ class Host:
             )
         except (OSError, subprocess.SubprocessError):
             return None
-        found = re.search(rb"\d+\.\d+\.\d+(-[\w.]+)?", printed)
-        return found[0].decode() if found else None
+        found = VERSION.search(printed.decode(errors="replace"))
+        return found[0] if found else None
 
     # Steps that only a custom module changes
 

@@ -52,8 +52,9 @@ def read_layers(agent: str, machine: Machine) -> list[Layer]:
         for place in machine.project_places(agent):
             if place.project:
                 sources += [("project", place.project / name) for name in names["project"]]
-        for folder in (machine.cwd, *machine.cwd.parents):
-            sources += [("project", folder / name) for name in names["ancestors"]]
+        if machine.sees_projects:
+            for folder in (machine.cwd, *machine.cwd.parents):
+                sources += [("project", folder / name) for name in names["ancestors"]]
         if has_scope(agent, "managed") and not SETTINGS[agent].get("own_file"):
             sources.append(("managed", machine.place(agent, "managed").file))
     return [Layer(scope, file, read_settings(file)) for scope, file in sources]

@@ -23,7 +23,7 @@ class Gemini(Host):
             if any(name in names for name in as_list(layer.get("hooksConfig.disabled"))):
                 problem = f"{layer.file} lists the hook under hooksConfig.disabled."
                 yield self.finding("switched-off", problem, "Remove it from that list.")
-        if not self._trusts_cwd(machine, layers):
+        if machine.sees_projects and not self._trusts_cwd(machine, layers):
             problem = f"Gemini does not trust {machine.cwd}, so it runs no hook there."
             fix = "Start `gemini` in the folder and choose to trust it, or use /permissions there."
             yield self.finding("untrusted", problem, fix)
