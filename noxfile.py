@@ -138,7 +138,7 @@ def acs(session: nox.Session) -> None:
 
 @nox.session(default=False, python=False)
 def otlp(session: nox.Session) -> None:
-    """Ship a ledger to the OpenTelemetry Collector's own receiver. It needs Go."""
+    """Play a rollout with the OpenTelemetry Collector. It needs Go, jq and systemd-analyze."""
     _shared.install(session, "tests")
     _shared.run(session, "pytest", "-q", "tests/otlp", *session.posargs)
 

@@ -3,21 +3,18 @@
 import os
 from datetime import datetime
 
-
-def attributes(holder):
-    return {each["key"]: next(iter(each["value"].values())) for each in holder["attributes"]}
+from tests.otlp.conftest import attributes
 
 
 def test_it_resumes_after_an_outage_with_nothing_lost_or_repeated(home, collector, monkeypatch):
-    # A batch that is not taken is tried until the timeout, so each step gets its own.
+    # A collector that is down is tried until the timeout.
     timeout = "OTEL_EXPORTER_OTLP_TIMEOUT"
     home.fill(1100)
-    monkeypatch.setenv(timeout, "1")
-    assert home.json("ledger", "ship", code=1) == {"ok": False, "sent": 0}
-    monkeypatch.setenv(timeout, "7")
-    with collector.up(room=1):
-        assert home.json("ledger", "ship", code=1) == {"ok": False, "sent": 500}
+    monkeypatch.setenv(timeout, "0.5")
+    assert home.json("ledger", "ship", code=1) == {"ok": False, "sent": 0, "status_sent": False}
     monkeypatch.setenv(timeout, "60")
+    with collector.up(room=1):
+        assert home.json("ledger", "ship", code=1)["sent"] == 500
     with collector.up():
         assert [home.json("ledger", "ship")["sent"] for _ in range(2)] == [601, 0]
     bodies = [log["body"]["stringValue"] for log in collector.logs()]
@@ -39,7 +36,7 @@ def test_a_record_arrives_with_its_time_level_and_fields(home, collector, monkey
     home.shell("rm -rf /")
     with collector.up():
         home.acp("ledger", "ship")
-    (record,), (batch,), log = home.events(), collector.batches(), collector.logs()[1]
+    (record,), (batch, _), log = home.events(), collector.batches(), collector.logs()[1]
     assert (log["severityText"], log["eventName"]) == ("WARN", "acp.hook")
     milliseconds = round(datetime.fromisoformat(record["ts"]).timestamp() * 1000)
     assert int(log["timeUnixNano"]) == milliseconds * 10**6
@@ -52,5 +49,9 @@ def test_large_payloads_stay_within_what_a_collector_takes(home, collector):
     for _ in range(5):
         home.result(" ".join(os.urandom(3).hex() for _ in range(200_000)))
     with collector.up():
-        assert home.json("ledger", "ship", "--payloads") == {"ok": True, "sent": 6}
+        assert home.json("ledger", "ship", "--payloads") == {
+            "ok": True,
+            "sent": 6,
+            "status_sent": True,
+        }
     assert [len(attributes(log)["acp.content"]) for log in collector.logs()[1:]] == [2**20] * 5

@@ -366,10 +366,13 @@ def test_check_reads_each_path_as_the_policy_would(world):
     assert "Did you mean rule?" in acp("policy", "check", str(slip), code=1).stdout
 
 
-def test_doctor_notes_a_projects_broken_file(world):
+def test_doctor_notes_a_projects_broken_file(world, monkeypatch):
+    (programs := world.top / "bin").mkdir()  # with no real agent
+    (programs / "bash").symlink_to("/bin/bash")
+    monkeypatch.setenv("PATH", str(programs))
     acp("install", "--agent", "claude")
     broken = world.write(PROJECT, "[[rule")
-    notes = as_json(acp("doctor", "--agent", "claude", "--json"))["notes"]
+    notes = as_json(acp("doctor", "--agent", "claude", "--root", world.top, "--json"))["notes"]
     assert any(note["problem"].startswith(f"{broken}: ") for note in notes)
 
 

@@ -212,6 +212,9 @@ def test_a_missing_extra_is_named(home, tmp_path):
 
 
 def test_install_adds_the_lifecycle_events_and_doctor_leaves_no_record(home, tmp_path, monkeypatch):
+    (programs := tmp_path / "bin").mkdir()  # with no real agent
+    (programs / "bash").symlink_to("/bin/bash")
+    monkeypatch.setenv("PATH", str(programs))
     monkeypatch.delenv("CLAUDE_CONFIG_DIR", raising=False)
     monkeypatch.chdir(tmp_path)
     install = ("install", "--agent=claude", "--judge", GUARD)
@@ -222,7 +225,7 @@ def test_install_adds_the_lifecycle_events_and_doctor_leaves_no_record(home, tmp
     file = tmp_path / ".claude/settings.json"
     line = json.loads(file.read_bytes())["hooks"]["Stop"][0]["hooks"][0]["command"]
     assert all(word in line for word in ("--record", "--retain-days 9", "--fail-open", "--home"))
-    assert "6 of 6" in home.acp("doctor", "--agent=claude")
+    assert "6 of 6" in home.acp("doctor", "--agent=claude", "--root", tmp_path)
     assert home.events() == []
     home.acp(*install)
     assert "Stop" not in json.loads(file.read_bytes())["hooks"]

@@ -3,7 +3,6 @@
 tests/otlp has the real collector.
 """
 
-import os
 import socket
 import sqlite3
 import threading
@@ -16,6 +15,9 @@ import pytest
 
 from acp_core.recorder.ship import Shipper
 from acp_core.recorder.store import opened
+from tests.recorder import shipping
+
+home = shipping.home
 
 PROTOBUF, JSON, HTML = "application/x-protobuf", "application/json", "text/html; charset=utf-8"
 PAGE = b"<!doctype html><title>Sign in</title>"
@@ -57,12 +59,8 @@ class Handler(BaseHTTPRequestHandler):
 
 
 @pytest.fixture(autouse=True)
-def _five_records_and_no_settings(home, monkeypatch):
+def _five_records(home):
     home.fill(4)  # after the record that starts the chain
-    for name in list(os.environ):
-        if name.startswith("OTEL_"):
-            monkeypatch.delenv(name)
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
 
 
 @pytest.fixture
@@ -170,6 +168,13 @@ def test_a_token_neither_follows_a_redirect_nor_is_shown(home, endpoint, monkeyp
     assert endpoint.requests == [("/v1/logs", "hunter2")]
 
 
+def test_the_command_says_why_nothing_was_sent(home, endpoint):
+    endpoint.reply = (401, HTML, PAGE)
+    printed = home.box.acp("ledger", "ship", "--root", home.box.root, code=1).stderr
+    assert "The rest were not sent: the endpoint answered with HTTP status 401." in printed
+    assert "The status was not sent: the endpoint answered with HTTP status 401." in printed
+
+
 def test_a_reply_that_is_cut_off_loses_nothing(home, endpoint):
     endpoint.missing_bytes = len(REJECTS_TWO)
     assert problem_of_shipping(home) == "the collector did not answer"
@@ -177,7 +182,7 @@ def test_a_reply_that_is_cut_off_loses_nothing(home, endpoint):
 
 def test_batches_before_a_rejected_one_stay_sent(home, endpoint):
     home.fill(500)
-    replies = [b"", REJECTS_TWO, b""]
+    replies = [b"", REJECTS_TWO, b"", b"", b""]  # each run ends with its status
     endpoint.on_request = lambda: setattr(endpoint, "reply", (200, PROTOBUF, replies.pop(0)))
     assert home.json("ledger", "ship", code=1)["sent"] == 500
     assert home.json("ledger", "ship")["sent"] == 5
@@ -204,7 +209,7 @@ def test_the_ledger_can_be_written_while_a_batch_is_on_its_way(home, endpoint):
 
     endpoint.on_request = write
     assert home.json("ledger", "ship", "--payloads")["sent"] == 505
-    assert written == [True, True]
+    assert written == [True] * 3  # two batches, and the status
 
 
 def test_the_session_of_a_credential_provider_is_used(home, endpoint, tmp_path, monkeypatch):
@@ -225,7 +230,7 @@ def test_the_session_of_a_credential_provider_is_used(home, endpoint, tmp_path, 
     assert "is 'absent', but no such provider" in home.acp("ledger", "ship", code=2)
     monkeypatch.setenv("OTEL_PYTHON_EXPORTER_OTLP_HTTP_CREDENTIAL_PROVIDER", "ours")
     assert home.json("ledger", "ship")["sent"] == 5
-    assert endpoint.requests == [("/v1/logs", "provided")]
+    assert endpoint.requests == [("/v1/logs", "provided")] * 2
 
 
 @pytest.mark.parametrize(
@@ -240,6 +245,6 @@ def test_the_session_of_a_credential_provider_is_used(home, endpoint, tmp_path, 
 def test_a_grpc_reply_that_does_not_accept_the_batch_loses_nothing(
     home, grpc_replies, replies, cause
 ):
-    grpc_replies += [*replies, WARNS]
+    grpc_replies += [*replies, WARNS, b"", b""]
     assert cause in problem_of_shipping(home)
     assert [home.json("ledger", "ship")["sent"] for _ in range(2)] == [5, 0]
