@@ -4,7 +4,7 @@
 #   jq -nrf not-covered.jq --rawfile roster roster.txt fleet*.jsonl
 #
 # The roster has one user.name on each line, and # starts a comment. A machine is silent after 72
-# hours, or after `--arg hours N`.
+# hours, or after `--arg hours N`. With `--arg digest DIGEST`, an agent must enforce that very guard.
 
 def attribute($key): first(.attributes[]? | select(.key == $key) | .value.stringValue) // "";
 
@@ -26,14 +26,23 @@ def roster:
   $ARGS.named.roster // "" | ltrimstr("\ufeff") | split("\n")
   | map(sub("#.*"; "") | gsub("^\\s+|\\s+$"; "") | select(. != "")) | unique;
 
+def enforces($digest): any(.guards[]; .digest == $digest and (.shadow | not));
+
+# What is wrong with one agent, if anything.
+def problem:
+  if .state == "broken" then "broken: " + (.findings | join(", "))
+  elif .state != "enforcing" then .state
+  elif $ARGS.named.digest and (enforces($ARGS.named.digest) | not) then "other-guard"
+  else empty
+  end;
+
 # Each gap of one machine, as [agent, problem].
 def gaps($hours):
   if now - .time > $hours * 3600 then ["-", "silent"]
   elif .time - now > 86400 then ["-", "wrong-clock"]
   elif .status.agents == [] then ["-", .status.state]
   else
-    (.status.agents[] | select(.state != "enforcing")
-      | [.agent, .state + if .state == "broken" then ": " + (.findings | join(", ")) else "" end]),
+    (.status.agents[] | problem as $problem | [.agent, $problem]),
     (select(.ledger != "ok" and any(.status.agents[].guards[]; .records))
       | ["-", "ledger-" + .ledger])
   end;

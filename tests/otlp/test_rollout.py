@@ -56,7 +56,8 @@ def test_watch_tune_enforce_and_see_who_is_not_covered(fleet):
     assert EXCEPTION in PAGE
     policy.write_text(EXCEPTION)
     replayed = json.loads(dev2.acp("replay", *judge, "--json", ROOMY))
-    print(replayed)
+    changes = [(each["summary"], each["was"], each["now"]) for each in replayed["changes"]]
+    assert (replayed["replayed"], changes) == (2, [(OWN_BRANCH, "ask", "allow")])
 
     # Enforce.
     for user in users:
@@ -78,6 +79,9 @@ def test_watch_tune_enforce_and_see_who_is_not_covered(fleet):
     before, after = (attributes(log)["acp.status.claude.digests"] for log in statuses)
     assert before != after == [attributes(records[-1])["acp.guard_digest"]]
     assert attributes(logs_of(fleet, dev2, "acp.status")[-1])["acp.status.qwen.digests"] == after
+    with_the_old = fleet.query("not-covered", "--arg", "digest", before[0])
+    assert [row[3] for row in with_the_old] == ["other-guard", "other-guard", "unguarded"]
+    assert [row[0] for row in fleet.query("not-covered", "--arg", "digest", after[0])] == ["dev3"]
     assert attributes(statuses[-1])["acp.status.claude.version"] == "9.1.0"
 
     # No command has left a machine, and what has left verifies as an export.
