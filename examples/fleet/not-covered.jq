@@ -23,7 +23,7 @@ def statuses:
 def latest: reduce statuses as $each ({}; .[[$each.user, $each.host] | tojson] = $each) | [.[]];
 
 def roster:
-  $ARGS.named.roster // "" | ltrimstr("\ufeff") | split("\n")
+  $ARGS.named.roster // "" | ltrimstr("\ufeff") | [splits("[\r\n]")]
   | map(sub("#.*"; "") | gsub("^\\s+|\\s+$"; "") | select(. != "")) | unique;
 
 def enforces($digest): any(.guards[]; .digest == $digest and (.shadow | not));

@@ -19,8 +19,8 @@ from tests.install.conftest import without_canaries
 from tests.support import ROOT, shell
 
 PUBLIC = """
-    Changes Checked Engine FileResult Finding IncompleteError Pause Report Server SetupError
-    doctor install uninstall
+    AgentStatus Changes Checked Engine FileResult Finding GuardStatus IncompleteError Pause Report
+    Server SetupError Status doctor install uninstall
 """
 
 

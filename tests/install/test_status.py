@@ -84,6 +84,13 @@ def test_settings_that_keep_the_hook_from_running_make_it_broken(box, damage, co
 
 
 @without_canaries
+def test_a_hook_by_hand_that_sees_no_tool_call_does_not_count(box):
+    hook = {"type": "command", "command": "acp-claude-hook --judge policy"}
+    box.write(box.file("claude"), {"hooks": {"PostToolUse": [{"hooks": [hook]}]}})
+    assert states(box) == {"claude": "broken"}
+
+
+@without_canaries
 def test_a_damaged_ledger_breaks_only_the_guards_that_record(box, monkeypatch):
     monkeypatch.setenv("ACP_HOME", str(box.top / "data"))
     box.install("claude", "--record", "--name", "audit")

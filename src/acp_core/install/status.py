@@ -88,9 +88,10 @@ def _places(machine: Machine, host: Host) -> list[Place]:
 
 def _agent_status(machine: Machine, host: Host, name: str | None, report: Report) -> AgentStatus:
     """Return the status of one agent, from the doctor's report on all."""
-    guards = []
+    guards, judges_calls = [], False
     for place in _places(machine, host):
         entries = editing.entries_in(place, name)
+        judges_calls |= bool(_of_tool_calls(host, entries))
         for guard in dict.fromkeys(entry.name for entry in entries):
             own = [entry for entry in entries if entry.name == guard]
             guards.append(_guard_status(host, own, report.pauses))
@@ -100,10 +101,16 @@ def _agent_status(machine: Machine, host: Host, name: str | None, report: Report
         for finding in report.findings
         if finding.agent == host.agent or (not finding.agent and finding.name in names)
     }
+    if guards and not judges_calls:  # of entries by hand, the doctor only notes that
+        codes.add("incomplete")
     version = _version(machine, host)
     return AgentStatus(
         host.agent, version, _state(guards, codes), tuple(sorted(codes)), tuple(guards)
     )
+
+
+def _of_tool_calls(host: Host, entries: list[Entry]) -> list[Entry]:
+    return [entry for entry in entries if host.events.get(entry.event) == "pre_tool"]
 
 
 def _state(guards: list[GuardStatus], codes: set[str]) -> str:
@@ -132,8 +139,7 @@ def _version(machine: Machine, host: Host) -> str | None:
 
 def _guard_status(host: Host, entries: list[Entry], pauses: tuple[Pause, ...]) -> GuardStatus:
     """Return the status of one guard's entries in one file. That for tool calls stands for all."""
-    of_calls = [entry for entry in entries if host.events.get(entry.event) == "pre_tool"]
-    entry = (of_calls or entries)[0]
+    entry = (_of_tool_calls(host, entries) or entries)[0]
     settings = entry.settings
     return GuardStatus(
         name=entry.name,
