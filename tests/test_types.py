@@ -131,5 +131,5 @@ def test_values_compare_hash_and_print_as_dataclasses_do():
     assert repr(Verdict.deny("a")) == (
         "Verdict(decision=<Decision.DENY: 'deny'>, reason='a', mutated_input=None, "
         "mutated_output=ABSENT, additional_context=None, user_message=None, "
-        "keep_working=None, approve=None)"
+        "keep_working=None, approve=None, rule=None)"
     )

@@ -12,11 +12,13 @@ from hashlib import file_digest, sha256
 
 from acp_core.home import data_folder
 from acp_core.judges.files import guard_files
+from acp_core.judges.public_name import public_name
 from acp_core.judges.spec import (
     ClaudeHookSpec,
     ManifestSpec,
     PolicySpec,
     ProgramSpec,
+    PythonSpec,
     RulesSpec,
     ServiceSpec,
 )
@@ -62,7 +64,7 @@ def manifest_files(spec: ManifestSpec) -> list[str]:
 def _described(spec: Spec, folder: str) -> list[object]:
     """Return a judge's SPEC without its folders, and the name and hash of each of its files."""
     if isinstance(spec, ServiceSpec):  # the rest of a URL may hold a password
-        return [spec.label]
+        return [public_name(spec)]
     files = [file for path in _paths(spec, folder) for file in _files_below(path)][:_MAX_FILES]
     hashes = {(os.path.basename(file), _hash_of(file)) for file in files}
     return [_without_folders(spec), sorted(hashes)]
@@ -73,8 +75,10 @@ def _without_folders(spec: Spec) -> list[str]:
     if isinstance(spec, ManifestSpec):
         options = {name: value for name, value in spec.options.items() if name != "opa_path"}
         return [ManifestSpec.text_for(os.path.basename(spec.file), options)]
+    if isinstance(spec, PythonSpec):
+        return [public_name(spec), spec.function]
     if not isinstance(spec, ProgramSpec | ClaudeHookSpec):
-        return [spec.short_label]
+        return [public_name(spec)]
     try:
         words = shlex.split(spec.command)
     except ValueError:  # loading that judge reports it

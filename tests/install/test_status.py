@@ -7,8 +7,8 @@ import tomllib
 import pytest
 
 from acp_core.install.hosts import host_for
-from acp_core.install.judge_names import public_name
 from acp_core.install.status import machine_status
+from acp_core.judges.public_name import public_name
 from acp_core.judges.spec import parse_spec
 from tests.install.conftest import without_canaries
 from tests.support import ROOT

@@ -86,6 +86,16 @@ def test_a_program_names_its_rule_and_the_host_is_not_told(home):
     assert told(home.events()[0]) == ["exec:echo", ["mine"], None]
 
 
+@pytest.mark.parametrize(
+    "spec", ["claude-hook:TOKEN='a hunter2' /none", "exec:TOKEN=hunter2 g", "htps://host/hunter2"]
+)
+def test_no_part_of_a_spec_that_may_be_secret_is_in_the_clear(home, spec):
+    home.shell("ls", "--shadow-judge", spec, judge=spec)
+    (record,) = home.events()
+    assert "cannot be loaded" in record["failure"] or "failed" in record["failure"]
+    assert b"hunter2" not in home.bytes()
+
+
 def test_a_rule_is_scrubbed_cut_and_printable(home, guard):
     rule = f"\x1b[2J ghp_{TOKEN}9iJ1kL " + "x" * 999
     home.shell("ls", judge=guard(f"return Verdict.deny('x', rule={rule!r})"))

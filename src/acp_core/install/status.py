@@ -21,9 +21,9 @@ from acp_core.install.examination import examine
 from acp_core.install.hosts import host_for
 from acp_core.install.hosts.entry import Entry
 from acp_core.install.hosts.host import Host
-from acp_core.install.judge_names import public_name
 from acp_core.install.results import AgentStatus, Checked, GuardStatus, Pause, Report, Status
 from acp_core.install.settings_paths import Machine, Place
+from acp_core.judges.public_name import public_name
 from acp_core.judges.spec import PolicySpec
 from acp_core.policy.stop_history import permits
 from acp_core.version import own_version

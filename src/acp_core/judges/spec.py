@@ -41,14 +41,6 @@ class _Spec:
         """The judge's name in a message. It leaves out what may be secret, such as arguments."""
         return self.text
 
-    @property
-    def short_label(self) -> str:
-        """The label without its folders, which differ from user to user: `rules:team.toml`."""
-        kind = re.match(r"(?:exec|policy|rules|acs|claude-hooks?):", self.label)
-        prefix = kind[0] if kind else ""
-        path = self.label.removeprefix(prefix).rstrip("/\\")
-        return prefix + re.split(r"[/\\]", path)[-1]
-
     def __eq__(self, other: object) -> bool:
         return isinstance(other, _Spec) and self.text == other.text
 
@@ -112,10 +104,6 @@ class ServiceSpec(_Spec):
         if "@" in rest and "@" not in authority:  # this may be the start of a password
             return f"{scheme}://"
         return f"{scheme}://{authority.rpartition('@')[2]}"
-
-    @property
-    def short_label(self) -> str:
-        return self.label
 
 
 class PolicySpec(_Spec):

@@ -4,18 +4,22 @@ from __future__ import annotations
 
 from acp_adapters.values import same
 from acp_contract import ABSENT, Decision, Verdict
+from acp_core.judges.public_name import public_name
 from acp_core.runtime.call import Failure
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from acp_contract import ToolCallEvent
+    from acp_core.judges.spec import Spec
     from acp_core.recorder import Record
     from acp_core.runtime.call import Tally
 
 _MAX_RULES = 20
 
 
-def attribution(tally: Tally, event: ToolCallEvent) -> Record:
+def attribution(tally: Tally, event: ToolCallEvent, specs: Iterable[Spec]) -> Record:
     """Return the `judge`, `rules`, `alerts` and `failure` of a record. Any of them may be empty.
 
     The judge is the first one behind the decision, or else the first that failed or alerted.
@@ -34,9 +38,16 @@ def attribution(tally: Tally, event: ToolCallEvent) -> Record:
         "judge": next(filter(None, judges), None),
         "rules": _rules_of(deciding),
         "alerts": _rules_of(alerting),
-        # What follows the colon may quote the call, and so belongs in the vault.
-        "failure": tally.cause().partition(": ")[0],
+        "failure": _what_failed(tally, specs),
     }
+
+
+def _what_failed(tally: Tally, specs: Iterable[Spec]) -> str:
+    """Return the start of the cause of a failure. The rest may quote the call, so it is encrypted."""
+    cause = tally.cause()
+    for spec in specs:
+        cause = cause.replace(f"the judge {spec.label} ", f"the judge {public_name(spec)} ")
+    return cause.partition(": ")[0]
 
 
 def said(verdict: Verdict, event: ToolCallEvent) -> str:

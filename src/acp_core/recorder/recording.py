@@ -70,9 +70,11 @@ def record_in(
         "tool_name": event.tool,
         "project": _project_of(event),
         "guard": None if settings.name == DEFAULT_NAME else settings.name,
-        **attribution(call.tally, event),
+        **attribution(call.tally, event, settings.specs()),
     }
-    shadow_names = attribution(call.shadow_tally, event) if call.shadow_tally else {}
+    shadow_names: Record = {}
+    if call.shadow_tally:
+        shadow_names = attribution(call.shadow_tally, event, settings.shadow_specs())
     payload = {
         "event": event.to_dict(),
         "native": event.native if call.is_readable else None,

@@ -52,22 +52,22 @@ def run_judges(
     load_judge: Loader,
     options: LoadOptions | None = None,
     analyse: Analyser | None = None,
-    announce: Callable[[str], None] = lambda label: None,
+    announce: Callable[[Judge | Spec], None] = lambda judge: None,
 ) -> None:
     """Show the event to each judge in order, and report each verdict and failure as it comes.
 
     A judge sees how those before it rewrote a tool call or redacted a result, and runs even if they
     failed. A SPEC is loaded, by `load_judge` with `options`, only when its turn has come. With
-    `analyse`, each event that a judge sees has the effects of that very input. `announce` is given
-    a judge's label before the findings that are that judge's.
+    `analyse`, each event that a judge sees has the effects of that very input. `announce` is called
+    with each judge before that judge's findings are reported.
 
     An approval is reported last, and only if one judge gave it for every target of the final input.
     """
     options = options or LoadOptions()
     rewrite, result = None, event.response
-    approvals: list[tuple[str, str | None]] = []  # the label of a judge, and its rule
+    approvals: list[tuple[Judge | Spec, str | None]] = []  # a judge, and its rule
     for entry in judges:
-        announce(_short_label(entry))
+        announce(entry)
         try:
             judge = load_judge(entry, options) if isinstance(entry, Spec) else entry
         except KeyboardInterrupt:
@@ -87,10 +87,10 @@ def run_judges(
             if not same(rewrite, shown.input):
                 approvals.clear()
         if run.approves_every_target():
-            approvals += [(_short_label(entry), rule) for rule in run.approving_rules]
+            approvals += [(entry, rule) for rule in run.approving_rules]
     if event.event is EventKind.PRE_TOOL:
-        for label, rule in approvals:
-            announce(label)
+        for entry, rule in approvals:
+            announce(entry)
             report(Verdict.allow(approve=True, rule=rule))
 
 
@@ -102,10 +102,6 @@ def cannot_be_loaded(entry: Judge | Spec) -> str:
 def _name(entry: Judge | Spec) -> str:
     name = entry.label if isinstance(entry, Spec) else getattr(entry, "__name__", "")
     return f"the judge {name}".strip()
-
-
-def _short_label(entry: Judge | Spec) -> str:
-    return entry.short_label if isinstance(entry, Spec) else getattr(entry, "__name__", "")
 
 
 class _JudgeRun:

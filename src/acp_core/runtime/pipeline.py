@@ -355,11 +355,17 @@ def load_and_run_judges(
         load_judge = partial(_load_and_only_check, load_judge)
     analyse = wiring.analyse if call.settings.effects else None
 
-    def announce(label: str) -> None:
+    def announce(judge: Judge | Spec) -> None:
         if call.settings.records:
-            report(NextJudge(label))
+            report(NextJudge(_name_in_record(judge)))
 
     run_judges(call.adapter, judges, call.event, report, load_judge, options, analyse, announce)
+
+
+def _name_in_record(judge: Judge | Spec) -> str:
+    from acp_core.judges.public_name import public_name
+
+    return public_name(judge) if isinstance(judge, Spec) else getattr(judge, "__name__", "")
 
 
 def _load_and_only_check(load_judge: Loader, spec: Spec, options: LoadOptions) -> Judge:

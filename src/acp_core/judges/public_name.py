@@ -1,8 +1,7 @@
-"""Naming a judge to a reader on another machine, who must learn no token, password or folder."""
+"""A judge's name for a record or a status, whose reader must learn no token, password or folder."""
 
 import re
 import shlex
-from pathlib import PureWindowsPath
 
 from acp_core.judges.spec import (
     ClaudeHookSpec,
@@ -45,7 +44,7 @@ def public_name(spec: Spec) -> str:
 
 def _last_part(path: str) -> str:
     """Return the name of a file, unless the path may be something else, such as a URL."""
-    name = PureWindowsPath(path).name  # it splits at both kinds of slash
+    name = re.split(r"[/\\]", path.rstrip("/\\"))[-1]
     return name if "://" not in path and re.fullmatch(r"[\w.+-]{1,100}", name) else _HIDDEN
 
 
