@@ -71,7 +71,7 @@ class Bench:
     def installed(self, name: str, stdin: bytes, *flags: str, agent: str = "claude") -> Process:
         """The entry that `acp install` writes with `flags`."""
         env = self.home()
-        acp(env, "install", "--agent", agent, *flags)
+        acp(env, "install", "--agent", agent, "--no-warm", *flags)  # a later --warm wins
         hooks = json.loads(Path(env["HOME"], _FILES[agent]).read_bytes())["hooks"]
         line = hooks[json.loads(stdin)["hook_event_name"]][0]["hooks"][0]["command"]
         process = Process(name, shlex.split(line), env, stdin)

@@ -12,7 +12,7 @@ import pytest
 from click.testing import CliRunner
 
 from acp_core.cli import main
-from acp_core.install import editing
+from acp_core.install import editing, servers
 from acp_core.install.hosts import host_for
 from acp_core.install.settings_paths import Machine
 from tests.hooks import SCRIPTS, run
@@ -155,7 +155,8 @@ class Sandbox:
 
 @pytest.fixture
 def box(tmp_path, monkeypatch):
-    return Sandbox(tmp_path, monkeypatch)
+    yield Sandbox(tmp_path, monkeypatch)
+    servers.stop({str(file.parent) for file in tmp_path.rglob("warm/*.lock")})
 
 
 @pytest.fixture

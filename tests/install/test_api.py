@@ -31,6 +31,7 @@ def test_the_public_surface():
 @pytest.mark.parametrize("function", [install, doctor, uninstall])
 def test_each_flag_is_a_keyword_argument(function):
     flags = [(o.secondary_opts or o.opts)[0] for o in main.commands[function.__name__].params]
+    flags = ["--warm" if flag == "--no-warm" else flag for flag in flags]
     names = {flag[2:].replace("-", "_") for flag in flags} - {"json"}
     plurals = {"judge": "judges", "agent": "agents", "shadow_judge": "shadow_judges"}
     assert set(inspect.signature(function).parameters) == {plurals.get(n, n) for n in names}

@@ -17,6 +17,7 @@ from acp_core.cli.programs import programs
 from acp_core.cli.repair import repair
 from acp_core.cli.replay import replay
 from acp_core.cli.schema import schema
+from acp_core.cli.status import status
 from acp_core.cli.trial import trial
 from acp_core.cli.validate import validate
 from acp_core.cli.verify import verify
@@ -62,6 +63,7 @@ class _Commands(click.Group):
         trial,
         init,
         install,
+        status,
         doctor,
         repair,
         verify,

@@ -60,7 +60,12 @@ _dry_run = click.option("--dry-run", is_flag=True, help="Print the diff, and cha
     multiple=True,
     help="Try this judge beside the others, and only record what it says. Repeatable.",
 )
-@click.option("--warm", is_flag=True, help="Keep the judges loaded between calls, for speed.")
+@click.option(
+    "--warm/--no-warm",
+    default=None,
+    help="Keep the judges loaded between calls, for speed. By default an entry keeps its mode. A "
+    "user's new entry on Linux is warm if it has policy or --protect, and no Python of your own.",
+)
 @click.option(
     "--portable",
     is_flag=True,
@@ -144,6 +149,8 @@ def _report(changes: api.Changes, as_json: bool, last: str) -> None:
     # With --dry-run, stdout is the diff alone.
     for warning in (*warnings, *(f"{r.agent}: {text}" for r in results for text in r.notices)):
         say(warning, "warning", err=dry_run)
+    for note in changes.notes:
+        say(note, "note", err=dry_run)
     for result in results:
         if result.snippet:
             say(f"{result.agent}: For a higher managed source:", "note", err=dry_run)

@@ -38,7 +38,7 @@ def install(
     retain_days: int | None = None,
     shadow: bool = False,
     shadow_judges: Sequence[str] = (),
-    warm: bool = False,
+    warm: bool | None = None,
     portable: bool = False,
     scope: Scope = "user",
     root: str | os.PathLike[str] | None = None,

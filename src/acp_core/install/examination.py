@@ -87,7 +87,7 @@ def examine(
     found += _guest_notes(checked)
     found += _shadow_notes(entries)
     found += list(_data_findings(entries, found))
-    pauses = _pauses(entries)
+    pauses = pauses_of(entries)
     for each in pauses:
         problem = (
             f"The policy in {each.folder} is paused until {each.until}. Its stops are only alerts, "
@@ -340,7 +340,7 @@ def _data_findings(entries: list[Entry], known: list[Finding]) -> Iterator[Findi
                     yield about(entry.name, Finding("", "data-folder", fault.cause, fault.remedy))
 
 
-def _pauses(entries: list[Entry]) -> list[Pause]:
+def pauses_of(entries: list[Entry]) -> list[Pause]:
     """Return the pause of each data folder that has one."""
     found = []
     for folder in dict.fromkeys((data_folder(), *data_faults.parts_used(entries))):

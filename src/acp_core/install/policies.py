@@ -1,6 +1,7 @@
 """The built-in policy as the installed entries run it: with which settings, and in which folder."""
 
 import os
+from collections.abc import Iterable
 from contextlib import chdir, suppress
 from dataclasses import dataclass
 
@@ -11,6 +12,7 @@ from acp_core.hook import load_judge
 from acp_core.install import editing
 from acp_core.install.errors import SetupError
 from acp_core.install.findings import Finding, about
+from acp_core.install.hosts.entry import Entry
 from acp_core.install.settings_paths import Machine, Place
 from acp_core.judges import JudgeError, LoadOptions
 from acp_core.judges.spec import PolicySpec, Spec
@@ -55,16 +57,21 @@ class InstalledPolicy:
 
 def installed_policies(machine: Machine, agents: tuple[str, ...] = ()) -> list[InstalledPolicy]:
     """Return each policy that one of `agents`, or any agent, would run if it started here."""
+    places = (place for agent in agents or AGENT_IDS for place in machine.places(agent))
+    return policies_of((entry for place in places for entry in editing.entries_in(place)), machine)
+
+
+def policies_of(entries: Iterable[Entry], machine: Machine) -> list[InstalledPolicy]:
+    """Return each policy among the judges of some entries."""
     found = []
-    for place in (place for agent in agents or AGENT_IDS for place in machine.places(agent)):
-        for entry in editing.entries_in(place):
-            specs, home = tuple(entry.settings.specs()), entry.settings.home
-            with chdir(place.project or machine.cwd):
-                folder = data_folder(home)
-            policies = (spec for spec in specs if isinstance(spec, PolicySpec))
-            found += [
-                InstalledPolicy(entry.place, spec, folder, specs, entry.name) for spec in policies
-            ]
+    for entry in entries:
+        specs = tuple(entry.settings.specs())
+        with chdir(entry.place.project or machine.cwd):
+            folder = data_folder(entry.settings.home)
+        policies = (spec for spec in specs if isinstance(spec, PolicySpec))
+        found += [
+            InstalledPolicy(entry.place, spec, folder, specs, entry.name) for spec in policies
+        ]
     return list(dict.fromkeys(found))
 
 

@@ -48,7 +48,8 @@ class Request:
     may_approve: bool
     record: bool
     retain_days: int | None
-    warm: bool
+    warm: bool | None
+    """None leaves the choice to `warm_default`."""
     portable: bool
     scope: str
     root: Path | None
@@ -124,7 +125,7 @@ class Request:
             may_approve=self.may_approve,
             records=self.record,
             retain_days=self.retain_days,
-            warm=self.warm,
+            warm=bool(self.warm),
             portable=self.portable,
             home=self._data_folder(),
             python=self.python or sys.executable,
@@ -184,7 +185,8 @@ class Request:
             "--lifecycle": self.lifecycle,
             "--may-approve": self.may_approve,
             "--record": self.record and not self.shadow,
-            "--warm": self.warm,
+            "--warm": self.warm is True,
+            "--no-warm": self.warm is False,
             "--portable": self.portable,
             "--fail-open": not self.fail_closed,
         }

@@ -39,6 +39,8 @@ class Changes:
     other_guards: tuple[str, ...]
     """The names of the other guards of these agents in this scope. They stay as they are."""
     stopped_servers: int = 0
+    notes: tuple[str, ...] = ()
+    """What was chosen for the user, such as warm mode."""
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,7 @@ def machine_status(
     `agents` and `name` narrow it. Entries that `checked` shows to work are not run again.
     """
     with _outside_any_project(root) as machine:
-        hosts = _hosts_found(machine, agents or AGENT_IDS)
+        hosts = hosts_found(machine, agents or AGENT_IDS)
         found = []
         if hosts:
             report = examine(machine, tuple(host.agent for host in hosts), name, checked)
@@ -68,7 +68,7 @@ def _outside_any_project(root: Path) -> Iterator[Machine]:
         yield Machine(root, sees_projects=False)
 
 
-def _hosts_found(machine: Machine, agents: tuple[str, ...]) -> list[Host]:
+def hosts_found(machine: Machine, agents: tuple[str, ...]) -> list[Host]:
     """Return the hosts that the user has. Managed entries alone do not count as having one."""
     present = [host_for(agent) for agent in agents if machine.has(agent)]
     hooked = [host for host in present if any(map(editing.mentions_us, _places(machine, host)))]
@@ -148,12 +148,12 @@ def _guard_status(host: Host, entries: list[Entry], pauses: tuple[Pause, ...]) -
         shadow_judges=tuple(map(public_name, settings.shadow_specs())),
         digest=guard_digest(settings),
         shadow=any(each.settings.shadow for each in entries),
-        paused_until=_paused_until(entry, pauses),
+        paused_until=paused_until(entry, pauses),
         records=settings.records,
     )
 
 
-def _paused_until(entry: Entry, pauses: tuple[Pause, ...]) -> str | None:
+def paused_until(entry: Entry, pauses: tuple[Pause, ...]) -> str | None:
     """Return the end of the pause that an entry's policy obeys, if there is one."""
     folder = data_folder(entry.settings.home)
     until = next((pause.until for pause in pauses if pause.folder == folder), None)
