@@ -1,12 +1,11 @@
 """`acp status`."""
 
 import json
-import subprocess
-import sys
 
 import pytest
 
 from tests.install.conftest import without_canaries
+from tests.support import every_host
 
 RULE = '[[rule]]\nid = "no-make"\ndecision = "deny"\nmessage = "No."\ncommand = "make"\n'
 
@@ -37,6 +36,7 @@ def test_each_guard_with_its_judges_mode_and_rules(box):
     box.acp("install", "--agent=claude", "--shadow-judge", box.guard)
     box.install("claude", "--name=team", "--scope=project", "--shadow", judge="rules:team.toml")
     box.install("gemini", "--protect", "--fail-open")
+    box.trust("gemini")
     box.write(box.bin / "acp-claude-hook", "", 0o755)
     own = box.write(box.project / ".acp/rules.d/own.toml", RULE)
     assert screen(box).splitlines()[:5] == [
@@ -64,6 +64,25 @@ def test_what_is_plainly_broken(box):
     assert "bin/python is missing" in screen(box)
     box.write(box.file("claude"), box.file("claude").read_text()[:-9])
     assert (modes(box)[0], "cannot be read" in screen(box)) == (("claude", "broken"), True)
+
+
+@without_canaries
+def test_an_agent_that_would_not_run_the_hook(box):
+    for agent in ("claude", "codex", "gemini"):
+        box.install(agent)
+    box.write(box.project / ".claude/settings.json", {"disableAllHooks": True})
+    assert modes(box) == [("claude", "off"), ("codex", "off"), ("gemini", "off")]
+    assert all(words in screen(box) for words in ("disableAllHooks", "/hooks", "does not trust"))
+
+
+@without_canaries
+@every_host
+def test_every_agent_is_shown_with_no_process_started(box, agent):
+    box.install(agent)
+    for name in ("subprocess.Popen", "os.fork"):
+        box.monkeypatch.setattr(name, lambda *args, **more: pytest.fail("a process was started"))
+    (row,) = (row for row in status(box)["agents"] if row["agent"] == agent)
+    assert (row["judges"], row["mode"] in ("enforcing", "off")) == (["guard.py"], True)
 
 
 def test_the_latest_stops_of_every_judge_come_once(box):
@@ -102,17 +121,3 @@ def test_it_says_when_stops_are_not_kept(box):
 def test_a_damaged_file_is_named(box, data, name):
     (data / name).write_bytes(b"not what it should be" * 99)
     assert name in screen(box)
-
-
-@without_canaries
-def test_it_starts_no_process(box):
-    box.acp("install", "--agent=codex", "--agent=claude", "--record")
-    code = """
-import os, sys
-from acp_core.cli import main
-starts = ("subprocess.Popen", "os.fork", "os.posix_spawn", "os.exec", "os.system")
-sys.addaudithook(lambda event, arguments: event in starts and os._exit(9))
-main()
-"""
-    argv = [sys.executable, "-c", code, "status", "--root", box.root]
-    assert "enforcing" in subprocess.check_output(argv, text=True)

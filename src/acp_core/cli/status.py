@@ -34,7 +34,7 @@ def status(root: Path | None, as_json: bool) -> None:
     from acp_core.install.repair import agent_variable
     from acp_core.install.settings_paths import Machine
 
-    machine = Machine((root or Path("/")).absolute())
+    machine = Machine((root or Path("/")).absolute(), runs_agents=False)
     entries = overview.entries_for_calls(machine)
     policies = policies_of(entries, machine)
     agents = overview.guarded_agents(machine, entries)

@@ -33,7 +33,7 @@ class Guarded:
 
     agent: str
     mode: str
-    """enforcing, paused, shadow, broken or unguarded."""
+    """enforcing, paused, shadow, off, broken or unguarded."""
     name: str | None = None
     scope: str | None = None
     judges: tuple[str, ...] = ()
@@ -84,6 +84,8 @@ def _guarded(entry: Entry, machine: Machine, pauses: tuple[Pause, ...]) -> Guard
     mode = "enforcing"
     if problem:
         mode = "broken"
+    elif problem := _off_switch(entry, machine):
+        mode = "off"
     elif settings.shadow:
         mode = "shadow"
     elif until:
@@ -120,6 +122,15 @@ def _plain_faults(entry: Entry) -> Iterator[str]:
         yield f"{entry.argv[0]} is missing"
     for judge in entry.settings.judge_flags:
         yield from (f"{file} is missing" for file in anchored(judge).files if not file.exists())
+
+
+def _off_switch(entry: Entry, machine: Machine) -> str | None:
+    """Return what keeps the agent from running an entry here, with its fix."""
+    own = editing.entries_in(entry.place, entry.name)
+    for finding in host_for(entry.place.agent).switch_findings(machine, own):
+        if finding.code in ("untrusted", "switched-off", "dropped"):
+            return f"{finding.problem} {finding.fix}"
+    return None
 
 
 def _unreadable_files(host: Host, machine: Machine) -> Iterator[str]:

@@ -58,6 +58,8 @@ class Machine:
     cwd: Path = field(default_factory=Path.cwd)
     sees_projects: bool = True
     """False for a view of only the user's and the managed settings."""
+    runs_agents: bool = True
+    """False for a look that only reads files, and so asks no agent for its version or its hooks."""
 
     @property
     def project(self) -> Path:

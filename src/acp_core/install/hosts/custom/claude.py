@@ -57,7 +57,8 @@ class Claude(Host):
     def switch_findings(self, machine: Machine, entries: list[Entry]) -> Iterator[Finding]:
         yield from super().switch_findings(machine, entries)
         layers = self.layers(machine)
-        yield from self._release_findings(entries, layers)
+        if machine.runs_agents:
+            yield from self._release_findings(entries, layers)
         yield from self._outranked(entries, layers)
 
     def _outranked(self, entries: list[Entry], layers: list[Layer]) -> Iterator[Finding]:

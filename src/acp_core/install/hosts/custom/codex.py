@@ -71,7 +71,8 @@ class Codex(Host):
                 yield (*hook.path, "timeout"), "must be a whole number"
 
     def switch_findings(self, machine: Machine, entries: list[Entry]) -> Iterator[Finding]:
-        yield from self._pin_findings(entries)
+        if machine.runs_agents:
+            yield from self._pin_findings(entries)
         if switched_off := next(super().switch_findings(machine, entries), None):
             yield switched_off
             return
@@ -100,7 +101,9 @@ class Codex(Host):
         self, machine: Machine, entries: list[Entry], config: dict[str, Any]
     ) -> Iterator[Finding]:
         """Report the entries that the user has disabled, or not trusted as they are now."""
-        listed = ask_codex(machine.cwd) if entries else []
+        if not entries:
+            return
+        listed = ask_codex(machine.cwd) if machine.runs_agents else None
         if listed is None:
             yield self.finding(
                 "note", "Codex could not be asked, so an edit that voids trust is missed."
