@@ -21,8 +21,14 @@ FREE_RESOURCES = "End some programs, or raise the limit on processes or open fil
 MEND_POLICY_FILE = "Correct the policy's settings in that file."
 MEND_RULE_FILE = "Mend the file. `acp policy check` lists its mistakes."
 MEND_PROGRAM_FILE = "Correct that file. `acp programs` checks it."
+# No registry has this package, so its bare name would fetch a stranger's.
+ADD_EXTRA = (
+    "Install agent-control-plane-core[{extra}] from your clone or git URL, as in "
+    "`pipx install --force '.[{extra}]'`."
+)
 ADD_RECORDER = (
-    "Install agent-control-plane-core[recorder], or stop recording: `acp install` without --record."
+    f"{ADD_EXTRA.format(extra='recorder')} Or stop recording: `acp install` without --record or "
+    "--shadow."
 )
 ANY_INSTALLED_HOOK = "`acp doctor` checks the hook, and `acp uninstall` removes it."
 

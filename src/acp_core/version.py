@@ -1,10 +1,10 @@
 """The version of this package."""
 
-from importlib import metadata
-
 
 def own_version() -> str:
     """Return the installed version. A copy that was put on the path by hand has none."""
+    from importlib import metadata
+
     try:
         return metadata.version("agent-control-plane-core")
     except metadata.PackageNotFoundError:

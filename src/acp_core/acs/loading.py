@@ -110,7 +110,7 @@ def _parsed(text: str | bytes) -> Json:
         from ruamel.yaml.error import YAMLError
     except ImportError:
         raise ManifestError(
-            "reading a manifest needs an extra: pip install 'agent-control-plane-core[acs]'"
+            "ruamel.yaml is missing, so no manifest can be read: reinstall this package"
         ) from None
     try:
         yaml = YAML(typ="safe", pure=True)

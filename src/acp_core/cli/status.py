@@ -61,7 +61,7 @@ def status(root: Path | None, as_json: bool) -> None:
     for problem in problems:
         say(problem, "problem")
     if entries:
-        say("\nThis ran no hook. `acp doctor` proves that the agents run them.")
+        say("\nThis ran no hook. `acp doctor` runs each one, to prove that it works.")
 
 
 def _print_agents(agents: list["Guarded"]) -> None:

@@ -161,7 +161,8 @@ def _found_agents(scope: str, machine: Machine) -> tuple[list[str], list[str]]:
         names = ", ".join(without_scope)
         warnings.append(f"{names} {verb} no {scope} settings that can hold a hook.")
     if not chosen:
-        raise SetupError(" ".join(["No agent was found. Name one with --agent.", *warnings]))
+        advice = f"No agent was found. Name one with --agent: {', '.join(AGENT_IDS)}."
+        raise SetupError(" ".join([advice, *warnings]))
     return chosen, warnings
 
 

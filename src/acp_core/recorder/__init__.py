@@ -24,5 +24,5 @@ def missing_extra(error: ImportError, extra: str = "recorder") -> LedgerError:
     if extra == "recorder":
         remedy = remedies.ADD_RECORDER
     else:
-        remedy = f"Install agent-control-plane-core[{extra}]."
+        remedy = remedies.ADD_EXTRA.format(extra=extra)
     return LedgerError(f"{error.name} is not installed", remedy)

@@ -37,7 +37,8 @@ class Claude(Host):
             notices.append(f"{gap.problem} {gap.fix}")
             return [event for event in self.events if event != _SKILL_EVENT]
         if version is None:
-            notices.append(f"Claude Code's version is not known. {_OLDER_RELEASES}")
+            why = "The file is for other machines" if is_staged else "No `claude` on PATH gave one"
+            notices.append(f"Claude Code's version is not known. {why}. {_OLDER_RELEASES}")
         elif is_shared:
             notices.append(f"Other machines may read this file. {_OLDER_RELEASES}")
         return list(self.events)
