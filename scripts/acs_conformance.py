@@ -3,7 +3,7 @@
 usage: python scripts/acs_conformance.py FOLDER
 
 FOLDER holds files of policy-engine/ in microsoft/agent-governance-toolkit, laid out as
-docs/acs.md says. The exit code is 1 if a case fails, or if a group has no cases.
+docs/acs-reference.md says. The exit code is 1 if a case fails, or if a group has no cases.
 """
 
 import json

@@ -175,7 +175,7 @@ def test_the_function_alone_sees_every_file_of_a_patch(project):
 
 def test_the_guard_in_the_docs(project):
     file = project / "guard.py"
-    file.write_text(blocks("docs/analysis.md", "python")[1])
+    file.write_text(blocks("docs/secrets.md", "python")[1])
     guard = Guard(str(file), cwd=project)
     guard.write("app.json", SEEN).assert_blocked()
     guard.read("app.json", output=REAL).assert_redacted(PASSWORD, except_on=LEAKING)

@@ -5,8 +5,10 @@ import pytest
 
 from tests.support import ROOT, blocks
 
+EXAMPLES = [*blocks("docs/acs.md", "python"), *blocks("docs/acs-reference.md", "python")]
 
-@pytest.mark.parametrize("source", blocks("docs/acs.md", "python"))
+
+@pytest.mark.parametrize("source", EXAMPLES)
 def test_an_example_runs_and_prints_what_it_says(source):
     done = subprocess.run([sys.executable, "-c", source], cwd=ROOT, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")

@@ -23,7 +23,7 @@ from tests.install.conftest import Sandbox
 from tests.support import ROOT, shell
 
 SPEC = f"acs:{EXAMPLE}"
-MANUAL = (ROOT / "docs/acs.md").read_text("utf-8")
+MANUAL = (ROOT / "docs/acs-reference.md").read_text("utf-8")
 # This has 10**12 steps, and each of them is short.
 ENDLESS = "n := numbers.range(1, 1000); n[a]; n[b]; n[c]; n[d]; [a, b, c, d] == input"
 
@@ -193,7 +193,7 @@ def test_the_extra_asks_for_the_engine_only_where_it_has_a_wheel(
 
 
 def section(title):
-    return MANUAL.partition(f"#### {title}\n")[2].partition("\n#")[0]
+    return MANUAL.partition(f"### {title}\n")[2].partition("\n#")[0]
 
 
 def test_the_manual_lists_the_allowlist():

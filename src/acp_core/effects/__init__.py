@@ -3,7 +3,7 @@
 effects = effects_of(event)
 assert not any(file.use == "delete" for file in effects.files)
 
-This package holds facts and no opinions. docs/effects.md describes the result.
+This package holds facts and no opinions. docs/effects-reference.md describes the result.
 """
 
 from __future__ import annotations
