@@ -66,8 +66,8 @@ def pack_lines(folder: Path) -> str:
     return "".join(json.dumps(row, separators=(",", ":")) + "\n" for row in rows)
 
 
-def example_cell(example: dict[str, Any]) -> str:
-    """Return a rule's example for a cell of a Markdown table, such as "write `a.txt`"."""
+def example_in_words(example: dict[str, Any]) -> str:
+    """Return a rule's example as one line of Markdown, such as "write `a.txt`"."""
     action = next(key for key in ACTIONS if key in example)
     text = _code_span(example[action])
     if action != "shell":
@@ -80,17 +80,17 @@ def example_cell(example: dict[str, Any]) -> str:
     return f"{text} with {', '.join(details)}" if details else text
 
 
-def prose_cell(text: str) -> str:
-    """Return plain text for a cell of a Markdown table. Only its code spans keep their meaning."""
+def prose(text: str) -> str:
+    """Return plain text as one line of Markdown. Only its code spans keep their meaning."""
     pieces = re.split(r"(`[^`]+`)", " ".join(text.split()))
     pieces[::2] = [re.sub(r"[\\`*_<\[~$]", r"\\\g<0>", piece) for piece in pieces[::2]]
-    return "".join(pieces).replace("|", "\\|")
+    return "".join(pieces)
 
 
 def _code_span(text: str) -> str:
     """Return text as code, between more backticks than it holds in a row."""
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    line = text.strip().replace("\n", " ↵ ").replace("|", "\\|")
+    line = text.strip().replace("\n", " ↵ ")
     return f"{fence} {line} {fence}" if "`" in line else f"`{line}`"
 
 

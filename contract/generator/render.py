@@ -9,6 +9,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from acp_core.policy import catalogue
 from acp_core.rules import keys
 from contract.generator import (
     claims,
@@ -102,9 +103,10 @@ def _environment(root: Path, contract: Contract) -> Environment:
     jinja.globals.update(default_section=partial(tools.default_section, root / "contract"))
     jinja.globals.update(known_secrets=partial(secrets.load, root / "contract"))
     jinja.globals.update(rule_keys=keys, rule_schema=rule_schema.rule_schema)
+    jinja.globals.update(policy_rules=catalogue.RULES)
     jinja.globals.update(rule_packs=partial(packs.load, root / "contract/packs"))
-    jinja.filters["example_cell"] = packs.example_cell
-    jinja.filters["prose_cell"] = packs.prose_cell
+    jinja.filters["example_in_words"] = packs.example_in_words
+    jinja.filters["prose"] = packs.prose
     jinja.filters["tool_effect"] = tools.in_words
     jinja.filters["short_mark"] = host_pages.short_mark
     jinja.filters["condition_in_words"] = host_pages.condition_in_words

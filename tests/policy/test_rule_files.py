@@ -1,6 +1,7 @@
 """Rule files and packs in the policy: where they load from, their settings, and their commands."""
 
 import os
+import re
 import subprocess
 
 import pytest
@@ -9,7 +10,7 @@ from acp_adapters.samples import Action
 from acp_core.judges import JudgeError
 from tests.policy.conftest import as_json, fired
 from tests.policy.test_conversations import acp, hook
-from tests.support import blocks, patch
+from tests.support import ROOT, blocks, patch
 
 SETTINGS, PROJECT_SETTINGS = "data/policy.toml", "project/.acp/policy.toml"
 USER, PROJECT = "data/rules.d/team.toml", "project/.acp/rules.d/team.toml"
@@ -41,6 +42,13 @@ def test_the_example_in_the_docs(world, file):
     text = patch("*** Add File: a", "+x", "*** Add File: secrets/b", "+x")
     assert world.talk("codex").tool("apply_patch", {"command": text}).decision == "deny"
     assert "3 rules" in acp("policy", "check").stdout
+
+
+def test_the_manual_has_a_heading_for_each_rule_with_its_level(world):
+    page = (ROOT / "docs/packs.md").read_text("utf-8")
+    rows = [line.split("\t") for line in acp("policy", "rules", "--all").stdout.splitlines()[1:]]
+    assert sorted(re.findall(r"^### `(.*)`$", page, re.MULTILINE)) == sorted(row[0] for row in rows)
+    assert "### `memory-write`\n\nDefault level: **ask**. Keys for an exception: `path`.\n" in page
 
 
 def test_an_administrators_rules_lie_beside_that_file_and_are_protected(world):

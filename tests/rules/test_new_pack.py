@@ -40,7 +40,12 @@ def test_a_new_pack_is_in_force_and_in_the_manual(tmp_path):
     assert judged == "ships.sink\n"
     page = (tmp_path / "docs/packs.md").read_text(encoding="utf-8").splitlines()
     assert r"| [`ships`](#ships) | on | 1 | Ships \| boats. |" in page
-    assert (
-        r"| `ships.sink` | ask | Use `a \| b` on \<NAME>\*. "
-        r"| `` echo `id` \| ship sink `` | write `a` with content `b` |"
-    ) in page
+    assert page[page.index("### `ships.sink`") :][1:8] == [
+        "",
+        "Default level: **ask**. The model is told:",
+        "",
+        r"> Use `a | b` on \<NAME>\*.",
+        "",
+        "- Stops: `` echo `id` | ship sink ``",
+        "- Passes: write `a` with content `b`",
+    ]

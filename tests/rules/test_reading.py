@@ -115,7 +115,8 @@ def test_a_folder_that_is_the_users_and_a_projects_stays_in_force(tmp_path):
 def test_the_schema_accepts_the_packs_and_the_manuals_rules(tmp_path):
     Draft7Validator.check_schema(SCHEMA.schema)
     packs = [file.read_text() for file in (ROOT / "contract/packs").glob("*.toml")]
-    manual = [text for text in blocks("docs/rules.md", "toml") if "[[rule]]" in text]
+    shown = blocks("docs/rules.md", "toml") + blocks("docs/approval.md", "toml")
+    manual = [text for text in shown if "[[rule]]" in text]
     assert packs
     assert manual
     for text in (*packs, *manual):

@@ -1,1 +1,1 @@
-"""What a program's arguments mean. docs/programs.md describes the data. Not public API."""
+"""What a program's arguments mean. docs/programs-reference.md has the keys. Not public API."""
