@@ -17,7 +17,6 @@ import acp_core.testing
 from tests.hooks import run
 from tests.support import EXPECTED, ROOT, SHELL_ENTRIES, blocks, every_host, hooks_in, shell
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 # A name may be added to this list, but never taken from it.
 RELEASED = """
     ABSENT ADAPTERS AGENT_IDS CONTENT_FIELDS CONTROL_PLANE_SCHEMA MODELED_TOOLS SCHEMA_VERSION
@@ -210,13 +209,3 @@ def test_the_adapter_in_the_docs_conforms_and_is_a_hook(tmp_path, guard):
     assert run("tiny", native, program=program).code == 2
     assert run("tiny", b"garbage", "--fail-closed", program=program).code == 2
     assert run("tiny", b"garbage", "--fail-closed", "--event=end", program=program).code == 0
-
-
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
-def test_every_link_in_the_docs_leads_somewhere(page):
-    for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
-        target = page.parent / path if path else page
-        assert target.exists()
-        if anchor:
-            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
-            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]

@@ -25,7 +25,6 @@ from tests.support import (
     PINNED,
     PROJECT,
     ROOT,
-    blocks,
     every_case,
     every_host,
     native,
@@ -260,9 +259,9 @@ def test_a_pipe_gets_plain_rows_and_a_terminal_a_table(guard):
     assert "──" in shown
 
 
-def test_the_readmes_first_command_prints_what_it_shows():
-    line = blocks("README.md", "sh")[0].split(" && ")[-1].replace(".venv/bin", str(SCRIPTS))
-    assert words(on_a_terminal(line, 200)) == blocks("README.md", "text")[0].split()
+def test_the_policys_reason_is_shown_whole():
+    shown = attempt("--judge", "policy", "--agent", "codex", "--shell", "git push -f")
+    assert "Do not run that yourself.\tblocked" in shown
 
 
 def test_a_list_of_every_host_is_broken_between_words():

@@ -236,6 +236,7 @@ def test_filters(machine, folder):
         (["--decision", "deny"], "--decision selects records of the ledger"),
         (["--agent", "cursor"], "only transcripts of claude, codex, gemini can be read"),
         (["--agent", "codex"], "No transcript was found in {home}/.codex/sessions"),
+        (["--agent", "codex"], "run `acp replay --transcripts FOLDER`"),
         (["--conversation", "other"], "leave none of 1"),
         (["missing"], "missing: there is no such file or folder"),
         (["notes.json"], "notes.json: it is no transcript of Claude Code"),
@@ -252,7 +253,11 @@ def test_a_mistake_is_refused_with_its_cause(machine, folder, arguments, message
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [([], "Missing option '--judge'."), (["--judge", "policy", "x"], "needs --transcripts")],
+    [
+        ([], "Missing option '--judge'."),
+        ([], "run `acp replay --transcripts`"),
+        (["--judge", "policy", "x"], "needs --transcripts"),
+    ],
 )
 def test_the_ledgers_replay_still_needs_a_judge_and_takes_no_path(machine, arguments, message):
     argv = [SCRIPTS / "acp", "replay", *arguments]

@@ -65,7 +65,10 @@ def replay(
     if paths:
         raise click.UsageError(f"A PATH, such as {paths[0]!r}, needs --transcripts.")
     if not judges:
-        raise click.UsageError("Missing option '--judge'.")
+        raise click.UsageError(
+            "Missing option '--judge'. To replay your agents' past conversations and not the "
+            "ledger, run `acp replay --transcripts`."
+        )
     raise SystemExit(_replay_ledger(_specs(judges, protect), effects, timeout_ms, as_json, given))
 
 
@@ -148,7 +151,14 @@ def _conversations(
     found = conversations_of(progress(files, "Finding transcripts", None))
     if not found:
         causes = "".join(f" {each['file']}: {each['cause']}." for each in unread.files[:3])
-        raise UserError(f"No transcript was found in {', '.join(places[:10])}.{causes}")
+        message = f"No transcript was found in {', '.join(places[:10])}.{causes}"
+        if not paths:
+            message += (
+                f"\nOnly transcripts of {', '.join(READERS)} can be read. If yours are elsewhere, "
+                "run `acp replay --transcripts FOLDER`."
+                "\nTo judge one command, run `acp try --judge policy --shell 'git push -f'`."
+            )
+        raise UserError(message)
     chosen = [c for c in found if c.agent in agents and c.id.startswith(given["conversation"])]
     if not chosen:
         raise UserError(f"--agent and --conversation leave none of {len(found):,} conversations.")

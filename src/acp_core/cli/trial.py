@@ -12,7 +12,7 @@ from acp_core.cli.output import UserError, grouped_table, json_option, print_jso
 if TYPE_CHECKING:
     from acp_core.testing import Outcome
 
-_SHOWN = 200
+_SHOWN = 400  # characters of a verdict's text: enough for the whole of the policy's usual reasons
 
 
 @click.command("try")
@@ -69,7 +69,10 @@ def trial(
     from acp_core.testing.payloads import try_payload
 
     if not judges and not effects:
-        raise click.UsageError("Give a --judge, or --effects to see only what the action does.")
+        raise click.UsageError(
+            "Give a --judge, such as `--judge policy` for the built-in policy, or --effects to see "
+            "only what the action does."
+        )
     given = {kind: target for kind, target in actions.items() if target is not None}
     if len(given) + (payload is not None) != 1:
         raise click.UsageError(
