@@ -177,7 +177,7 @@ def data(box, monkeypatch):
     """The data folder of a Claude Code hook with the policy and --record, after one call."""
     folder = box.top / "data"
     monkeypatch.setenv("ACP_HOME", str(folder))
-    box.install("claude", "--record", judge="policy")
+    box.install("claude", "--record", "--no-warm", judge="policy")
     first = box.fire("claude", "ls")
     assert first.effect == "runs", first.stderr
     return folder

@@ -85,7 +85,7 @@ def test_a_flag_changes_the_mode_with_no_warning(box):
 def test_a_python_guard_does_not_inherit_the_default(box):
     install(box)
     found, printed = install(box, "--judge=policy", OWN)
-    assert (found, printed["results"][0]["dropped"]) == (False, ["--warm"])
+    assert (found, "is now off" in printed["notes"][0]) == (False, True)
 
 
 def test_a_plain_install_says_so_and_a_server_answers(box):

@@ -9,7 +9,6 @@ from acp_core.install.hosts.entry import Entry
 from acp_core.install.request import Request
 from acp_core.install.settings_paths import Machine
 from acp_core.install.setup import hook_command
-from acp_core.install.warm_default import is_warm
 from acp_core.judges.spec import PolicySpec, PythonSpec, parse_spec
 from acp_core.runtime.settings import (
     DEFAULT_CONTINUATIONS,
@@ -40,7 +39,6 @@ def dropped_by(request: Request, entries: list[Entry], machine: Machine) -> Drop
     shadow_judges = _shadow_judges(request, old, machine)
     names += [f"--shadow-judge {judge}" for judge in shadow_judges]
     was_portable = request.scope == "user" and entry.argv[0] == hook_command(entry.place)
-    goes_cold_unasked = old.warm and request.warm is None and not is_warm(request, entries, machine)
     has_timeout = request.timeout_ms != DEFAULT_TIMEOUT_MS
     has_turn_end_timeout = request.turn_end_timeout_ms != DEFAULT_TURN_END_TIMEOUT_MS
     has_continuations = request.max_continuations != DEFAULT_CONTINUATIONS
@@ -58,7 +56,6 @@ def dropped_by(request: Request, entries: list[Entry], machine: Machine) -> Drop
         may_approve=request.may_approve or old.may_approve,
         record=request.record or old.must_record,
         retain_days=request.retain_days or old.retain_days or None,
-        warm=True if goes_cold_unasked else request.warm,
         portable=request.portable or was_portable,
         timeout_ms=request.timeout_ms if has_timeout else old.timeout_ms,
         variables=_variables(old),
@@ -72,7 +69,6 @@ def dropped_by(request: Request, entries: list[Entry], machine: Machine) -> Drop
         "may_approve": "--may-approve",
         "record": "--record",
         "retain_days": f"--retain-days {old.retain_days}",
-        "warm": "--warm",
         "portable": "--portable",
         "timeout_ms": f"--hook-timeout-ms {old.timeout_ms}",
     }

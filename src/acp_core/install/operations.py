@@ -12,7 +12,7 @@ from acp_core.install.request import Request
 from acp_core.install.results import Changes, FileResult
 from acp_core.install.settings_paths import Machine, Place, has_scope
 from acp_core.install.setup import Setup
-from acp_core.install.warm_default import is_warm, suits_default
+from acp_core.install.warm_default import is_warm, notes_on_mode
 from acp_core.judges.claude import hooks as claude_hooks
 from acp_core.judges.spec import PythonSpec, parse_spec
 from acp_core.runtime.pipeline import PYTHON_SHADOW_JUDGE
@@ -58,13 +58,14 @@ def install_guard(
             "This guard is in shadow: NOTHING IS ENFORCED. `acp ledger stats` shows what it would "
             "have stopped. To enforce it, install it again with --record in place of --shadow."
         )
-    warm = {place: is_warm(request, entries_in(place, name), machine) for place in places}
+    old = {place: entries_in(place, name) for place in places}
+    warm = {place: is_warm(request, old[place], machine) for place in places}
     if any(warm.values()) and scope == "managed":
         warnings.append("With --warm, a process that the user owns answers for a managed hook.")
 
     results, losses = [], {}
     for place in places:
-        dropped = dropped_by(request, entries_in(place, name), machine)
+        dropped = dropped_by(request, old[place], machine)
         own_setup = replace(request, warm=warm[place]).setup(machine)
         result = _refusal(name, place, machine) or _install_in(place, own_setup, machine, dry_run)
         if dropped.names and not result.error:
@@ -77,30 +78,9 @@ def install_guard(
     if request.uses_ledger and is_installed and scope != "managed":
         warnings += installer.start_ledger()
     others = _other_guards(name, [machine.place(agent, scope) for agent in chosen])
-    written = {
-        place: warm[place] for place, each in zip(places, results, strict=True) if not each.error
-    }
-    notes = _notes_on_warm_mode(request, machine, written)
+    written = [place for place, result in zip(places, results, strict=True) if not result.error]
+    notes = notes_on_mode(request, {place: old[place] for place in written}, machine)
     return Changes(name, dry_run, tuple(results), tuple(warnings), others, notes=tuple(notes))
-
-
-def _notes_on_warm_mode(request: Request, machine: Machine, warm: dict[Place, bool]) -> list[str]:
-    """Say which mode was chosen, unless the user chose it. `warm` has the mode of each file."""
-    if request.warm is not None:
-        return []
-    notes = []
-    if any(warm.values()):
-        notes.append(
-            "Warm mode is on: a background process keeps the judges loaded, so that calls are "
-            "faster, and leaves after 15 idle minutes. --no-warm turns it off."
-        )
-    cold = [place.agent for place, is_on in warm.items() if not is_on]
-    if cold and suits_default(request, machine):
-        notes.append(
-            f"{', '.join(cold)}: Warm mode stays off, as it was. --warm makes calls several times "
-            "faster."
-        )
-    return notes
 
 
 def uninstall_guard(

@@ -5,8 +5,15 @@ from collections.abc import Sequence
 
 from acp_core.install.hosts.entry import Entry
 from acp_core.install.request import Request
-from acp_core.install.settings_paths import Machine
+from acp_core.install.settings_paths import Machine, Place
 from acp_core.judges.spec import PROTECT, PolicySpec, PythonSpec, Spec, parse_spec
+
+_IS_ON = (
+    "Warm mode is on: a background process keeps the judges loaded, so that calls are faster, and "
+    "leaves after 15 idle minutes. --no-warm turns it off."
+)
+_GOES_OFF = "Warm mode is now off, since it is not the default for these judges. --warm keeps it."
+_STAYS_OFF = "Warm mode stays off, as it was. --warm makes calls several times faster."
 
 
 def is_warm(request: Request, old: list[Entry], machine: Machine) -> bool:
@@ -19,14 +26,31 @@ def is_warm(request: Request, old: list[Entry], machine: Machine) -> bool:
         return request.warm
     installed = next((entry for entry in old if not entry.by_hand), None)
     if installed is None:
-        return suits_default(request, machine)
+        return _suits_default(request, machine)
     was = installed.settings
     if was.warm and _is_users_own_on_linux(request, machine):
-        return suits_default(request, machine) or not _judges_suit(was.specs(), was.shadow_specs())
+        return _suits_default(request, machine) or not _judges_suit(was.specs(), was.shadow_specs())
     return was.warm
 
 
-def suits_default(request: Request, machine: Machine) -> bool:
+def notes_on_mode(request: Request, old: dict[Place, list[Entry]], machine: Machine) -> list[str]:
+    """Say which mode was chosen, unless the user chose it. `old` has each file's old entries."""
+    if request.warm is not None:
+        return []
+    notes: dict[str, list[str]] = {}
+    for place, entries in old.items():
+        if is_warm(request, entries, machine):
+            notes.setdefault(_IS_ON, []).append(place.agent)
+        elif any(entry.settings.warm and not entry.by_hand for entry in entries):
+            notes.setdefault(_GOES_OFF, []).append(place.agent)
+        elif _suits_default(request, machine):
+            notes.setdefault(_STAYS_OFF, []).append(place.agent)
+    if len(notes) == 1 and len(*notes.values()) == len(old):
+        return list(notes)
+    return [f"{', '.join(agents)}: {note}" for note, agents in notes.items()]
+
+
+def _suits_default(request: Request, machine: Machine) -> bool:
     """Return whether a first install with this request is warm."""
     judges: list[Spec] = [PROTECT] if request.protect else []
     judges += map(parse_spec, request.judges)
