@@ -56,7 +56,7 @@ def test_every_judge_and_option_comes_back_through_a_real_shell(box):
     (result,) = install(box, "--agent=claude", "--judge", box.guard)["results"]
     assert result["dropped"] == [
         *(f"--judge {judge}" for judge in judges),
-        *options,
+        *(option for option in options if option != "--warm"),  # the mode is kept
         *(f"{name}={value}" for name, value in variables.items()),
     ]
     follow(box, result["keep_command"])
