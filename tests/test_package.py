@@ -101,7 +101,7 @@ def test_a_host_is_named_only_in_its_description_and_its_custom_modules(agent):
     stem = agent.replace("-", "_")
     name = re.compile(rf'"{agent}"|acp-{agent}-hook|custom\.{stem}\b|\b{stem}_adapter')
     naming = {path for path, text in handwritten_sources().items() if name.search(text)}
-    naming.discard("src/acp_core/cli/starter/test_guard.py")  # a user's test
+    naming.discard("src/acp_core/cli/starter/python/test_guard.py")  # a user's test
     naming.discard("src/acp_core/testing/agents.py")  # the hosts of the first release
     if agent == "codex":  # create_codex_adapter is public, and the driver lists the trust scripts
         naming -= {"adapters/acp_adapters/registry.py", "templates/core/__init__.py.j2"}

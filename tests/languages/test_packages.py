@@ -1,13 +1,15 @@
 """The generated packages: their languages' own checks, and the shared vectors."""
 
 import json
+import shlex
 
 import pytest
 
-from tests.support import CASES, VECTORS
+from tests.support import CASES, ROOT, VECTORS
 
 NODE = "echo/node/node_modules/.bin"
 TSC = "npx tsc --noEmit --strict --exactOptionalPropertyTypes --module nodenext --types node"
+STARTERS = shlex.quote(str(ROOT / "src/acp_core/cli/starter"))
 EVENT = CASES["claude", "PreToolUse-Bash"]["event"]
 ECHOES = {
     "node": ("true", "node echo.js"),
@@ -38,6 +40,9 @@ def echo(request, tree):
             (f"{folder}/go", 'test -z "$(gofmt -l .)" && go vet .')
             for folder in ("generated", "examples/languages")
         ),
+        (".", f"{NODE}/prettier --check {STARTERS}/typescript"),
+        (".", f'test -z "$(gofmt -l {STARTERS}/go)"'),
+        (".", f"rustfmt --check --edition 2021 {STARTERS}/rust/*/*.rs"),
         ("generated/rust", "cargo fmt --check && cargo clippy -- -D warnings -D clippy::pedantic"),
         ("generated/rust", "RUSTDOCFLAGS='-D warnings' cargo doc --no-deps"),
         ("examples/languages/rust", "cargo fmt --check && cargo clippy -- -D warnings"),

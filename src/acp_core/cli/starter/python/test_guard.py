@@ -17,6 +17,7 @@ def test_ordinary_work_is_allowed() -> None:
 
 def test_a_recursive_delete_is_blocked() -> None:
     guard.shell("sudo rm -r -f build").assert_blocked("Delete the files by name")
+    guard.shell("git push && rm -rf build").assert_blocked("Delete the files by name")
 
 
 def test_a_push_needs_a_person() -> None:

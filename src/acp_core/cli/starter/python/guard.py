@@ -15,11 +15,12 @@ def judge(event: ToolCallEvent) -> Verdict:
     effects = effects_of(event)
     for file in effects.files:
         if ENV_FILE.search(file.path) and file.use != "list":
-            return Verdict.deny(".env files are off limits.")
+            return Verdict.deny(".env files are off limits.", rule="no-env-files")
     for command in effects.commands:
         if command.program == "rm" and {"recursive", "force"} <= set(command.flags):
-            return Verdict.deny("rm -rf is not allowed. Delete the files by name.")
+            return Verdict.deny("rm -rf is not allowed. Delete the files by name.", rule="no-rm-rf")
+    # The ask comes last, so that a yes to a push cannot let a delete through.
     for command in effects.commands:
         if " ".join([command.program, *command.subcommand]) == "git push":
-            return Verdict.ask("A push needs a person's approval.")
+            return Verdict.ask("A push needs a person's approval.", rule="ask-before-push")
     return Verdict.allow()
