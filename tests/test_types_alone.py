@@ -66,7 +66,9 @@ def test_it_brings_the_types_and_the_schemas_and_nothing_else(tmp_path, source):
         "verdict": {"decision": "deny", "reason": EVENT["input"]["command"]},
         "schemas": {file.name: file.read_text("utf-8") for file in SCHEMAS},
     }
-    (example,) = (text for text in blocks("docs/languages.md", "python") if "resources" in text)
+    (example,) = (
+        text for text in blocks("docs/languages-reference.md", "python") if "resources" in text
+    )
     assert environment.run(example) == "Verdict"
 
     # The Pydantic models, on this environment's pydantic.

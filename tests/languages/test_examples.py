@@ -1,4 +1,4 @@
-"""The same guard in each language, built and run by the commands in docs/languages.md."""
+"""The same guard in each language, built and run by the commands in the docs."""
 
 import json
 import re
@@ -16,7 +16,7 @@ from tests.hooks import SCRIPTS, run
 from tests.support import CASES, PINNED, ROOT, blocks, call, patch, shell
 
 FOLDER = "examples/languages"
-STEPS = blocks("docs/languages.md", "sh")
+STEPS = blocks("docs/languages-reference.md", "sh")
 TOKEN = "tok_0123456789"
 MANY_FILES = [f"*** Delete File: {index}" for index in range(199)] + ["*** Delete File: ../last"]
 PAYLOADS = [
@@ -68,9 +68,13 @@ def test_a_program_answers_as_the_python_guard_does(tree, expected, language):
 
 
 def test_the_jq_one_liner(tree):
-    (line,) = (text for text in STEPS if "exec:jq '" in text)
-    done = tree.attempt(line)
-    assert (done.returncode, done.stderr) == (2, "no\n")
+    (line,) = (text for text in blocks("docs/languages.md", "console") if "exec:jq '" in text)
+    words = shlex.split(line)
+    spec, command = (words[words.index(flag) + 1] for flag in ("--judge", "--shell"))
+    result = run(
+        "claude", shell("claude", command), "--judge", spec, env={"PATH": tree.env["PATH"]}
+    )
+    assert (result.code, result.stderr) == (2, "no\n")
 
 
 def test_the_service_answers_as_the_python_guard_does(tree, expected):
