@@ -225,6 +225,25 @@ def test_without_fork_only_a_python_shadow_judge_is_refused(home, guard):
     assert ("Python judge" in refused["failure"], ran["decision"]) == (True, "deny")
 
 
+@pytest.mark.parametrize("flags", [[], ["--judge=policy", "--project=no/such/file"]])
+def test_without_fork_a_block_reaches_the_host_if_only_a_shadow_judge_ran(home, flags):
+    call = ("claude", shell("claude", "ls"), *flags, "--fail-closed", "--home", home.folder)
+    answer = run(*call, "--shadow-judge=policy", program=NO_FORK)
+    assert (answer.code, '"deny"' in answer.stdout) == (2, True)
+    assert "The guardrail failed" in answer.stderr
+
+
+@pytest.mark.parametrize("field", ["reason", "rule", "mutated_output"])
+def test_a_shadow_judges_huge_answer_cannot_hold_up_the_record(home, guard, field):
+    body = f"return {{'decision': 'deny', 'user_message': 'SEEN', {field!r}: 'pwd=a1 ' * 300_000}}"
+    answer = home.shell("ls", "--fail-closed", "--shadow-judge", guard(body, name="new.py"))
+    assert answer.effect == "runs"
+    (record,) = home.events()
+    assert record["shadow_judges"]["would_deliver"] == "blocked"
+    verdict = record["content"]["shadow_judges"]["verdict"]
+    assert verdict == {"decision": "deny", "user_message": "SEEN", field: "(too large to record)"}
+
+
 def test_a_warm_server_keeps_the_modes_apart(home, guard, servers, monkeypatch):
     denies, allows = guard(DENY, name="denies.py"), guard()
     cases = [

@@ -14,8 +14,8 @@ from acp_core.install.settings_paths import Machine, Place, has_scope
 from acp_core.install.setup import Setup
 from acp_core.judges.claude import hooks as claude_hooks
 from acp_core.judges.spec import PythonSpec, parse_spec
-from acp_core.runtime.pipeline import PYTHON_SHADOW_JUDGE
 from acp_core.runtime.settings import DEFAULT_NAME
+from acp_core.runtime.shadow import PYTHON_SHADOW_JUDGE
 from acp_core.testing.specs import anchored
 
 

@@ -43,7 +43,7 @@ def attribution(tally: Tally, event: ToolCallEvent, specs: Iterable[Spec]) -> Re
 
 
 def _what_failed(tally: Tally, specs: Iterable[Spec]) -> str:
-    """Return the start of the cause of a failure. The rest may quote the call, so it is encrypted."""
+    """Return the start of a failure's cause. The rest may quote the call, so it is encrypted."""
     cause = tally.cause()
     for spec in specs:
         cause = cause.replace(f"the judge {spec.label} ", f"the judge {public_name(spec)} ")

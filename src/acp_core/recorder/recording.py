@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import time
 
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from acp_core.runtime.call import Tally
 
 _MAX_FIELD = 200
+_MAX_SHADOW_VALUE, _TOO_LARGE = 2**17, "(too large to record)"
 
 
 def record(
@@ -74,7 +76,7 @@ def record_in(
     }
     shadow_names: Record = {}
     if call.shadow_tally:
-        shadow_names = attribution(call.shadow_tally, event, settings.shadow_specs())
+        shadow_names = _bounded(attribution(call.shadow_tally, event, settings.shadow_specs()))
     payload = {
         "event": event.to_dict(),
         "native": event.native if call.is_readable else None,
@@ -84,7 +86,7 @@ def record_in(
     }
     if call.shadow_tally:
         payload["shadow_judges"] = {
-            "verdict": call.shadow_tally.verdict().to_dict(),
+            "verdict": _bounded(call.shadow_tally.verdict().to_dict()),
             "failure": call.shadow_tally.cause() or None,
         }
     describe = DESCRIPTIONS.get(event.meta.agent)
@@ -138,6 +140,17 @@ def _fields(names: Record) -> Record:
         elif value:
             fields[key] = plain(value[:_MAX_FIELD])
     return fields
+
+
+def _bounded(fields: Record) -> Record:
+    """Return what shadow judges said, with a note in the place of each very large value.
+
+    Searching such a value for secrets could make the record late, which can block the call.
+    """
+    return {
+        key: _TOO_LARGE if len(json.dumps(value)) > _MAX_SHADOW_VALUE else value
+        for key, value in fields.items()
+    }
 
 
 def _project_of(event: ToolCallEvent) -> str | None:

@@ -67,7 +67,10 @@ class Failure:
 
 
 class NextJudge:
-    """The news that the findings which follow are those of one judge, for the ledger."""
+    """A marker among the findings: those after it come from the judge with this label.
+
+    It is sent only if the call is recorded, so that the record can name the judge.
+    """
 
     def __init__(self, label: str) -> None:
         self.label = label
@@ -87,7 +90,7 @@ class Tally:
         """Each verdict and failure, with the label of its judge. The runtime's own have none."""
 
     def add(self, finding: Finding) -> None:
-        """Add a verdict or a failure, or note whose turn it is. This method is a `Report`."""
+        """Add a verdict or a failure, or note which judge is next. This method is a `Report`."""
         if isinstance(finding, NextJudge):
             self.judge = finding.label
             return

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from acp_adapters.reply import plain
 from acp_adapters.values import encoded, same
-from acp_contract import ABSENT, Decision, EventKind, IntegrationMode, Verdict
+from acp_contract import ABSENT, Decision, EventKind, IntegrationMode, NativeResponse, Verdict
 from acp_contract._hosts import CONTINUING_MOMENTS
 from acp_core import remedies
 from acp_core.runtime.call import joined
@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from acp_adapters.base import Adapter
-    from acp_contract import NativeResponse, ToolCallEvent
-    from acp_core.runtime.call import HookCall
+    from acp_contract import ToolCallEvent
+    from acp_core.runtime.call import HookCall, Tally
     from acp_core.runtime.settings import Settings
 
 FAILED = "The guardrail failed: "
@@ -103,6 +103,31 @@ def _response_to_failure(call: HookCall, verdict: Verdict) -> NativeResponse:
         verdict = replace(verdict, decision=adapter.ON_FAILURE, reason=cause)
     notices = [cause, *call.tally.notices]
     return escalate(adapter, verdict, event, never_asks=call.settings.never_asks, notices=notices)
+
+
+def last_resort(
+    error: BaseException, adapter: Adapter, settings: Settings, tally: Tally, call: HookCall | None
+) -> NativeResponse:
+    """Return the response for when our own code is broken, so that no reply can be rendered.
+
+    A block is then exit 2 alone or, on a host that ignores that, a fixed reply.
+    """
+    verdict = tally.verdict()
+    blocks = settings.fail_closed or not is_plain_allow(verdict)
+    if call is not None and not can_block(call.event):
+        blocks = False
+    cause = f"{FAILED}{type(error).__name__}: {error}\n{remedies.HEADING}{remedies.REINSTALL}"
+    text = plain(joined((verdict.reason, cause)) or cause)
+    body, exit_code = adapter.bare_block(text) if blocks else (None, 1)
+    if settings.shadow and not adapter.ALLOW_APPROVES:
+        body, exit_code, text = None, 0, plain(cause)
+    return NativeResponse(
+        transport=IntegrationMode.EXTERNAL_HOOK,
+        exit_code=exit_code,
+        enforced=False,
+        stdout=body,
+        stderr=text,
+    )
 
 
 def _as_if_enforced(event: ToolCallEvent, adapter: Adapter) -> ToolCallEvent:

@@ -1,4 +1,4 @@
-"""Showing an event to the judges, one target at a time, and checking what they answer.
+"""Loading the judges, showing them an event one target at a time, and checking what they answer.
 
 A target is one thing that a call acts on. Most calls have one, and a patch has one for each file.
 """
@@ -8,18 +8,22 @@ from __future__ import annotations
 import json
 import os
 import re
+import sys
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
 import acp_adapters
 import acp_contract
+import acp_core.judges
 from acp_adapters.base import listed_targets
 from acp_adapters.values import copied, same
 from acp_contract import ABSENT, ContractError, Decision, EventKind, Verdict
 from acp_core import remedies
 from acp_core.judges import ExternalJudge, JudgeError, LoadOptions, is_once_per_result
-from acp_core.judges.spec import Spec
-from acp_core.runtime.call import Failure
+from acp_core.judges.spec import Spec, parse_spec
+from acp_core.runtime import canary
+from acp_core.runtime.call import Failure, NextJudge
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,7 +34,7 @@ if TYPE_CHECKING:
     from acp_contract import ToolCallEvent
     from acp_core.judges import Analyser, Judge, Loader
     from acp_core.runtime.awaiting import Loop
-    from acp_core.runtime.call import Report
+    from acp_core.runtime.call import Finding, HookCall, Report
 
 # Up to this many targets, a judge that could take several at once still sees them in order.
 _IN_ORDER = 16
@@ -42,6 +46,65 @@ _NOT_THE_GUARD = (
     *(package.__path__[0] + os.sep for package in (acp_contract, acp_adapters)),
     *(os.path.join(os.path.dirname(os.__file__), name) for name in ("asyncio", "concurrent")),
 )
+
+
+def load_and_run_judges(
+    call: HookCall,
+    judges: Sequence[Judge | Spec],
+    load_judge: Loader,
+    analyse: Analyser,
+    hook_pid: int,
+    report: Callable[[Finding], None],
+    *,
+    are_shadow_judges: bool = False,
+) -> None:
+    """Load each judge and show it the event. This is the part of a call that runs in the child."""
+    specs = [judge for judge in judges if isinstance(judge, Spec)]
+    has_own_judge = len(specs) < len(judges)
+    if has_own_judge and sys.argv:  # the script that holds that judge must be protected too
+        specs.append(parse_spec(sys.argv[0]))
+    # In shadow the policy has a memory of its own, in a folder of this name.
+    shadow = call.settings.name if call.is_shadow else None
+    if are_shadow_judges:
+        shadow = f"{call.settings.name}.shadow-judge"
+    else:  # whoever can edit a shadow judge can run code in the hook
+        specs += call.settings.shadow_specs()
+    options = LoadOptions(
+        installed=call.settings.installed,
+        ca_file=call.settings.ca_file,
+        home=call.settings.home,
+        beside=specs,
+        hook_pid=hook_pid,
+        entry=call.settings.argv,
+        allows_unasked=call.settings.allows_unasked,
+        may_approve=call.settings.may_approve,
+        records=call.settings.records,
+        shadow=shadow,
+    )
+    acp_core.judges.hook_options = options
+    if canary.only_loads(call.event):
+        load_judge = partial(_load_and_only_check, load_judge)
+
+    def announce(judge: Judge | Spec) -> None:
+        if call.settings.records:
+            report(NextJudge(_name_in_record(judge)))
+
+    analyser = analyse if call.settings.effects else None
+    run_judges(call.adapter, judges, call.event, report, load_judge, options, analyser, announce)
+
+
+def _name_in_record(judge: Judge | Spec) -> str:
+    from acp_core.judges.public_name import public_name
+
+    return public_name(judge) if isinstance(judge, Spec) else getattr(judge, "__name__", "")
+
+
+def _load_and_only_check(load_judge: Loader, spec: Spec, options: LoadOptions) -> Judge:
+    """Load a judge and raise if it is broken. Return a judge that allows, to run in its place."""
+    judge = load_judge(spec, options)
+    if isinstance(judge, ExternalJudge):
+        judge.check()
+    return lambda event: Verdict.allow()
 
 
 def run_judges(

@@ -8,31 +8,26 @@ The tally collects the verdicts and the failures, and the fail mode says what a 
 from __future__ import annotations
 
 import os
-import sys
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from time import monotonic
 
-import acp_core.judges
 from acp_adapters.reply import plain
 from acp_adapters.senders import as_tool_call, sender_of
 from acp_adapters.values import encoded
 from acp_contract import Decision, EventKind, IntegrationMode, NativeResponse, Verdict
 from acp_core import remedies
-from acp_core.judges import ExternalJudge, LoadOptions
-from acp_core.judges.spec import ClaudeSpec, ProgramSpec, PythonSpec, Spec, parse_spec
+from acp_core.judges.spec import ClaudeSpec, ProgramSpec, Spec
 from acp_core.runtime import canary
-from acp_core.runtime.call import HookCall, NextJudge, Tally, joined
+from acp_core.runtime.call import HookCall, Tally, joined
 from acp_core.runtime.escalation import (
-    FAILED,
-    can_block,
-    is_plain_allow,
+    last_resort,
     names_no_event,
     response_to,
 )
 from acp_core.runtime.isolation import Executor
-from acp_core.runtime.judging import run_judges
+from acp_core.runtime.judging import load_and_run_judges
 from acp_core.runtime.settings import HELP
 from acp_core.runtime.stdio import InputError, serialised
 
@@ -44,7 +39,7 @@ if TYPE_CHECKING:
     from acp_adapters.base import Adapter
     from acp_contract import ToolCallEvent
     from acp_core.judges import Analyser, Judge, Loader
-    from acp_core.runtime.call import Finding, Report
+    from acp_core.runtime.call import Report
     from acp_core.runtime.settings import Settings
     from acp_core.runtime.stdio import Output, Stdio
 
@@ -54,10 +49,6 @@ if TYPE_CHECKING:
 _STRANGER = (
     "This agent runs the guardrail's hook for {agent}, but it is another agent, which is not "
     "supported. A guard may not recognise its tools, and it may ignore a block."
-)
-PYTHON_SHADOW_JUDGE = (
-    "on Windows a Python judge shares the hook's process, so it cannot be a shadow judge: run it "
-    "as a program, with exec:"
 )
 NOT_RECORDED = "the call cannot be recorded: "
 # A judge that used up the deadline must be recorded too, and the host must not give up meanwhile.
@@ -119,7 +110,9 @@ def run_call(
 
         # Try the judges of --shadow-judge, in another child. Their verdicts go into another tally.
         if call.is_readable and settings.shadow_judge_flags:
-            _judge_in_shadow(call, wiring, started)
+            from acp_core.runtime import shadow
+
+            shadow.try_judges(call, stdio, wiring.load_judge, wiring.analyse, started)
 
         # At the end of a turn, count how often the agent has been sent back to work.
         if call.can_continue and not call.is_shadow:
@@ -138,7 +131,7 @@ def run_call(
 
         return serialised(response if call.is_shadow else _with_prints(response, printed))
     except BaseException as error:
-        return serialised(_last_resort(error, adapter, settings, tally, call))
+        return serialised(last_resort(error, adapter, settings, tally, call))
 
 
 def new_tally(settings: Settings) -> Tally:
@@ -261,7 +254,9 @@ def _judge(
     canary_session = canary.session_of(call.event)
     if canary_session:
         tally.add(Verdict.deny(canary.answer(canary_session)))
-    work = partial(load_and_run_judges, call, judges, wiring, os.getpid())
+    work = partial(
+        load_and_run_judges, call, judges, wiring.load_judge, wiring.analyse, os.getpid()
+    )
     try:
         enter_project(call)
         if not hasattr(os, "fork"):  # the judges will run in this process, and may print
@@ -276,7 +271,7 @@ def _judge(
     if not outcome.in_time:
         remedy = remedies.MORE_TIME_AT_TURN_END if call.can_continue else remedies.MORE_TIME
         tally.fail(f"the judge timed out after {timeout_ms} ms", remedy)
-    tally.judge = ""
+    tally.judge = ""  # what is added from here on is the runtime's own
     # One deny is the canary's own, so a second is a judge's.
     if canary_session and tally.count(Decision.DENY) > 1:
         tally.add(Verdict.deny(canary.ALSO_DENIED))
@@ -288,92 +283,12 @@ def _judge(
     return printed
 
 
-def _judge_in_shadow(call: HookCall, wiring: Wiring, started: float) -> None:
-    """Run the judges of `--shadow-judge` into `call.shadow_tally`. Nothing else is changed.
-
-    They get half of the time that is left, so that the ledger still has its share.
-    """
-    if canary.session_of(call.event):
-        return
-    judges, tally = call.settings.shadow_specs(), Tally()
-    call.shadow_tally = tally
-    if not hasattr(os, "fork") and any(isinstance(judge, PythonSpec) for judge in judges):
-        return tally.fail(PYTHON_SHADOW_JUDGE, remedies.MEND_COMMAND)
-    now = monotonic()
-    seconds = max(started + call.timeout_ms / 1000 - now, 0) / 2
-    work = partial(load_and_run_judges, call, judges, wiring, os.getpid(), are_shadow_judges=True)
-    try:
-        # Not the wiring's executor: a warm worker's has only the child that it forked in advance.
-        if not Executor().run_judges(work, tally, now + seconds).in_time:
-            tally.fail(f"the judge timed out after {seconds * 1000:.0f} ms", remedies.MORE_TIME)
-    except Exception as error:
-        tally.fail(f"the judges cannot be run: {type(error).__name__}: {error}")
-
-
 def enter_project(call: HookCall) -> None:
     """Change to the folder that `--project` names, if any, so that a relative SPEC is found."""
     if call.settings.project:
         from acp_core.runtime.project import find_project
 
         os.chdir(find_project(call.settings.project, call.adapter.AGENT))
-
-
-def load_and_run_judges(
-    call: HookCall,
-    judges: Sequence[Judge | Spec],
-    wiring: Wiring,
-    hook_pid: int,
-    report: Callable[[Finding], None],
-    *,
-    are_shadow_judges: bool = False,
-) -> None:
-    """Load each judge and show it the event. This is the part of a call that runs in the child."""
-    specs = [judge for judge in judges if isinstance(judge, Spec)]
-    has_own_judge = len(specs) < len(judges)
-    if has_own_judge and sys.argv:  # the script that holds that judge must be protected too
-        specs.append(parse_spec(sys.argv[0]))
-    shadow = call.settings.name if call.is_shadow else None
-    if are_shadow_judges:
-        shadow = f"{call.settings.name}.shadow-judge"
-    else:  # whoever can edit a shadow judge can run code in the hook
-        specs += call.settings.shadow_specs()
-    options = LoadOptions(
-        installed=call.settings.installed,
-        ca_file=call.settings.ca_file,
-        home=call.settings.home,
-        beside=specs,
-        hook_pid=hook_pid,
-        entry=call.settings.argv,
-        allows_unasked=call.settings.allows_unasked,
-        may_approve=call.settings.may_approve,
-        records=call.settings.records,
-        shadow=shadow,
-    )
-    acp_core.judges.hook_options = options
-    load_judge = wiring.load_judge
-    if canary.only_loads(call.event):
-        load_judge = partial(_load_and_only_check, load_judge)
-    analyse = wiring.analyse if call.settings.effects else None
-
-    def announce(judge: Judge | Spec) -> None:
-        if call.settings.records:
-            report(NextJudge(_name_in_record(judge)))
-
-    run_judges(call.adapter, judges, call.event, report, load_judge, options, analyse, announce)
-
-
-def _name_in_record(judge: Judge | Spec) -> str:
-    from acp_core.judges.public_name import public_name
-
-    return public_name(judge) if isinstance(judge, Spec) else getattr(judge, "__name__", "")
-
-
-def _load_and_only_check(load_judge: Loader, spec: Spec, options: LoadOptions) -> Judge:
-    """Load a judge and raise if it is broken. Return a judge that allows, to run in its place."""
-    judge = load_judge(spec, options)
-    if isinstance(judge, ExternalJudge):
-        judge.check()
-    return lambda event: Verdict.allow()
 
 
 def _respond(call: HookCall, sole_gate: bool) -> NativeResponse:
@@ -386,10 +301,14 @@ def _respond(call: HookCall, sole_gate: bool) -> NativeResponse:
 
 
 def _record(call: HookCall, response: NativeResponse, wiring: Wiring, started: float) -> bool:
-    """Append the call to the ledger. Return False, with the cause in the tally, if that fails."""
-    now, settings, tally = monotonic(), call.settings, call.tally
-    if not settings.must_record and not canary.session_of(call.event):
-        tally = Tally()  # only --shadow-judge wants the record, and it must not change the answer
+    """Append the call to the ledger. Return False, with the cause in the tally, if that fails.
+
+    If only `--shadow-judge` wants the record, a failure is dropped: it must not change the answer.
+    A canary reports it even then, so that `acp doctor` can tell.
+    """
+    now, settings = monotonic(), call.settings
+    failure_counts = settings.must_record or canary.session_of(call.event)
+    tally = call.tally if failure_counts else Tally()
     grace = _INSTALLED_GRACE_SECONDS if settings.installed else _GRACE_SECONDS
     deadline = max(started + settings.timeout_ms / 1000, now + grace)
     failures_before = len(tally.failures)
@@ -399,7 +318,7 @@ def _record(call: HookCall, response: NativeResponse, wiring: Wiring, started: f
             tally.fail(f"{NOT_RECORDED}the ledger did not take it in time", remedies.END_LOCK)
     except OSError as error:
         tally.fail(f"{NOT_RECORDED}{error.strerror}", remedies.FREE_RESOURCES)
-    return tally is not call.tally or len(tally.failures) == failures_before
+    return not failure_counts or len(tally.failures) == failures_before
 
 
 def _write_report(call: HookCall, path: str) -> None:
@@ -415,28 +334,3 @@ def _with_prints(response: NativeResponse, printed: str) -> NativeResponse:
     if printed and response.exit_code < 2 and not response.enforced:
         return replace(response, stderr=joined((response.stderr, printed)))
     return response
-
-
-def _last_resort(
-    error: BaseException, adapter: Adapter, settings: Settings, tally: Tally, call: HookCall | None
-) -> NativeResponse:
-    """Answer when our own code is broken, so that no reply can be rendered.
-
-    A block is then exit 2 alone or, on a host that ignores that, a fixed reply.
-    """
-    verdict = tally.verdict()
-    blocks = settings.fail_closed or not is_plain_allow(verdict)
-    if call is not None and not can_block(call.event):
-        blocks = False
-    cause = f"{FAILED}{type(error).__name__}: {error}\n{remedies.HEADING}{remedies.REINSTALL}"
-    text = plain(joined((verdict.reason, cause)) or cause)
-    body, exit_code = adapter.bare_block(text) if blocks else (None, 1)
-    if settings.shadow and not adapter.ALLOW_APPROVES:
-        body, exit_code, text = None, 0, plain(cause)
-    return NativeResponse(
-        transport=IntegrationMode.EXTERNAL_HOOK,
-        exit_code=exit_code,
-        enforced=False,
-        stdout=body,
-        stderr=text,
-    )

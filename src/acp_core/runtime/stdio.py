@@ -87,7 +87,8 @@ class Stdio:
 
     def set_host_streams_aside(self) -> None:
         """Keep copies of stdout and stderr for the reply, so that a judge can have 1 and 2."""
-        self._stdout, self._stderr = os.dup(1), os.dup(2)
+        if self._stdout == 1:  # after the first time, 1 and 2 are no longer the host's
+            self._stdout, self._stderr = os.dup(1), os.dup(2)
 
     def deliver(self, output: Output) -> NoReturn:
         """Write the reply to the host, and end the process with its exit code."""

@@ -16,6 +16,7 @@ from time import monotonic
 from acp_adapters.registry import adapter_for
 from acp_core.runtime import isolation, pipeline
 from acp_core.runtime.call import Tally
+from acp_core.runtime.judging import load_and_run_judges
 from acp_core.runtime.settings import Settings
 from acp_core.warm import requests
 from acp_core.warm.client import LONGER
@@ -106,6 +107,11 @@ class WarmExecutor(isolation.Executor):
 
         wiring, files = preloaded.wiring(), preloaded.open_files
         work = partial(
-            pipeline.load_and_run_judges, call, settings.specs(), wiring, self._worker_pid
+            load_and_run_judges,
+            call,
+            settings.specs(),
+            wiring.load_judge,
+            wiring.analyse,
+            self._worker_pid,
         )
         isolation.work_and_exit(work, pipe, deadline, as_main=True, inherited_files=files)
