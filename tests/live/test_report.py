@@ -152,7 +152,7 @@ def test_what_real_hooks_record_is_explained(home, show, tmp_path):
     assert badges == [["Untrusted text"], ["Blocked"], ["Would ask"], ["Blocked", "Failed"]]
     assert top_rules(page) == [
         ["containers.delete-volumes", "1", "1", "0"],
-        ["broken.py (failed)", "1", "0", "0"],
+        ["(broken.py)", "1", "0", "0"],
     ]
 
 
@@ -164,8 +164,8 @@ def test_an_objection_that_the_host_cannot_enforce_is_no_stop(show):
 def test_the_top_rules_count_every_stop_and_lead_to_their_events(page):
     assert top_rules(page) == [
         ["force-push", "2", "1", "0"],
-        ["(no rule or judge recorded)", "1", "0", "0"],
-        ["guard.py (no rule)", "1", "0", "0"],
+        ["(guard.py)", "1", "0", "0"],
+        ["(no rule)", "1", "0", "0"],
         ["no-npm", "0", "1", "0"],
         ["wipe", "1", "0", "0"],
         ["new-dependency", "0", "0", "1"],

@@ -64,6 +64,15 @@ def test_a_purged_conversation_can_go_on_and_others_are_kept(home):
     assert "Give one of" in home.acp("ledger", "purge", code=2)
 
 
+def test_a_key_that_is_lost_is_not_called_purged(home):
+    home.shell("first")
+    home.shell("other", session="two")
+    home.acp("ledger", "purge", "--conversation=one")
+    home.sql("DELETE FROM keys")
+    home.sql("DELETE FROM conversations")
+    assert [event["summary"] for event in home.events()] == ["(purged)", "(its key is gone)"]
+
+
 @pytest.mark.parametrize(("days", "summary"), [(2, "(purged)"), (4, "old")])
 def test_retention(home, days, summary):
     home.shell("old")

@@ -1,4 +1,4 @@
-"""Reading recorded events back."""
+"""Reading recorded events back: parsing and filtering records, and opening their payloads."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,8 +12,8 @@ from acp_core.recorder.judgement import BLOCKS, Judgement, judgements
 from acp_core.recorder.vault import UnreadableError, Vault
 
 _REQUIRED = ("ts", "agent", "session_id", "event_kind", "decision", "delivered", "key", "payload")
-UNREADABLE = {
-    "KEY_MISSING": "(purged)",
+_UNREADABLE = {
+    "KEY_MISSING": "(its key is gone)",
     "BLOB_MISSING": "(its payload is gone)",
     "BLOB_CHANGED": "(its payload has been changed)",
 }
@@ -64,11 +64,11 @@ class Filter:
         return not self.rules or any(map(self._has_wanted_rule, found))
 
     def wants_rule(self, rule: str) -> bool:
-        """Return whether `rules` lets a rule through."""
+        """Return whether the filter wants the findings of a rule."""
         return not self.rules or _fits(rule, self.rules)
 
     def wants_judge(self, judge: str) -> bool:
-        """Return whether `rules` lets a judge through that named no rule."""
+        """Return whether the filter wants the findings of a judge that named no rule."""
         return self.wants_rule(judge) or self.wants_rule(in_place_of_rule(judge))
 
     def _has_wanted_rule(self, judgement: Judgement) -> bool:
@@ -142,8 +142,15 @@ def content(vault: Vault, record: dict[str, Any]) -> tuple[dict[str, Any] | None
     try:
         payload = payload_of(vault, record)
     except UnreadableError as error:
-        return None, UNREADABLE[str(error)]
+        return None, why_unreadable(vault, record, error)
     return payload, shortened(subject(payload), 300)
+
+
+def why_unreadable(vault: Vault, record: dict[str, Any], error: UnreadableError) -> str:
+    """Return the note that stands in the place of a payload which cannot be read."""
+    if str(error) == "KEY_MISSING" and vault.was_purged(record["key"]):
+        return "(purged)"
+    return _UNREADABLE[str(error)]
 
 
 def payload_of(vault: Vault, record: dict[str, Any]) -> dict[str, Any]:

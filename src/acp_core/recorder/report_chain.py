@@ -67,14 +67,10 @@ class ChainStatus:
         if "KEY_MISSING" in codes:  # it is reported once for a whole conversation
             self._lost_keys.add(record["key"])
 
-    def has_lost_key(self, record: dict[str, Any]) -> bool:
-        """Return whether the key of a record's conversation is gone, with no purge that says so."""
-        return record["key"] in self._lost_keys
-
     def problems_of(self, record: dict[str, Any]) -> list[str]:
         """Return what is wrong with one event's record."""
         found = list(self._by_record.get(record["seq"], ()))
-        if self.has_lost_key(record):
+        if record["key"] in self._lost_keys:
             found.append(MEANINGS["KEY_MISSING"])
         return list(dict.fromkeys(found))
 

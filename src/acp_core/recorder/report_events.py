@@ -6,7 +6,6 @@ from typing import Any
 
 from acp_adapters.reply import plain
 from acp_adapters.results import as_text
-from acp_contract import TOOL_INPUT_KEYS
 from acp_contract._settings import SETTINGS
 from acp_core.recorder import history
 from acp_core.recorder.judgement import BLOCKS, Judgement, judgements
@@ -100,7 +99,7 @@ def _event(record: dict[str, Any], vault: Vault, excerpts: _Excerpts, status: Ch
     ]
     if payload:
         return event | _content(payload, excerpts)
-    return event | {"absence": "(its key is gone)" if status.has_lost_key(record) else absence}
+    return event | {"absence": absence}
 
 
 def _reason(answer: dict[str, Any] | None) -> str:
@@ -150,7 +149,7 @@ def _content(payload: dict[str, Any], excerpts: _Excerpts) -> Event:
         "Verdict of the shadow judges": _unless_plain_allow(payload.get("shadow_judges")),
         "Reply to the host": reply["stdout"] or reply["stderr"],
     }
-    summary, more = excerpts.summary(_target(event))
+    summary, more = excerpts.summary(history.subject(payload))
     return {
         "summary": summary,
         "more": more,
@@ -163,14 +162,6 @@ def _unless_plain_allow(answer: dict[str, Any] | None) -> Any:
     if answer and answer["verdict"] != {"decision": "allow"}:
         return answer["verdict"]
     return None
-
-
-def _target(event: dict[str, Any]) -> str:
-    """Return what an event is about, whole: its command, files, addresses or prompt."""
-    given = event["input"]
-    keys = ("file_paths", "urls", TOOL_INPUT_KEYS.get(event["tool"] or "", "prompt"))
-    target = next((given[key] for key in keys if given.get(key)), given or "")
-    return " ".join(map(as_text, target)) if isinstance(target, list) else as_text(target)
 
 
 def _mark_untrusted_calls(events: list[Event]) -> None:

@@ -12,7 +12,7 @@ from acp_contract import FileEffect, ToolCallEvent
 from acp_core.effects import effects_of
 from acp_core.effects.paths import slashed
 from acp_core.effects.patterns import inside, matches
-from acp_core.recorder.history import UNREADABLE, payload_of
+from acp_core.recorder.history import payload_of, why_unreadable
 from acp_core.recorder.vault import UnreadableError, Vault
 
 _MAX_REMEMBERED_CALLS, _MAX_REMEMBERED_LENGTH = 2000, 2000
@@ -36,7 +36,7 @@ class Search:
         try:
             payload = payload_of(self._vault, record)
         except UnreadableError as error:
-            self.unsearched[UNREADABLE[str(error)]] += 1
+            self.unsearched[why_unreadable(self._vault, record, error)] += 1
             return False
         if self._texts and not self._has_text(payload):
             return False

@@ -7,6 +7,7 @@ import os
 import sqlite3
 import time
 import zlib
+from contextlib import suppress
 from hashlib import sha256
 
 from cryptography.exceptions import InvalidTag
@@ -36,7 +37,7 @@ class UnreadableError(Exception):
 
 
 class Packed:
-    """The slow part of storing a payload, done before the write lock is taken."""
+    """A payload, hashed and compressed. That is slow, so it is done before the lock is taken."""
 
     def __init__(self, payload: Record) -> None:
         # The digest outlives a purge. With this salt it cannot confirm a guess.
@@ -53,6 +54,7 @@ class Vault:
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger, self._run = ledger, ledger.run
+        self._purged: set[str] | None = None
 
     def fingerprints(self, agent: str, session: str) -> dict[str, int]:
         """Return the fingerprint and length of each secret that a conversation has seen."""
@@ -110,19 +112,36 @@ class Vault:
         """Return a record's payload, or raise `UnreadableError`."""
         try:
             key = self._key(record["key"])
-            for (sealed,) in self._run("SELECT sealed FROM payloads WHERE seq = ?", record["seq"]):
-                plain = zlib.decompress(keys.unseal(key, sealed, record["payload"]))
-                if sha256(plain).hexdigest() != record["payload"]:
-                    raise UnreadableError("BLOB_CHANGED")
-                return plain
+            sealed = self._sealed(record["seq"])
+            plain = zlib.decompress(keys.unseal(key, sealed, record["payload"]))
         except (InvalidTag, TypeError, ValueError, OverflowError, zlib.error):
             raise UnreadableError("BLOB_CHANGED") from None
-        raise UnreadableError("BLOB_MISSING")
+        if sha256(plain).hexdigest() != record["payload"]:
+            raise UnreadableError("BLOB_CHANGED")
+        return plain
+
+    def _sealed(self, seq: int) -> bytes:
+        """Return the encrypted payload of the record with this number."""
+        rows = self._run("SELECT sealed FROM payloads WHERE seq = ?", seq)
+        if not rows:
+            raise UnreadableError("BLOB_MISSING")
+        sealed: bytes = rows[0][0]
+        return sealed
+
+    def was_purged(self, name: str) -> bool:
+        """Return whether a record says that the key with this name was destroyed on purpose."""
+        if self._purged is None:
+            self._purged = set()
+            query = "SELECT CAST(line AS TEXT) FROM records WHERE instr(line, 'erased_keys')"
+            for (line,) in self._run(query):
+                with suppress(ValueError, TypeError, KeyError, RecursionError):  # a damaged line
+                    self._purged.update(json.loads(line)["erased_keys"])
+        return name in self._purged
 
     def find(
         self, *, agent: str | None = None, session: str | None = None, before: float | None = None
     ) -> list[str]:
-        """The keys of the conversations that match, and whose last event was `before`."""
+        """Return the key names of the conversations that match, and are idle since `before`."""
         tests = {"agent = ?": agent, "session = ?": session, "seen < ?": before}
         given = {test: value for test, value in tests.items() if value is not None}
         query = f"SELECT key FROM conversations WHERE {' AND '.join(given) or 1}"
@@ -191,7 +210,7 @@ class Vault:
         return has_more
 
     def sweep(self) -> bool:
-        """Free the room of a few payloads whose key is gone. False if there was nothing to do."""
+        """Delete a few payloads whose key is gone. Return False if there was nothing to do."""
         for (name,) in self._run("SELECT key FROM unswept LIMIT 1"):
             query = "SELECT seq, length(sealed) FROM payloads WHERE key = ? LIMIT ?"
             rows, room = self._run(query, name, _SWEPT_ROWS), _SWEPT_BYTES

@@ -150,10 +150,6 @@ class RuleSet:
             rules += packs.approving().get(name, ())
         return [rule for rule in rules if rule.id not in levels]
 
-    def has_own_rule(self, name: str) -> bool:
-        """Return whether one of the files has a rule with this id."""
-        return any(name in file.ids for file, _ in self.files)
-
     def guesses(self, analysis: Analysis) -> Analysis | None:
         """Return an analysis of the commands that the opaque text of a call seems to hold."""
         if not any(gap.kind in _OPAQUE_TEXT for gap in analysis.gaps):

@@ -81,8 +81,7 @@ function badgesOfJudgement(judgement) {
 /** Returns the rules behind a decision. A stop that names none goes under its judge. */
 function rulesOf(judgement) {
   if (judgement.rules.length || !isStop(judgement)) return judgement.rules;
-  if (judgement.failure) return [`${judgement.judge || "hook"} (failed)`];
-  return [judgement.judge ? `${judgement.judge} (no rule)` : "(no rule or judge recorded)"];
+  return [`(${judgement.judge || "no rule"})`]; // as `in_place_of_rule` in history.py
 }
 
 /** Gives an event the fields that the page works out: its badges, its tags and all its rules. */
