@@ -13,6 +13,7 @@ _FOLDER = _ROOT / "schema" / CONTROL_PLANE_SCHEMA
 
 
 def published() -> list[Path]:
+    """Return the installed files of all published documents."""
     return sorted(_FOLDER.iterdir())
 
 

@@ -26,14 +26,14 @@ class CopilotAdapter(HostAdapter):
         return super().targets(event)
 
     def _payload_of(self, event: ToolCallEvent) -> ParsedPayload:
-        """A stored patch that is called Edit must not get the `path` of a real edit."""
+        """Return an event's payload. A stored patch called Edit must not get an edit's `path`."""
         payload = super()._payload_of(event)
         if event.native is None and event.input.keys() >= {_PATCH_KEY, "file_paths"}:
             payload.arguments = {key: v for key, v in payload.arguments.items() if key != "path"}
         return payload
 
     def _alias(self, payload: ParsedPayload) -> Mapping[str, Any] | None:
-        """In snake case the patch tool is called Edit too. A real edit always has a path."""
+        """Return a tool's alias. In snake case a patch is called Edit too, but has no path."""
         is_patch = _PATCH_KEY in payload.arguments and "path" not in payload.arguments
         if is_patch and payload.tool_name == "Edit":
             alias: Mapping[str, Any] = self._host["aliases"]["apply_patch"]

@@ -25,6 +25,7 @@ class HttpAnnotators:
         self._poster = poster
 
     def dispatch(self, name: str, config: dict[str, Json], policy_input: Json) -> Json:
+        """Return the annotation that an annotator gives for the text which its `from` names."""
         text = look_up(paths.parse(config["from"]), policy_input)
         _require(isinstance(text, str), f"{config['from']} is not a string")
         kinds = {"endpoint": self._endpoint, "classifier": self._classifier, "llm": self._llm}

@@ -22,14 +22,17 @@ class ApprovalResolution:
 
     @classmethod
     def allow(cls, identity: str | None) -> ApprovalResolution:
+        """Return a yes to the action that has this identity."""
         return cls("allow", identity)
 
     @classmethod
     def deny(cls) -> ApprovalResolution:
+        """Return a no."""
         return cls("deny")
 
     @classmethod
     def suspend(cls, handle: object, identity: str | None) -> ApprovalResolution:
+        """Return a resolution that puts the decision off. `handle` is the caller's own."""
         return cls("suspend", identity, handle)
 
 

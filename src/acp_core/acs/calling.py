@@ -61,6 +61,7 @@ SYNC, ASYNC = Caller(waits=False), Caller(waits=True)
 
 
 def finish(work: Coroutine[Any, Any, T]) -> T:
+    """Run a coroutine that never waits to its end, with no event loop, and return its value."""
     try:
         work.send(None)
     except StopIteration as end:
@@ -71,6 +72,7 @@ def finish(work: Coroutine[Any, Any, T]) -> T:
 
 
 async def settled(value: Any) -> Any:
+    """Return a value, after awaiting it if it is awaitable."""
     return await value if inspect.isawaitable(value) else value
 
 
@@ -96,7 +98,7 @@ def like(function: Callable[..., Any], work: Callable[..., Coroutine[Any, Any, A
 
 @cache
 def _loop(process: int) -> AbstractEventLoop:
-    """One for the life of a process, so that an async dispatcher can keep a client open."""
+    """Return this process's one event loop, so that an async dispatcher can keep a client open."""
     import asyncio
     import threading
 

@@ -34,4 +34,5 @@ def _float(value: float) -> str:
 
 
 def identity(text: str) -> str:
+    """Return the identity of an action, which is the SHA-256 of its canonical JSON."""
     return "sha256:" + hashlib.sha256(text.encode()).hexdigest()

@@ -85,6 +85,7 @@ class AgentControl:
     def from_path(
         cls, path: str | os.PathLike[str], *, limits: Limits | None = None, **setup: Unpack[Setup]
     ) -> Self:
+        """Return a control for the manifest in a file, merged with those that it extends."""
         limits = limits or Limits()
         return cls(loading.from_path(path, limits), limits, **setup)
 
@@ -151,6 +152,7 @@ class AgentControl:
     async def aevaluate_intervention_point(
         self, point: str, snapshot: Mapping[str, Json], mode: str | None = None
     ) -> InterventionPointResult:
+        """The async form of `evaluate_intervention_point`."""
         return await self._runtime.evaluate(ASYNC, point, snapshot, mode or self._mode)
 
     async def _run(
@@ -166,6 +168,7 @@ class AgentControl:
     async def arun(
         self, input: Any, execute: Execute, **options: Unpack[Options]
     ) -> RunResult[Any]:
+        """The async form of `run`."""
         return await self._run(ASYNC, input, execute, options)
 
     async def _tool(
@@ -228,6 +231,7 @@ class AgentControl:
     async def arun_model(
         self, request: Any, execute: Execute, **options: Unpack[Options]
     ) -> RunResult[Any]:
+        """The async form of `run_model`."""
         return await self._model(ASYNC, request, execute, options)
 
     def protect_model(self, execute: Execute, **options: Unpack[Options]) -> Any:
@@ -260,6 +264,7 @@ class AgentControl:
     async def arun_model_stream(
         self, request: Any, execute: Execute, **options: Unpack[Options]
     ) -> RunResult[bytes]:
+        """The async form of `run_model_stream`."""
         return await self._stream(ASYNC, request, execute, options)
 
     def session(self, agent: Json, **options: Unpack[Options]) -> Session:

@@ -149,6 +149,7 @@ class Runtime:
 
 
 def look_up(path: paths.Path, policy_input: Json) -> Json:
+    """Return the value that a manifest's path names in the policy's input."""
     start = {
         "pi": (),
         "snap": ("snapshot",),

@@ -71,6 +71,7 @@ class ManifestJudge(ExternalJudge):
         return Runtime(manifest, limits, self._opa.evaluate, HttpAnnotators(self._poster).dispatch)
 
     def files(self) -> list[str]:
+        """Return the files that the manifest is made of, or none if it cannot be loaded."""
         try:
             return self._runtime.manifest.files
         except ManifestError:

@@ -18,6 +18,7 @@ _POLICY_PATHS = ("bundle", "data", "data_paths", "policy_path", "entities_path",
 
 
 def from_native(source: str | bytes | Mapping[str, Json], limits: Limits) -> Manifest:
+    """Return the manifest in a text or a mapping, which may not use `extends`."""
     data = _document(source, limits)
     if data.get("extends"):
         raise ManifestError("extends needs a file to start from: use from_path")
@@ -25,6 +26,7 @@ def from_native(source: str | bytes | Mapping[str, Json], limits: Limits) -> Man
 
 
 def from_path(path: str | os.PathLike[str], limits: Limits) -> Manifest:
+    """Return the manifest in a file, merged with those that it extends."""
     tree = _Tree(os.path.realpath(path), limits)
     try:
         return Manifest(_bounded(tree.merged, limits), tree.files)

@@ -57,6 +57,7 @@ class Manifest:
         self.points = {name: self._point(name, point) for name, point in points.items()}
 
     def require_rego(self) -> None:
+        """Raise `ManifestError` if a policy is of any type but Rego."""
         for name, policy in self.policies.items():
             if policy["type"] != "rego":
                 problem = f"a policy of type {policy['type']} needs a policy_dispatcher"
@@ -110,6 +111,7 @@ class Manifest:
 
 
 def data_paths(config: dict[str, Json]) -> list[Json]:
+    """Return the paths under a policy's `data` and `data_paths`, as one list."""
     given = (config.get(key, []) for key in ("data", "data_paths"))
     return [path for each in given for path in (each if isinstance(each, list) else [each])]
 
@@ -146,6 +148,7 @@ def _check_approval(approval: dict[str, Json]) -> None:
 
 
 def mapping(value: Json, place: str, keys: Collection[str] | None = None) -> dict[str, Json]:
+    """Return `value` if it is a mapping with only these `keys`, or raise `ManifestError`."""
     if not isinstance(value, dict):
         raise ManifestError(f"{place} must be a mapping")
     if keys is not None and (unknown := [key for key in value if key not in keys]):

@@ -62,6 +62,7 @@ class OpaServer:
         self._poster = Poster(ca_file=ca_file)
 
     def evaluate(self, invocation: dict[str, Json]) -> Json:
+        """Return the server's answer to one invocation of a policy."""
         return _ask(self._poster, self._url, self._token, invocation, self._timeout_ms)
 
 

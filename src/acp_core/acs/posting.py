@@ -65,6 +65,7 @@ class Poster:
 
 
 def secret(variable: str) -> str:
+    """Return the value of an environment variable, or raise `Fault` if it is unset or empty."""
     if not (value := os.environ.get(variable, "").strip()):
         raise Fault("policy_invocation_failed", f"the variable {variable} is not set")
     return value

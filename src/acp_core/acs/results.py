@@ -55,6 +55,7 @@ class PolicyVerdict:
     result_labels: list[str] | None = None
 
     def to_dict(self) -> dict[str, Json]:
+        """Return the verdict as JSON, without the fields that are None."""
         values = ((each.name, getattr(self, each.name)) for each in fields(self))
         return {name: value for name, value in values if value is not None}
 
@@ -80,9 +81,11 @@ class InterventionPointResult:
 
     @property
     def action_identity(self) -> str | None:
+        """Another name for `enforced_identity`."""
         return self.enforced_identity
 
     def to_dict(self) -> dict[str, Json]:
+        """Return the result as JSON, without its `detail`."""
         data = {name: value for name, value in vars(self).items() if name != "detail"}
         return {**data, "verdict": self.verdict.to_dict(), "action_identity": self.action_identity}
 
@@ -104,6 +107,7 @@ class Fault(Exception):  # noqa: N818
         self.code = code
 
     def result(self, policy_input: dict[str, Json] | None = None) -> InterventionPointResult:
+        """Return the deny that this fault leads to."""
         # A refused route says so openly: there is no policy in it to give away.
         message = str(self) if self.code.endswith("_unsupported") else _FAILURE_MESSAGE
         verdict = PolicyVerdict("deny", RESERVED + self.code, message)
@@ -150,10 +154,12 @@ class Suspended(Interruption):
 
 
 def unmediated(point: str, route: str) -> Blocked:
+    """Return the error for a route of an SDK that would bypass the policy."""
     detail = f"{route} would go round the policy, so it is refused."
     return Blocked(point, Fault("adapter_unsupported", detail).result())
 
 
 def unbuffered(route: str) -> Blocked:
+    """Return the error for a route that would stream a response which is not yet judged."""
     detail = f"{route} would hand out a response before the policy has seen it, so it is refused."
     return Blocked("pre_model_call", Fault("streaming_unsupported", detail).result())

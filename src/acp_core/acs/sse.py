@@ -142,7 +142,7 @@ def _call(parts: dict[str, Json]) -> dict[str, Json]:
 
 
 def synthesise(response: Json, template: dict[str, Json]) -> bytes:
-    """One chunk that holds a whole completion, then the end mark."""
+    """Return a stream of one chunk that holds a whole completion, and then the end mark."""
     try:
         (choice,) = response["choices"]
         message = choice["message"]
@@ -162,6 +162,7 @@ class Replay:
     """Holds a stream while the policy reads its completion, and then gives out what may go."""
 
     async def take(self, caller: Caller, stream: object) -> dict[str, Json]:
+        """Read a whole stream, and return the completion that its chunks make up."""
         try:
             self._bytes = await buffered(caller, stream)
             self._completion = assemble(self._bytes)
@@ -170,6 +171,7 @@ class Replay:
         return self._completion
 
     def give(self, completion: Json) -> bytes:
+        """Return the stream for a completion: the original bytes, unless it was changed."""
         if completion is self._completion:
             return self._bytes
         try:

@@ -54,7 +54,7 @@ def as_json(value: object, max_bytes: int = sys.maxsize, max_depth: int = _MAX_D
 
 
 def _plain(item: Any) -> object:
-    """One level of a container, a model or a dataclass."""
+    """Return the top level of a container, a model or a dataclass as plain JSON types."""
     if item is None or type(item) in (str, int, float, bool, dict, list):
         return item
     if isinstance(item, Enum):

@@ -23,12 +23,17 @@ _STYLES = {
 }
 
 
+def so_many(count: int, noun: str) -> str:
+    """Return a number with its noun: "1 record", or "1,200 records"."""
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
 def print_json(value: object) -> None:
     click.echo(json.dumps(value, indent=2))
 
 
 def say(text: str, label: str = "", *, err: bool = False) -> None:
-    """One message. click drops the colour in a pipe."""
+    """Print one message. In a pipe it has no colour."""
     head = click.style(f"{label}: ", fg=_STYLES.get(label), bold=True) if label else ""
     encoding = (sys.stderr if err else sys.stdout).encoding or "utf-8"
     click.echo(head + plain(text).encode(encoding, "backslashreplace").decode(encoding), err=err)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from acp_core.cli.output import say, table
+from acp_core.cli.output import say, so_many, table
 
 _RULES, _CONVERSATIONS, _CAUSES = 20, 10, 5
 _FIGURES = ("Asks", "Denies", "In 1,000")
@@ -19,9 +19,9 @@ def print_report(report: Json) -> None:
     _print_totals(report)
     _print_unread(report["unread"])
     for failure in report["failures"][:_CAUSES]:
-        say(f"On {_count(failure['events'], 'event')}, {failure['cause']}", "error")
+        say(f"On {so_many(failure['events'], 'event')}, {failure['cause']}", "error")
     if report["failed"]:
-        say(f"A judge failed on {_count(report['failed'], 'event')} in all.", "error")
+        say(f"A judge failed on {so_many(report['failed'], 'event')} in all.", "error")
     if report["interrupted"]:
         say("The replay was interrupted. These figures are for the part that it reached.", "note")
 
@@ -59,8 +59,8 @@ def _print_table(headers: tuple[str, ...], rows: list[list[str]], most: int) -> 
 def _print_totals(report: Json) -> None:
     rates = report["per_1000"]
     say(
-        f"{report['stops']:,} of {_count(report['calls'], 'call')} in "
-        f"{_count(report['conversations'], 'conversation')} would have been stopped: "
+        f"{report['stops']:,} of {so_many(report['calls'], 'call')} in "
+        f"{so_many(report['conversations'], 'conversation')} would have been stopped: "
         f"{rates['stops']:.1f} in 1,000."
     )
     say(
@@ -81,25 +81,26 @@ def _print_totals(report: Json) -> None:
         say(f"{blocks} would have been blocks, as nobody could be asked.", "note")
     for key, noun in (("stopped_prompts", "prompt"), ("stopped_results", "result")):
         if report[key]:
-            say(f"A judge also objected to {_count(report[key], noun)}.", "note")
+            say(f"A judge also objected to {so_many(report[key], noun)}.", "note")
 
 
 def _print_unread(unread: Json) -> None:
     if unread["lines"]:
         first = "line {line} of {file}: {cause}".format(**unread["first_lines"][0])
         say(
-            f"{_count(unread['lines'], 'line')} could not be read. The first is {first}.", "warning"
+            f"{so_many(unread['lines'], 'line')} could not be read. The first is {first}.",
+            "warning",
         )
     if unread["files"]:
         first = "{file}: {cause}".format(**unread["files"][0])
-        files = _count(len(unread["files"]), "file")
+        files = so_many(len(unread["files"]), "file")
         say(f"{files} could not be read. The first is {first}.", "warning")
     if unread["other_files"]:
-        say(f"{_count(unread['other_files'], 'other JSON file')} held no conversation.", "note")
+        say(f"{so_many(unread['other_files'], 'other JSON file')} held no conversation.", "note")
 
 
 def _share(part: int, whole: int, noun: str) -> str:
-    return f"{part:,} of {_count(whole, noun)} ({part / max(whole, 1):.1%})"
+    return f"{part:,} of {so_many(whole, noun)} ({part / max(whole, 1):.1%})"
 
 
 def _name(rule: Json) -> str:
@@ -108,7 +109,3 @@ def _name(rule: Json) -> str:
 
 def _figures(group: Json) -> list[str]:
     return [f"{group['asks']:,}", f"{group['denies']:,}", f"{group['per_1000']['stops']:.1f}"]
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "s")

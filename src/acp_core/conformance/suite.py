@@ -19,6 +19,8 @@ from acp_contract import (
 
 @dataclass(frozen=True)
 class Scenario:
+    """One verdict of a fixture, with the response that the adapter rendered for it."""
+
     name: str
     verdict: Verdict
     response: NativeResponse
@@ -26,6 +28,8 @@ class Scenario:
 
 @dataclass(frozen=True)
 class Case:
+    """One fixture: its golden event, the event that was parsed, and its scenarios."""
+
     name: str
     call_class: str | None
     golden: dict[str, Any]
@@ -35,6 +39,8 @@ class Case:
 
 
 class Suite:
+    """An adapter's fixtures, parsed and rendered, for the conformance rules to check."""
+
     def __init__(self, adapter: Adapter, fixtures: Mapping[str, Any]) -> None:
         self.adapter = adapter
         self.agent = fixtures.get("agent")
@@ -61,6 +67,7 @@ class Suite:
             self.cases.append(Case(name, entry.get("call_class"), golden, event, scenarios))
 
     def of_kind(self, kind: EventKind) -> list[tuple[str, ToolCallEvent]]:
+        """Return the name and the event of each case of one kind."""
         return [(case.name, case.event) for case in self.cases if case.event.event is kind]
 
     def made_up(self, kind: EventKind) -> tuple[str, ToolCallEvent]:

@@ -53,6 +53,7 @@ class Address:
 
     @property
     def is_loopback(self) -> bool:
+        """Whether the host is this machine, as far as its name tells."""
         host = self.host or ""
         if host in ("localhost", "::1", "0.0.0.0") or host.endswith(".localhost"):
             return True

@@ -78,6 +78,7 @@ class File:
 
     @property
     def is_exact(self) -> bool:
+        """Whether the path is known, all of it is used, and no failure is needed to reach it."""
         return self.path.known and not self.use.partial and not self.after_failure
 
     @property

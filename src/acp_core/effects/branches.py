@@ -88,6 +88,7 @@ def _depends_on_remote(invocation: Invocation, settings: Repository | None) -> b
 def _pushed(
     analysis: Analysis, invocation: Invocation, push: Push, branch: str | None
 ) -> list[str | None]:
+    """Return the branches that a `git push` updates. None is one that cannot be told."""
     push.prunes = invocation.has("mirror", "prune")
     refspecs: list[str | None] = []
     words = iter(invocation.operands[1:])

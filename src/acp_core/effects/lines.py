@@ -82,6 +82,7 @@ def follow_routes(analysis: Analysis, steps: list[Step]) -> None:
 
 
 def _add_findings(analysis: Analysis, findings: Findings) -> None:
+    """Add the steps, the redirections and the gaps of a command line to the analysis."""
     variables = analysis.paths.variables
     variables.ignores_case |= any(step.context.language != "bash" for step in findings.steps)
     variables.assign(findings.assignments)
@@ -112,6 +113,7 @@ def _sets_variables(step: Step) -> bool:
 
 
 def _add_step(analysis: Analysis, step: Step) -> None:
+    """Add the files, the connections and the gaps of one command to the analysis."""
     invocation, is_local = step.invocation, step.context.place == LOCAL
     if step.context.language != "bash":
         step.context.directory = in_posix_form(step.context.directory)

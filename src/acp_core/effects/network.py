@@ -94,6 +94,7 @@ def add_row(analysis: Analysis, step: Step, row: Row) -> None:
 
 
 def _connect(analysis: Analysis, step: Step, row: Row, addresses: list[Word]) -> None:
+    """Add a connection for each address and port of a grammar's `connects` row."""
     invocation = step.invocation
     credentials = invocation.values(*row.get("credentials", ()))
     hides_host = invocation.holds(row, "hides_host") or len(addresses) > _MAX_ADDRESSES

@@ -180,7 +180,7 @@ class Paths:
             return str(path)
 
     def _in_true_case(self, path: str) -> str:
-        """On a disk that ignores case, as macOS has by default, `SECRETS` opens `secrets`."""
+        """Return a path as the disk spells it. On macOS, `SECRETS` usually opens `secrets`."""
         if self._ignores_case is None:
             other = self.cwd.swapcase()
             self._ignores_case = other != self.cwd and os.path.lexists(other)

@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 
 
 def has_wildcard(text: str) -> bool:
+    """Return whether a text has a character that a glob gives a meaning to."""
     return "*" in text or "?" in text or "[" in text
 
 

@@ -149,6 +149,7 @@ class _Locator:
         return any(host.lower().removeprefix("api.") != forge["host"] for host in hosts)
 
     def _places_of(self, row: Row) -> list[_Place]:
+        """Return the remote places that a grammar's row names. None is one that cannot be told."""
         kind, words = row["as"], self._invocation.subjects(row, "locates")
         if len(words) > _MAX_PLACES:
             return [None]

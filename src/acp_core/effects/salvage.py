@@ -52,6 +52,7 @@ class Salvage:
         self._is_cut_short = False
 
     def run(self) -> Analysis:
+        """Return an analysis of the commands that the opaque text seems to hold."""
         hidden, steps, gaps = self._hidden, self._analysis.steps, self._analysis.gaps
         for gap in gaps:
             self._gap(gap)

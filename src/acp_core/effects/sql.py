@@ -50,6 +50,7 @@ class Splitter:
         self._seen: set[str] = set()
 
     def read(self, sql: str, depth: int = 0) -> None:
+        """Split SQL into statements, in each way that it may be read, and note each of them."""
         if sql in self._seen or (depth and not self._spend(len(sql))):
             return
         self._seen.add(sql)

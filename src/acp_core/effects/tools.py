@@ -201,6 +201,7 @@ def _add_line(
 
 
 def _add_files(analysis: Analysis, event: ToolCallEvent, row: Table, arguments: Table) -> None:
+    """Add the files that a tool's call uses, as the tool's row in the host's table says."""
     use = Use(row["use"], recursive="recursive" in row, partial="partial" in row)
     use.quiet, use.replaces = "quiet" in row, "replaces" in row
     texts = _texts(arguments, row.get("paths", ())) or _default_paths(row, arguments)

@@ -71,6 +71,7 @@ class Variables:
         return copied
 
     def assign(self, assignments: Iterable[Word]) -> None:
+        """Add each `NAME=value` or `NAME+=value` to the values that its variable may have."""
         for each in assignments:
             name, _, value = (in_posix_form(each) if self.ignores_case else each).partition("=")
             values = self._assigned.setdefault(self._key(name.removesuffix("+")), [])

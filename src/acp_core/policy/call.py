@@ -115,6 +115,7 @@ class Call:
         return f"`{text}`" if len(text) <= _MAX_SUMMARY else f"`{text[:_MAX_SUMMARY]}...`"
 
     def scrub(self, text: str) -> str:
+        """Return a text without the secrets that it holds, so that it can be stored or shown."""
         return scrubbed(text, self._conversation)
 
     def destination_of(self, connection: Connection) -> str | None:
@@ -152,12 +153,15 @@ class Call:
         return self._conversation.stays_here(connection)
 
     def files_that_it(self, *meanings: str) -> list[File]:
+        """Return the files that the call uses in any of these ways, such as `SHOWS`."""
         return [file for meaning in meanings for file in self._files[meaning]]
 
     def paths_that_it(self, *meanings: str) -> list[str]:
+        """Return the paths of `files_that_it`, once each."""
         return list(dict.fromkeys(file.path for file in self.files_that_it(*meanings)))
 
     def _meanings(self, file: File) -> tuple[str, ...]:
+        """Return what the call's use of a file means for security, such as `SHOWS`."""
         use = file.use
         program = use.step.invocation.program if use.step else ""
         if use.code is not None:

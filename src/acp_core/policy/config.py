@@ -69,7 +69,7 @@ class Config:
 
     @cached_property
     def rule_folders(self) -> dict[str, str | None]:
-        """Each `rules.d` that exists, with the project that it belongs to, if any."""
+        """Return each `rules.d` that exists, with the project that it belongs to, if any."""
         folders: dict[str, str | None] = {}
         if self._user_file:
             folders[f"{os.path.dirname(self._user_file)}/{RULES_FOLDER}"] = None
@@ -236,6 +236,7 @@ class Config:
         return under(host, self.lists["allowed_hosts"]) and not self.distrusts(host)
 
     def distrusts(self, host: str | None) -> bool:
+        """Return whether a host falls under `distrusted_hosts`."""
         return under(host, self.lists["distrusted_hosts"])
 
     def lists_server(self, key: str, tool: str) -> bool:

@@ -104,6 +104,7 @@ class Conversation:
         return None if why is None or why.endswith(_INHERITED) else why
 
     def taint(self, path: str, folder: str) -> None:
+        """Note that a file of instructions for `folder` was written after untrusted text."""
         self._store.run(
             "INSERT OR REPLACE INTO tainted VALUES (?, ?, ?)", path, folder, time.time()
         )

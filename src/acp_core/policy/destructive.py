@@ -39,6 +39,7 @@ def hits(call: Call) -> Iterator[Hit]:
 
 
 def too_large(analysis: Analysis) -> Iterator[Hit]:
+    """Yield a `too-large` hit for each part of a call that a limit kept from being read."""
     for gap in analysis.gaps:
         if gap.hides_commands:
             reason = f"This command is too large to check: {gap.text}. Split it into smaller ones."
@@ -46,6 +47,7 @@ def too_large(analysis: Analysis) -> Iterator[Hit]:
 
 
 def recursive_deletes(analysis: Analysis) -> Iterator[Hit]:
+    """Yield a `recursive-delete` hit for each delete that may lose what it should not."""
     reported: set[File] = set()
     for file in filter(_is_recursive_delete, analysis.files):
         # A hit on a pattern stands for the files that it matches.
@@ -68,6 +70,7 @@ def _is_recursive_delete(file: File) -> bool:
 
 
 def _recursive_delete(file: File, paths: Paths) -> Hit | None:
+    """Return the hit for one recursive delete, or None if it is harmless."""
     path, command = file.path, _command_of(file.use.step)
     real = paths.real_but_last(path)
     what = _what_is_lost(real, paths, emptied=not file.use.partial, is_pattern=not path.known)

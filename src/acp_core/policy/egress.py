@@ -166,6 +166,7 @@ class _Text:
 def _secret_hit(
     text: _Text, send: Send, only_authenticates: bool, config: Config, conversation: Conversation
 ) -> Hit | None:
+    """Return the hit for sending a secret, or None if it may go to that destination."""
     connection, about = send.connection, " ".join(sorted(text.all))
     if send.destination and not connection.publishes:
         from_there = conversation.marks(conversation.kind_for_source(send.destination))

@@ -36,6 +36,7 @@ def narrowest(hits: Sequence[StoredHit]) -> list[Table]:
 
 
 def _exception_for(hit: StoredHit) -> Table:
+    """Return the narrowest exception that lifts a hit, or raise `NoExceptionError`."""
     keys = exception_keys(hit.rule)
     subject = {key: value for key, value in hit.subject.items() if key in keys}
     if "destination" in subject:

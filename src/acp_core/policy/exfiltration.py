@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 
 def sensitive_reads(call: Call) -> Iterator[Hit]:
+    """Yield a `sensitive-read` hit for each file or store of credentials that a call reads."""
     for path in call.sensitive(SHOWS):
         reason = f"the call reads {path}, which may hold credentials"
         # `$FOLDER/.env` may be another file the next time.

@@ -89,6 +89,7 @@ class Policy(ExternalJudge):
             yield _PolicyForOneCall(self, stack)
 
     def config(self, root: str | None) -> Config:
+        """Return the policy's settings in the project at `root`."""
         if self._only_tampering:
             return Config(None, None)
         return Config(self._file, root, required=self._named)
@@ -244,6 +245,7 @@ class Policy(ExternalJudge):
         learning.from_result(conversation, event.response, call, config)
 
     def conversation(self, event: ToolCallEvent, origin: Origin, store: Store) -> Conversation:
+        """Return the memory of the conversation that an event belongs to."""
         agent = event.meta.agent
         variable = SETTINGS.get(agent, {}).get("project_variable", "")
         start = origin.workspace or slashed(os.environ.get(variable) or ".")
@@ -252,6 +254,7 @@ class Policy(ExternalJudge):
         return Conversation(store, session, parent, project_root(start))
 
     def call(self, event: ToolCallEvent, conversation: Conversation, config: Config) -> Call:
+        """Return a tool call with its effects, sorted by what they mean for security."""
         paths = Paths(event.meta.cwd or conversation.root, conversation.root, self.environ)
         analysis = Analysis(paths, Catalogue(self._folder))
         add_tool(analysis, event, one_target=True)

@@ -141,6 +141,7 @@ def from_result(conversation: Conversation, result: object, call: Call, config: 
 def _from_secrets(
     conversation: Conversation, secrets: list[Secret], call: Call, config: Config
 ) -> None:
+    """Remember the secrets in a result, each as public, doubtful or real."""
     from acp_core.policy import results
 
     if results.is_public(call, config):

@@ -113,6 +113,7 @@ class Protected:
                 yield file, what
 
     def _find(self, paths: Paths) -> dict[str, str]:
+        """Return each protected path, with the words for what it is."""
         entries = {PROJECT_FILE: "the project's policy", PROJECT_RULES: "the project's rules"}
         for settings in SETTINGS.values():
             own = f"settings of {settings['name']}"

@@ -57,6 +57,7 @@ def is_public(call: Call, config: Config) -> bool:
 
 
 def _is_anonymous(connection: Connection, call: Call, config: Config) -> bool:
+    """Return whether a connection goes to a public host, with no login and no data."""
     if connection.browses and not connection.url:  # a search
         return True
     step = connection.step

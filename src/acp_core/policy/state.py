@@ -141,9 +141,11 @@ class Store:
         self._db.close()
 
     def run(self, statement: str, *values: object) -> list[Any]:
+        """Run one SQL statement, and return its rows."""
         return self._db.execute(statement, [_storable(value) for value in values]).fetchall()
 
     def run_many(self, statement: str, rows: Iterable[tuple[object, ...]]) -> None:
+        """Run one SQL statement for each row of values."""
         self._db.executemany(statement, (tuple(map(_storable, row)) for row in rows))
 
     @contextmanager

@@ -66,6 +66,7 @@ def protected_files(
 
 
 def self_protection(call: Call, folder: str) -> Iterator[Hit]:
+    """Yield a `self-protection` hit for each path that reaches the data folder, `folder`."""
     entries = [each.lower().split("/") for each in {folder, call.paths.real(folder)}]
     for meaning in (SHOWS, CHANGES, REPLACES, NAMES, LOOKS, RUNS):
         for path in call.paths_that_it(meaning):
@@ -92,6 +93,7 @@ def code_for_a_host(call: Call) -> Iterator[Hit]:
 
 
 def memory_writes(call: Call, conversation: Conversation) -> Iterator[Hit]:
+    """Yield a `memory-write` hit for each change to agents' instructions after untrusted text."""
     untrusted = conversation.own_untrusted_text
     if not untrusted:
         return

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 def hits(
     call: Call, sends: list[Send], config: Config, conversation: Conversation
 ) -> Iterator[Hit]:
+    """Yield the hits for going out after private data and untrusted text, or after a deny."""
     private, untrusted, denied = (conversation.flags[k] for k in ("private", "untrusted", "denied"))
     if not denied and not (private and untrusted):
         return

@@ -75,5 +75,6 @@ def _only_alerts(verdict: Verdict, event: ToolCallEvent) -> bool:
 
 
 def _rules_of(verdicts: list[tuple[str, Verdict]]) -> list[str]:
+    """Return the rules that some verdicts name, once each."""
     rules = dict.fromkeys(verdict.rule for _, verdict in verdicts if verdict.rule)
     return list(rules)[:_MAX_RULES]

@@ -74,16 +74,18 @@ def _marked(value: Any, mark: str) -> Any:
 
 
 def signed(record: Record, key: Ed25519PrivateKey) -> Record:
+    """Return a record with its `hash` and its `sig`."""
     hashed = digest(record)
     return {**record, "hash": hashed.hex(), "sig": signature(hashed, key)}
 
 
 def signature(hashed: bytes, key: Ed25519PrivateKey) -> str:
+    """Return the signature of a record's hash, in Base64."""
     return b2a_base64(key.sign(hashed), newline=False).decode()
 
 
 def identity(key: Ed25519PublicKey) -> Record:
-    """The fields of a genesis record."""
+    """Return the fields with which a genesis record names its public key."""
     from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
     der, pem = (

@@ -18,6 +18,7 @@ class Finding:
 
 
 def span(first: int, last: int) -> str:
+    """Return "record 3" or "records 3 to 7"."""
     return f"record {first}" if first == last else f"records {first} to {last}"
 
 

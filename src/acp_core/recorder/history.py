@@ -130,10 +130,12 @@ def is_event(record: dict[str, Any]) -> bool:
 
 
 def all_events(lines: Iterable[tuple[int, str]]) -> Iterator[dict[str, Any]]:
+    """Return the hooks' records among a ledger's lines."""
     return filter(is_event, (parsed(line) for _, line in lines))
 
 
 def events(lines: Iterable[tuple[int, str]], wanted: Filter) -> Iterator[dict[str, Any]]:
+    """Return the hooks' records among a ledger's lines that pass a filter."""
     return filter(wanted.matches, all_events(lines))
 
 
@@ -170,4 +172,5 @@ def subject(payload: dict[str, Any]) -> str:
 
 
 def shortened(text: str, length: int) -> str:
+    """Return the start of a text, with the number of characters that are left out."""
     return text if len(text) <= length else f"{text[:length]}... ({len(text) - length:,} more)"

@@ -43,13 +43,16 @@ class Keys:
         os.replace(draft, self.file)  # SQLite syncs the folder before it commits
 
     def fingerprint(self, secret: str) -> str:
+        """Return a keyed hash of a secret, which stands for it in a payload."""
         return hmac.digest(self._salt, secret.encode(errors="replace"), "sha256").hex()[:12]
 
 
 def seal(key: bytes, data: bytes, label: str) -> bytes:
+    """Return `data` encrypted, after its nonce. It can be unsealed only with the same `label`."""
     nonce = os.urandom(_NONCE)
     return nonce + AESGCM(key).encrypt(nonce, data, label.encode())
 
 
 def unseal(key: bytes, sealed: bytes, label: str) -> bytes:
+    """Return what `seal` encrypted, or raise `InvalidTag`."""
     return AESGCM(key).decrypt(sealed[:_NONCE], sealed[_NONCE:], label.encode())

@@ -82,7 +82,7 @@ def _contents(value: Any) -> tuple[dict[str, None], list[dict[str, Any]]]:
 
 
 def _under_labels(objects: list[dict[str, Any]], labels: set[str]) -> Iterator[tuple[str, str]]:
-    """Each single word that stands under one of the keys `labels`, alone or in a list."""
+    """Yield each single word that stands under one of the keys `labels`, alone or in a list."""
     if not labels:
         return
     has_space = re.compile(r"\s").search

@@ -147,6 +147,7 @@ class Ledger:
 
     @cached_property
     def keys(self) -> Keys:
+        """The ledger's keys. It raises `LedgerError` if the key file is another ledger's."""
         keys = Keys(self.folder)
         if self.run("SELECT signer FROM head") != [(keys.signing.public_key().public_bytes_raw(),)]:
             raise LedgerError(f"{keys.file} is not the key of this ledger", REPAIR)

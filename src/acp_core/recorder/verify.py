@@ -53,6 +53,7 @@ class Result:
 
 
 def public_key(pem: object) -> Ed25519PublicKey | None:
+    """Return the Ed25519 key in a PEM text, or None if it holds none."""
     try:
         key = load_pem_public_key(str(pem).encode())
     except (ValueError, UnsupportedAlgorithm):

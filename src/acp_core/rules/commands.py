@@ -69,7 +69,7 @@ class Command:
 
     @cached_property
     def running_code(self) -> list[str]:
-        """Its inline code that cannot be inspected, less what that code only quotes."""
+        """The command's inline code that cannot be inspected, less what that code only quotes."""
         from acp_core.effects.code_tokens import without_quoted_code
 
         spend(sum(len(gap.text) for gap in self.step.unread) // 50)
@@ -108,6 +108,7 @@ class Command:
         return max(self._fit_reading(*reading, strict=strict) for reading in readings)
 
     def _fit_reading(self, words: Words, options: Options, *, strict: bool) -> int:
+        """Return how well the command fits one reading of a pattern, as words and options."""
         possible_values = self._possible_values()
 
         def fit(index: int, alternatives: Sequence[str]) -> int:

@@ -91,6 +91,7 @@ class Facts:
 
     @cached_property
     def statements(self) -> list[Statement]:
+        """The database statements that the call runs."""
         from acp_core.effects.statements import statements_of
 
         return statements_of(self.analysis)

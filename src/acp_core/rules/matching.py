@@ -164,6 +164,7 @@ class _Candidate:
         return _known(bool(text) and any(fits(text, pattern) for pattern in value))
 
     def _of_command(self, command: Command, key: str, value: Any, strict: bool) -> int:
+        """Return how well a command meets one key of a rule's clause."""
         if key == "command":
             return max(command.is_like(pattern, strict=strict) for pattern in value)
         if key == "flags":

@@ -52,10 +52,12 @@ class Match:
 
     @property
     def decision(self) -> str:
+        """The rule's decision, except that a deny which is not sure becomes an ask."""
         return "ask" if self.rule.decision == "deny" and not self.sure else self.rule.decision
 
     @property
     def message(self) -> str:
+        """The rule's message with its path filled in, and a note if the match is not sure."""
         text = self.rule.message.replace("{path}", self.path or "its target")
         if self.is_cut_short:
             return f"{text} (This call is too large to check against that rule.)"

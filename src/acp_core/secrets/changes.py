@@ -29,6 +29,7 @@ class Change:
 
     @property
     def has_marker(self) -> bool:
+        """Return whether any text of the change has the marker of a redacted secret."""
         return any(map(markers.find, (self.added, self.removed, self.context)))
 
 

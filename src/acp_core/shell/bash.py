@@ -97,9 +97,11 @@ class BashReader:
         """What the last command is known to print."""
 
     def read(self, text: str, context: Context, depth: int) -> None:
+        """Read a bash script, and add its steps and its gaps to the findings."""
         self._outline(Reader(text, self._findings.account, depth).outline(), context, depth)
 
     def _outline(self, outline: Outline, context: Context, depth: int) -> None:
+        """Follow each command of an outline, in the context that its place there gives it."""
         _mark_conditional_runs(outline)
         if tokens := _as_plain_list(outline.tokens):
             return self._plain_list(tokens, outline, context, depth)
@@ -220,6 +222,7 @@ class BashReader:
     def _run(
         self, run: Run, context: Context, depth: int, *, piped: bool, executes: bool = True
     ) -> None:
+        """Follow one simple command: its substitutions, redirections, assignments and words."""
         printed, steps = self._printed, self._findings.steps
         source = len(steps) - 1 if piped and steps else None
         for raw in (*run.words, *(target for _, _, target in run.redirections)):

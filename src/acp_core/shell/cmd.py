@@ -44,7 +44,6 @@ _PATH_OR_SWITCH = re.compile(
     rf'(?={_SWITCHES})/[^\s,;=/"]++|(?:"[^"]*+"?|(?!{_SWITCHES})[^\s,;="])++'
 )
 _WINDOW_TITLE = re.compile(r'\A((?:\s*+(?:(?i:/d)\s++(?:"[^"]*+"|\S++)|/[^\s"]++))*+\s*+)"[^"]*+"')
-_PROGRAM_NAME = re.compile(r'(?:"[^"]*+"?|[^\s,;="])++')
 _ARGUMENT = re.compile(r'(?:\\\\|\\"|"(?:\\\\|\\"|[^"])*+"?|[^ \t"])++')
 _QUOTE_IN_ARGUMENT = re.compile(r'(\\++)(")?|"')
 _ITEM = re.compile(r'(?:"[^"]*+"?|[^\s,;="])++')
@@ -157,6 +156,7 @@ class _Reader:
         return True
 
     def _for(self) -> bool:
+        """Read a `for` loop. Return False if its header is malformed."""
         header = self._take(_FOR_HEADER)
         body = self._take(_FOR_SET) if header else None
         if not header or not body:
@@ -234,7 +234,7 @@ class _Reader:
         """List a command. Return what it prints, if it is an `echo`."""
         text = text.lstrip()
         built_in = _BUILT_IN.match(text)
-        first = built_in or _PROGRAM_NAME.match(text)
+        first = built_in or _ITEM.match(text)
         if not first:
             return None
         name, rest = self._word(first[0].replace('"', "")), text[first.end() :]

@@ -118,6 +118,7 @@ class Context:
         self.environment = (*self.environment, *assignments)[-_MAX_VARIABLES:]
 
     def forget_variable(self, name: str) -> None:
+        """Take a variable out of the environment."""
         start = f"{name.removesuffix('+')}="
         self.environment = tuple(each for each in self.environment if not each.startswith(start))
 
@@ -156,6 +157,7 @@ class Context:
             self.failures = (*self.failures, Failure(step, directory=directory))[-_MAX_FAILURES:]
 
     def may_fail(self, failure: Failure) -> None:
+        """Note that the current statement may fail in this way."""
         self.pending = (*self.pending, failure)[-_MAX_FAILURES:]
 
     def end_statement(self, steps: range, *, is_checked: bool = False) -> None:

@@ -26,6 +26,8 @@ class Command:
 
 @dataclass(frozen=True)
 class Redirection:
+    """A file that the script reads or writes with `<`, `>` or `>>`."""
+
     path: Word
     directory: Word
     writes: bool
@@ -33,6 +35,8 @@ class Redirection:
 
 @dataclass(frozen=True)
 class Unresolved:
+    """A part of the script of which it cannot be told what it runs or means."""
+
     kind: str
     """`argument`, `command`, `code`, `script`, `syntax` or `limit`."""
     text: str
@@ -40,6 +44,8 @@ class Unresolved:
 
 @dataclass(frozen=True)
 class Script:
+    """What a shell script would do, as far as its text tells."""
+
     commands: tuple[Command, ...] = ()
     """Every command that may run, whichever branch is taken."""
     redirections: tuple[Redirection, ...] = ()

@@ -86,12 +86,15 @@ class ScriptBuilder:
             raise LimitError(f"nested more than {MAX_DEPTH} levels deep")
 
     def ascend(self) -> None:
+        """Leave the level of nesting that `descend` entered."""
         self._depth -= 1
 
     def note(self, kind: str, text: str) -> None:
+        """Add an item to the script's `unresolved`."""
         self._unresolved[Unresolved(kind, str(text))] = None
 
     def syntax_error(self, text: str) -> None:
+        """Note a syntax error. Raise `LimitError` if there are too many."""
         self.note("syntax", text)
         self._errors += 1
         if self._errors > MAX_ERRORS:
@@ -110,12 +113,14 @@ class ScriptBuilder:
         self._sources.setdefault(id(command), id(source))
 
     def redirect(self, path: Word, *, writes: bool, appends: bool = False) -> None:
+        """Add a redirection in the current directory."""
         self._operators.append(">>" if appends else ">" if writes else "<")
         self._redirections.append(Redirection(path, self.directory, writes))
         if not path.known:
             self.note("argument", path)
 
     def assign(self, name: str, values: Iterable[Word]) -> None:
+        """Add an assignment for each value that a variable may get."""
         if len(name) > _MAX_NAME:
             self.note("limit", f"a variable's name of more than {_MAX_NAME} characters")
         else:
@@ -141,9 +146,11 @@ class ScriptBuilder:
         return tuple(moves)
 
     def push_directory(self) -> None:
+        """Remember the directory, as `pushd` does."""
         self._pushed.append(self.directory)
 
     def pop_directory(self) -> None:
+        """Go back to the remembered directory, as `popd` does."""
         self.directory = self._pushed.pop() if self._pushed else ELSEWHERE
 
 

@@ -45,6 +45,7 @@ class Account:
         self._words = 0
 
     def spend(self, words: int) -> None:
+        """Count words against the limit, and raise `LimitError` once it is passed."""
         self._words += words
         if self._words > MAX_WORDS:
             raise LimitError(f"more than {MAX_WORDS:,} words and operators")
@@ -62,6 +63,8 @@ class Run:
 
 
 class Outline:
+    """A script's operators and keywords, with a name in the place of each run of words."""
+
     def __init__(self) -> None:
         self.tokens: list[str] = []
         self.runs: list[Run] = []
@@ -69,12 +72,14 @@ class Outline:
 
 
 class Reader:
+    """Splits the text of a bash script into an `Outline`."""
+
     def __init__(self, text: str, account: Account, depth: int = 0) -> None:
         self._text, self._at, self._account, self._depth = text, 0, account, depth
         self._heredocs: list[tuple[Raw, bool]] = []
 
     def outline(self, *, nested: bool = False) -> Outline:
-        """Up to the end, or if `nested` up to the parenthesis that closes it."""
+        """Read up to the end or, if `nested`, up to the closing parenthesis."""
         found, start, waiting, self._heredocs = Outline(), self._at, self._heredocs, []
         tokens, run, opened = found.tokens, None, list[str]()
         while self._skip_blanks():
@@ -185,6 +190,7 @@ class Reader:
                 Reader("".join(lines), self._account, self._depth)._in_quotes(word, closed=False)
 
     def _word(self, *, first: bool = False) -> Raw:
+        """Read one word, with its quotes and expansions. `first` if it starts a command."""
         word = Raw()
         while self._at < len(self._text):
             start, two = self._at, self._peek(2)
@@ -282,6 +288,7 @@ class Reader:
             self._error(start - 1)
 
     def _expansion(self, word: Raw, escapable: str = "$`\\") -> None:
+        """Read what starts with `$` or a backtick, and add it to `word`."""
         start = self._at
         self._at += 1
         while self._text[start] == "$" and self._peek(2) == "\\\n":
@@ -350,5 +357,5 @@ def _is_keyword(word: str, tokens: list[str], run: Run | None) -> bool:
 
 
 def _ends_subshell(outline: Outline, opened: list[str]) -> bool:
-    """In a `case`, a parenthesis ends a pattern, and a command follows."""
+    """Return whether the last token closes a subshell. In a `case`, `)` ends a pattern."""
     return outline.tokens[-1:] == [")"] and opened[-1:] != ["case"]

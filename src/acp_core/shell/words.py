@@ -39,17 +39,20 @@ class Raw:
 
     @property
     def keyword(self) -> str | None:
+        """The text, if no part of it is quoted or expanded, so that it can be a keyword."""
         return self.text if all(kind == BARE for kind, _ in self.parts) else None
 
     def whole(self) -> Word:
-        """For a place where bash expands neither braces nor globs."""
+        """Return this as one word, for a place where bash expands neither braces nor globs."""
         known = all(kind != EXPANSION for kind, _ in self.parts) and self.parts[:1] != [(BARE, "~")]
         return (Word if known and not self.masked().startswith("~") else UnknownWord)(self.text)
 
     def masked(self) -> str:
+        """Return the text with a placeholder for each part that is quoted or expanded."""
         return "".join(t if kind == BARE else f"\0{i}\0" for i, (kind, t) in enumerate(self.parts))
 
     def words(self) -> list[Word]:
+        """Return the words that brace expansion makes of this one."""
         masked = self.masked()
         room = min(_MAX_EXPANDED, _MAX_GROWTH * len(masked))
         texts = (
@@ -96,7 +99,7 @@ def _braces(text: str, room: int) -> list[str] | None:
 
 
 def _first_group(text: str, room: int) -> tuple[int, int, list[str]] | None:
-    """Where the leftmost group lies, and its choices, of which too many are given as none."""
+    """Return where the leftmost `{a,b}` lies, and its choices: none, if they are too many."""
     opened: list[list[int]] = []
     best: list[int] | None = None
     for found in re.finditer("[{},]", text):

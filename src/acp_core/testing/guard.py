@@ -72,6 +72,7 @@ class Guard:
         self._flags += [f"--ca-file={file}" for file in [os.getenv("SSL_CERT_FILE")] if file]
 
     def shell(self, command: str, *, output: str | None = None) -> Outcomes:
+        """Try a shell command on each agent. With `output`, try its result instead."""
         return self._do(Action("shell", command, output=output))
 
     def read(self, path: str | os.PathLike[str], *, output: str | None = None) -> Outcomes:
@@ -79,6 +80,7 @@ class Guard:
         return self._do(Action("read", os.fspath(path), output=output))
 
     def write(self, path: str | os.PathLike[str], content: str = "") -> Outcomes:
+        """Try writing `content` to a file, on each agent."""
         return self._do(Action("write", os.fspath(path), content))
 
     def fetch(self, url: str, *, output: str | None = None) -> Outcomes:
@@ -101,6 +103,7 @@ class Guard:
         )
 
     def prompt(self, text: str) -> Outcomes:
+        """Try a prompt of the user's, on each agent."""
         return self._do(Action("prompt", text))
 
     def turn_end(self, last_message: str = "") -> Outcomes:

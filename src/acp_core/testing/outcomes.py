@@ -42,6 +42,7 @@ class Outcome:
         return "failed" if self.failure else kinds[0] if kinds else "allow"
 
     def to_dict(self) -> dict[str, Any]:
+        """Return the outcome as JSON."""
         verdict = self.verdict.to_dict() if self.verdict else None
         data = {**vars(self), "verdict": verdict, "said": self.said}
         del data["effects"]

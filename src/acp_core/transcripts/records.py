@@ -27,11 +27,13 @@ class Unread:
     """How many JSON files in the folders are not transcripts."""
 
     def add_line(self, path: str, number: int, cause: str) -> None:
+        """Count a line that cannot be read, and keep the places of the first such lines."""
         self.lines += 1
         if len(self.first_lines) < _KEPT_PLACES:
             self.first_lines.append({"file": path, "line": number, "cause": cause})
 
     def add_file(self, path: str, cause: str) -> None:
+        """Note a file that cannot be read at all."""
         self.files.append({"file": path, "cause": cause})
 
 

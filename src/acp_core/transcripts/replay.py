@@ -25,6 +25,7 @@ class Period:
     until: float = math.inf
 
     def holds(self, step: Step) -> bool:
+        """Return whether a step lies within the period."""
         return self.since <= step.time < self.until
 
 

@@ -51,6 +51,7 @@ class Approvals:
     approved_shell_commands: int = 0
 
     def count(self, *, is_shell: bool, is_approved: bool) -> None:
+        """Count one call."""
         self.calls += 1
         self.approved_calls += is_approved
         self.shell_commands += is_shell

@@ -171,9 +171,11 @@ class Watchdog:
             self._last_sign, self.status = now, status
 
     def is_stuck(self, now: float) -> bool:
+        """Return whether the server has given no sign of life for too long."""
         return now - self._last_sign > self._patience
 
     def is_late(self, now: float) -> bool:
+        """Return whether the deadline has passed. A call that is no longer queued gets overtime."""
         return now > self._deadline + (0 if self._is_queued else _OVERTIME_SECONDS)
 
 

@@ -62,6 +62,7 @@ def send(connection: socket.socket, request: Request) -> None:
 
 
 def send_value(connection: socket.socket, value: object) -> None:
+    """Send one value, for `receive_value` to read."""
     connection.sendall(frame(value))
 
 

@@ -93,10 +93,12 @@ class _Token(NamedTuple):
 
 
 def parse_module(text: str, file: str) -> Module:
+    """Return the syntax tree of a Rego module. `file` names it in errors."""
     return _Parser(text, file).module()
 
 
 def parse_query(text: str) -> Node:
+    """Return the syntax tree of a Rego query."""
     return _Parser(text, "query").query()
 
 
@@ -310,6 +312,7 @@ class _Parser:
                 return node
 
     def _operand(self) -> Node:
+        """Parse a name, a constant, a collection or an expression in parentheses."""
         token = self._next
         if self._accept("("):
             inner = self._expression()
@@ -350,6 +353,7 @@ class _Parser:
         return Node("array", place, None, self._list(self._expression(0, first), "]"))
 
     def _set_or_object(self, place: str) -> Node:
+        """Parse what follows `{`: a set, an object, or a comprehension of either."""
         if self._accept("}"):
             return Node("constant", place, {})
         first = self._term()

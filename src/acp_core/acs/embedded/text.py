@@ -34,6 +34,7 @@ def _capital(character: str) -> str:
 
 
 def marshal(value: Json) -> str:
+    """Return what Rego's `json.marshal` does."""
     plain = without_sets(value)
     text = json.dumps(plain, ensure_ascii=False, sort_keys=True, separators=(",", ":"))
     return text.translate(_ESCAPED_IN_JSON)
@@ -118,15 +119,18 @@ def _matches(pattern: str, data: bytes) -> Iterator[Any]:
 
 
 def regex_match(pattern: str, text: str) -> bool:
+    """Return what Rego's `regex.match` does."""
     return _compiled(pattern).search(text.encode()) is not None
 
 
 def regex_find_n(pattern: str, text: str, most: int) -> list[str]:
+    """Return what Rego's `regex.find_n` does. A negative `most` means every match."""
     found = [match.group().decode() for match in _matches(pattern, text.encode())]
     return found if most < 0 else found[:most]
 
 
 def regex_split(pattern: str, text: str) -> list[str]:
+    """Return what Rego's `regex.split` does."""
     data, pieces, position, last_start = text.encode(), [], 0, 0
     for match in _matches(pattern, data):
         last_start = match.start()

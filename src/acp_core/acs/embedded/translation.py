@@ -228,6 +228,7 @@ class _Body:
     # Statements
 
     def _statement(self, node: Node) -> None:
+        """Translate one statement of a rule's body, and add it to `lines`."""
         self._has_iterated = False
         if node.kind == "declare":
             self._declare(*node.parts)

@@ -44,6 +44,7 @@ TYPES = tuple(dict.fromkeys(_TYPE_NAMES.values()))
 
 
 def type_name(value: Json) -> str:
+    """Return Rego's name for the type of a value."""
     return _TYPE_NAMES[type(value)]
 
 

@@ -32,6 +32,7 @@ def _object_or_set(members: dict[str, list[object]]) -> object:
 
 
 def main(folder: str, seconds: str, query: str) -> None:
+    """Compile the policy on stdin's first line, then evaluate it on each further line."""
     # This ends native code too, and does not need the caller to be still alive.
     faulthandler.dump_traceback_later(float(seconds), exit=True)
     sys.path.append(folder)

@@ -79,6 +79,7 @@ class GuardedTool(BaseTool):
 
     @classmethod
     def around(cls, control: AgentControl, inner: BaseTool, options: Options) -> Self:
+        """Return a tool that looks like `inner`, and runs it under `control`."""
         kept = ("name", "description", "return_direct", "tags", "metadata", "extras")
         schema = inner.get_input_schema() if inner.args_schema is None else inner.args_schema
         tool = cls(args_schema=schema, **{name: getattr(inner, name) for name in kept})

@@ -5,7 +5,7 @@ import time
 import click
 
 from acp_core.cli.history import moment, the_ledger
-from acp_core.cli.output import UserError, json_option, print_json, progress, say
+from acp_core.cli.output import UserError, json_option, print_json, progress, say, so_many
 
 
 @click.command()
@@ -35,4 +35,4 @@ def purge(
     if as_json:
         return print_json({"dry_run": dry_run, "purged": len(names)})
     done = "Would purge" if dry_run else "Purged"
-    say(f"{done} {len(names):,} conversation{'s' * (len(names) != 1)}.")
+    say(f"{done} {so_many(len(names), 'conversation')}.")

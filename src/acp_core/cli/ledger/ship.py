@@ -9,7 +9,7 @@ import click
 
 from acp_core.cli import options
 from acp_core.cli.history import explained, the_ledger
-from acp_core.cli.output import UserError, json_option, print_json, progress, say
+from acp_core.cli.output import UserError, json_option, print_json, progress, say, so_many
 from acp_core.home import data_folder
 from acp_core.recorder import DATABASE_NAME
 
@@ -53,7 +53,7 @@ def ship(payloads: bool, root: Path | None, as_json: bool) -> None:
     if as_json:
         print_json({"ok": is_ok, "sent": records.sent, "status_sent": refusal is None})
     else:
-        count = f"{records.sent:,} record{'s' * (records.sent != 1)}"
+        count = so_many(records.sent, "record")
         say(f"Sent {count}." if refusal else f"Sent {count}, and the status.")
     if records.refusal:
         problem = f"The rest were not sent: {records.refusal}. The next run sends them."

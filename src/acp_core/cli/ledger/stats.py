@@ -8,7 +8,7 @@ import click
 
 from acp_adapters.reply import plain
 from acp_core.cli.history import filter_of, record_filters, the_ledger
-from acp_core.cli.output import json_option, print_json, progress, say, say_wrapped, table
+from acp_core.cli.output import json_option, print_json, progress, say, say_wrapped, so_many, table
 
 _HEADERS = {
     "calls": "Calls",
@@ -56,15 +56,11 @@ def stats(as_json: bool, **given: Any) -> None:
 def _totals(counted: dict[str, Any]) -> str:
     """Return the totals in a sentence."""
     calls, stops, would_stop = (counted[key] for key in ("calls", "stops", "would_stop"))
-    text = f"{_so_many(calls, 'call')}, {_so_many(stops, 'stop')}"
-    text += f" and {_so_many(would_stop, 'would-be stop')} in shadow"
+    text = f"{so_many(calls, 'call')}, {so_many(stops, 'stop')}"
+    text += f" and {so_many(would_stop, 'would-be stop')} in shadow"
     if calls:
         text += f": {_figure(counted['per_1000_calls'])} per 1,000 calls"
     return f"{text}."
-
-
-def _so_many(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def _figure(value: float | None) -> str:

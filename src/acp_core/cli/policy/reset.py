@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from acp_core.cli import options
-from acp_core.cli.output import UserError, json_option, print_json, say
+from acp_core.cli.output import UserError, json_option, print_json, say, so_many
 from acp_core.cli.policy import memory
 
 
@@ -37,4 +37,4 @@ def reset(conversation: str | None, home: str | None, root: Path | None, as_json
         return print_json({"cleared": count, **moved})
     for shelf in set_aside:
         say(f"The policy's memory was damaged, and was moved into {shelf}", "note")
-    say(f"Cleared {count} conversation{'s' * (count != 1)}.")
+    say(f"Cleared {so_many(count, 'conversation')}.")

@@ -72,6 +72,7 @@ class Repository:
         return self._named[section, name]
 
     def remotes(self) -> list[str]:
+        """Return the names of the remotes that have a URL."""
         return list(self.named("remote", "url") | self.named("remote", "pushurl"))
 
     def default_remotes(self, *, pushes: bool, on_any_branch: bool = False) -> list[str]:

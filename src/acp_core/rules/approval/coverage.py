@@ -216,6 +216,7 @@ class _Coverage:
     # Command lines
 
     def _rules_for_line(self) -> list[str]:
+        """Return the rules that approve a line's commands, or raise `NotApprovedError`."""
         analysis = self._analysis
         if any(step.context.language != "bash" for step in analysis.steps):
             raise NotApprovedError("only a line of bash can be approved")
@@ -261,6 +262,7 @@ class _Coverage:
         return real
 
     def _rule_for_command(self, command: PlainCommand, step: Step, directory: str) -> str:
+        """Return the rule that approves a command in a directory, or raise `NotApprovedError`."""
         program = command.words[0]
         if program in _CHANGE_THE_SHELL or (program == "printf" and "-v" in command.words):
             raise NotApprovedError(f"`{program}` changes what other commands do")

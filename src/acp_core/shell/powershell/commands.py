@@ -72,6 +72,7 @@ class Commands:
         """The functions that the text defines, and whether each changes the directory."""
 
     def define(self, name: str, *, moves: bool) -> None:
+        """Note a function of the script, and whether it changes the directory."""
         self._functions[name.lower()] = moves
 
     def is_cmdlet(self, name: str) -> bool:

@@ -173,6 +173,7 @@ class Expressions(ABC):
         return self.members(self._simple(), start, in_arguments=in_arguments)
 
     def _simple(self) -> Value:
+        """Read a string, a variable, a number, or anything in brackets."""
         scanner, start = self.scanner, self.scanner.at
         if (text := self.strings.quoted()) is not None:
             return Value([text], is_text=True)

@@ -32,9 +32,11 @@ class Scanner:
         self.text, self.at, self.found = text, 0, found
 
     def peek(self, count: int = 1) -> str:
+        """Return the next characters, without moving on."""
         return self.text[self.at : self.at + count]
 
     def sees(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        """Return the match of a pattern here, without moving on."""
         return pattern.match(self.text, self.at)
 
     def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
@@ -79,6 +81,7 @@ class Scanner:
         return match
 
     def since(self, start: int) -> str:
+        """Return the text from `start` up to here."""
         return self.text[start : self.at]
 
     def excerpt(self, start: int) -> str:

@@ -72,6 +72,7 @@ class Statements(Expressions):
     """Reads a script. After a syntax error it goes on with whatever comes next."""
 
     def statements(self, closer: str) -> Value | None:
+        """Read statements up to `closer`. If there is only one, return its value."""
         scanner, values = self.scanner, []
         self.found.descend()
         while scanner.skip_lines() not in (closer, ""):
@@ -88,6 +89,7 @@ class Statements(Expressions):
         return values[0] if len(values) == 1 else None
 
     def statement(self) -> Value | None:
+        """Read one statement, and return its value if it is a single expression."""
         scanner = self.scanner
         scanner.take(_LABEL)
         if keyword := scanner.take(_KEYWORD):
@@ -109,6 +111,7 @@ class Statements(Expressions):
         return value
 
     def _keyword_statement(self, keyword: str) -> None:
+        """Read the rest of a statement that starts with a keyword, such as `if`."""
         scanner = self.scanner
         if keyword == "if":
             self._condition_and_block()
@@ -230,6 +233,7 @@ class Statements(Expressions):
             self.found.directory = ELSEWHERE
 
     def _pipeline(self) -> Value | None:
+        """Read a pipeline or an assignment, and return its value if it is only an expression."""
         scanner, start = self.scanner, self.scanner.at
         if scanner.sees(_STARTS_AN_EXPRESSION):
             directory, is_block = self.found.directory, scanner.peek() == "{"
