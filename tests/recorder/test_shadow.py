@@ -233,9 +233,16 @@ def test_without_fork_a_block_reaches_the_host_if_only_a_shadow_judge_ran(home, 
     assert "The guardrail failed" in answer.stderr
 
 
-@pytest.mark.parametrize("field", ["reason", "rule", "mutated_output"])
-def test_a_shadow_judges_huge_answer_cannot_hold_up_the_record(home, guard, field):
-    body = f"return {{'decision': 'deny', 'user_message': 'SEEN', {field!r}: 'pwd=a1 ' * 300_000}}"
+LONG = "'pwd=a1 ' * 300_000"
+DEEP = """__import__('json').loads('[' * 600 + '{"password": "Xk29fjQp38zLm4"}' + ']' * 600)"""
+
+
+@pytest.mark.parametrize(
+    ("field", "value"),
+    [("reason", LONG), ("rule", LONG), ("mutated_output", LONG), ("mutated_output", DEEP)],
+)
+def test_a_shadow_judges_huge_answer_cannot_hold_up_the_record(home, guard, field, value):
+    body = f"return {{'decision': 'deny', 'user_message': 'SEEN', {field!r}: {value}}}"
     answer = home.shell("ls", "--fail-closed", "--shadow-judge", guard(body, name="new.py"))
     assert answer.effect == "runs"
     (record,) = home.events()

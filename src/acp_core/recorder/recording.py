@@ -23,6 +23,7 @@ from acp_core.runtime import canary
 from acp_core.runtime.call import HookCall
 from acp_core.runtime.escalation import names_no_event, response_to
 from acp_core.runtime.settings import DEFAULT_NAME
+from acp_core.runtime.stdio import MAX_DEPTH
 from acp_core.storage.clock import DAY, confirmed_time
 
 TYPE_CHECKING = False
@@ -145,12 +146,22 @@ def _fields(names: Record) -> Record:
 def _bounded(fields: Record) -> Record:
     """Return what shadow judges said, with a note in the place of each very large value.
 
-    Searching such a value for secrets could make the record late, which can block the call.
+    Searching such a value for secrets could fail or make the record late, which can block the call.
     """
-    return {
-        key: _TOO_LARGE if len(json.dumps(value)) > _MAX_SHADOW_VALUE else value
-        for key, value in fields.items()
-    }
+    return {key: _TOO_LARGE if _is_too_large(value) else value for key, value in fields.items()}
+
+
+def _is_too_large(value: object) -> bool:
+    """Return whether a JSON value is very long, or nested more deeply than a payload may be."""
+    level = [value]
+    for _ in range(MAX_DEPTH):
+        containers = (
+            item.values() if isinstance(item, dict) else item
+            for item in level
+            if isinstance(item, dict | list)
+        )
+        level = [item for container in containers for item in container]
+    return bool(level) or len(json.dumps(value)) > _MAX_SHADOW_VALUE
 
 
 def _project_of(event: ToolCallEvent) -> str | None:
