@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import time
 
@@ -22,6 +23,7 @@ from acp_core.runtime import canary
 from acp_core.runtime.call import HookCall
 from acp_core.runtime.escalation import names_no_event, response_to
 from acp_core.runtime.settings import DEFAULT_NAME
+from acp_core.runtime.stdio import MAX_DEPTH
 from acp_core.storage.clock import DAY, confirmed_time
 
 TYPE_CHECKING = False
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
     from acp_core.runtime.call import Tally
 
 _MAX_FIELD = 200
+_MAX_SHADOW_VALUE, _TOO_LARGE = 2**17, "(too large to record)"
 
 
 def record(
@@ -74,7 +77,7 @@ def record_in(
     }
     shadow_names: Record = {}
     if call.shadow_tally:
-        shadow_names = attribution(call.shadow_tally, event, settings.shadow_specs())
+        shadow_names = _bounded(attribution(call.shadow_tally, event, settings.shadow_specs()))
     payload = {
         "event": event.to_dict(),
         "native": event.native if call.is_readable else None,
@@ -84,7 +87,7 @@ def record_in(
     }
     if call.shadow_tally:
         payload["shadow_judges"] = {
-            "verdict": call.shadow_tally.verdict().to_dict(),
+            "verdict": _bounded(call.shadow_tally.verdict().to_dict()),
             "failure": call.shadow_tally.cause() or None,
         }
     describe = DESCRIPTIONS.get(event.meta.agent)
@@ -138,6 +141,27 @@ def _fields(names: Record) -> Record:
         elif value:
             fields[key] = plain(value[:_MAX_FIELD])
     return fields
+
+
+def _bounded(fields: Record) -> Record:
+    """Return what shadow judges said, with a note in the place of each very large value.
+
+    Searching such a value for secrets could fail or make the record late, which can block the call.
+    """
+    return {key: _TOO_LARGE if _is_too_large(value) else value for key, value in fields.items()}
+
+
+def _is_too_large(value: object) -> bool:
+    """Return whether a JSON value is very long, or nested more deeply than a payload may be."""
+    level = [value]
+    for _ in range(MAX_DEPTH):
+        containers = (
+            item.values() if isinstance(item, dict) else item
+            for item in level
+            if isinstance(item, dict | list)
+        )
+        level = [item for container in containers for item in container]
+    return bool(level) or len(json.dumps(value)) > _MAX_SHADOW_VALUE
 
 
 def _project_of(event: ToolCallEvent) -> str | None:
