@@ -12,6 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from acp_core.rules import keys
 from contract.generator import (
     claims,
+    command_line,
     host_pages,
     json_data,
     languages,
@@ -48,6 +49,8 @@ _FOLDERS = {
 _SCHEMA_TEMPLATE = "record.schema.json.j2"
 # This one is rendered once for each host.
 _HOST_TEMPLATE = "docs/hosts/ID.md.j2"
+# This one is rendered last, since the commands that it describes import the generated modules.
+_CLI_TEMPLATE = "docs/cli.md.j2"
 # This one fills the space between two marks in the README, which is otherwise written by hand.
 _README_TEMPLATE = "README.md.j2"
 _README_TABLE = re.compile(r"<!-- The host table: .*?<!-- End of the host table. -->\n", re.DOTALL)
@@ -62,7 +65,7 @@ def render(root: Path) -> dict[str, bytes]:
     texts[read_only.OUTPUT] = read_only.allowlist_json(allowlist)
     texts[packs.OUTPUT] = packs.pack_lines(root / "contract/packs")
     for template in jinja.list_templates(extensions=["j2"]):
-        if template not in (_SCHEMA_TEMPLATE, _HOST_TEMPLATE, _README_TEMPLATE):
+        if template not in (_SCHEMA_TEMPLATE, _HOST_TEMPLATE, _CLI_TEMPLATE, _README_TEMPLATE):
             folder, _, name = template.removesuffix(".j2").partition("/")
             path = f"{_FOLDERS[folder].format(id=contract.id)}/{name}"
             texts[path] = jinja.get_template(template).render()
@@ -80,6 +83,8 @@ def render(root: Path) -> dict[str, bytes]:
         texts[module] = pydantic_models.models(
             schema, header=NOTICE, refuse_unknown_keys=record.refuses_unknown_keys
         )
+    cli = command_line.describe(root, texts)
+    texts["docs/cli.md"] = jinja.get_template(_CLI_TEMPLATE).render(cli=cli)
     return {
         path: _formatted(text.encode()) if path.endswith(".py") else text.encode()
         for path, text in texts.items()
@@ -105,6 +110,8 @@ def _environment(root: Path, contract: Contract) -> Environment:
     jinja.globals.update(rule_packs=partial(packs.load, root / "contract/packs"))
     jinja.filters["example_cell"] = packs.example_cell
     jinja.filters["prose_cell"] = packs.prose_cell
+    jinja.filters["help_text"] = command_line.markdown
+    jinja.filters["option_text"] = command_line.option_markdown
     jinja.filters["tool_effect"] = tools.in_words
     jinja.filters["short_mark"] = host_pages.short_mark
     jinja.filters["condition_in_words"] = host_pages.condition_in_words

@@ -12,6 +12,7 @@ events:
 
 aliases:
   terminal: {tool: Bash, keys: {command: [line]}}
+  save: {tool: Write, keys: {file_path: [file], content: [text]}}
 
 payload:
   event: [moment]
@@ -40,6 +41,7 @@ samples:
     post_tool: {<<: *call, printed: $output}
   tools:
     shell: {name: terminal, input: {line: $command}}
+    write: {name: save, input: {file: $path, text: $content}}
 
 effects:
   pre_tool:

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from acp_core.cli.doctor import doctor
+from acp_core.cli.examples import add_examples
 from acp_core.cli.init import init
 from acp_core.cli.install import install, uninstall
 from acp_core.cli.ledger import ledger
@@ -21,6 +22,19 @@ from acp_core.cli.trial import trial
 from acp_core.cli.validate import validate
 from acp_core.cli.verify import verify
 from acp_core.install import SetupError
+
+# The commands, under the headings that `acp --help` gives them.
+TASKS: dict[str, list[click.Command]] = {
+    "Guard your agents": [install, uninstall],
+    "See what happened, and why": [policy, replay, ledger],
+    "Write your own guard": [init, trial, programs, schema, validate],
+    "Check and repair": [doctor, verify, repair],
+}
+
+
+def _summary(command: click.Command) -> str:
+    """Return the first sentence of a command's help."""
+    return command.get_short_help_str(limit=200)
 
 
 class _Commands(click.Group):
@@ -37,6 +51,13 @@ class _Commands(click.Group):
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """List the commands by task, each with the whole first line of its help."""
+        width = max(len(name) for name in self.commands)
+        for task, commands in TASKS.items():
+            with formatter.section(task):
+                formatter.write_dl([(f"{each.name:{width}}", _summary(each)) for each in commands])
 
     def invoke(self, ctx: click.Context) -> Any:
         """Run a command. A mistake that the user can put right gets a message, and no traceback."""
@@ -58,23 +79,12 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[
-        trial,
-        init,
-        install,
-        doctor,
-        repair,
-        verify,
-        uninstall,
-        policy,
-        programs,
-        ledger,
-        replay,
-        schema,
-        validate,
-    ],
+    commands=[command for commands in TASKS.values() for command in commands],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="agent-control-plane-core")
 def main() -> None:
     """One guardrail, enforced in every coding agent."""
+
+
+add_examples(main, "acp")

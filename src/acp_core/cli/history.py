@@ -34,40 +34,57 @@ def moment(text: str) -> float:
 def _names(flag: str, metavar: str, text: str) -> Callable[[Command], Command]:
     """Return an option that takes a name, and may be repeated."""
     return click.option(
-        f"--{flag}", f"{flag}s", metavar=metavar, multiple=True, help=f"{text} Repeatable.".strip()
+        f"--{flag}", f"{flag}s", metavar=metavar, multiple=True, help=f"{text} Repeatable."
     )
 
 
 _RECORD_OPTIONS: tuple[Callable[[Any], Any], ...] = (
-    _names("agent", "ID", ""),
-    click.option("--conversation", metavar="ID", default="", help="The start of it will do."),
-    _names("project", "NAME", "The name of the project's top folder."),
-    _names("tool", "NAME", "Such as Bash or 'mcp__github__*'."),
-    _names("rule", "ID", "Such as 'git.*', or a judge that names no rule."),
+    _names("agent", "ID", "Only this agent."),
+    click.option(
+        "--conversation",
+        metavar="ID",
+        default="",
+        help="Only the conversation whose id starts with this.",
+    ),
+    _names("project", "NAME", "Only the project whose top folder has this name."),
+    _names("tool", "NAME", "Only this tool, such as Bash or 'mcp__github__*'."),
+    _names("rule", "ID", "Only this rule, such as 'git.*', or a judge that names no rule."),
     click.option(
         "--decision",
         "decisions",
         type=click.Choice(["allow", "ask", "deny", "rewrite", "redact", "failed"]),
         multiple=True,
-        help="What the judges said. Repeatable.",
+        help="Only events on which the judges said this. Repeatable.",
     ),
     click.option(
-        "--blocked", is_flag=True, help="Blocked or withheld, even after an ask or a failure."
+        "--blocked",
+        is_flag=True,
+        help="Only events that were blocked or withheld, even after an ask or a failure.",
     ),
-    click.option("--asked", is_flag=True, help="Put before a person."),
-    click.option("--would-stop", is_flag=True, help="In shadow, would have been blocked or asked."),
-    click.option("--alerted", is_flag=True, help="A rule fired, and changed nothing."),
+    click.option("--asked", is_flag=True, help="Only calls that a person was asked about."),
+    click.option(
+        "--would-stop",
+        is_flag=True,
+        help="Only events that a judge in shadow would have blocked or asked about.",
+    ),
+    click.option(
+        "--alerted", is_flag=True, help="Only events on which a rule fired and changed nothing."
+    ),
     click.option(
         "--since",
         type=moment,
         metavar="WHEN",
-        help="A local date or time, or an age such as 30m, 2h or 7d.",
+        help="Only from this time on: a local date or time, or an age such as 30m, 2h or 7d.",
     ),
-    click.option("--until", type=moment, metavar="WHEN", help="Only what came before."),
+    click.option("--until", type=moment, metavar="WHEN", help="Only before this time."),
 )
 _PAYLOAD_OPTIONS: tuple[Callable[[Any], Any], ...] = (
-    _names("file", "PATH", "A file, folder or pattern that a tool or a command uses."),
-    _names("text", "TEXT", "In the input, the result or a reason, in any case."),
+    _names("file", "PATH", "Only calls that use this file, folder or pattern."),
+    _names(
+        "text",
+        "TEXT",
+        "Only events with this text in the input, the result or a reason, ignoring case.",
+    ),
 )
 _OUTCOMES = ("blocked", "asked", "would_stop", "alerted")
 

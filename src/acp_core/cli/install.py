@@ -17,14 +17,15 @@ _name = click.option(
     "--name",
     metavar="NAME",
     default=DEFAULT_NAME,
-    help="Which guard. Guards with different names stand side by side.",
+    help="The guard's name, which is `default` unless given. "
+    "Guards with different names stand side by side.",
 )
 _scope = click.option(
     "--scope",
     type=click.Choice(SCOPES),
     default="user",
     show_default=True,
-    help="Whose settings. Managed ones need --root.",
+    help="Change the user's, the project's or the managed settings. The last need --root.",
 )
 _platform = click.option(
     "--platform",
@@ -70,7 +71,11 @@ _dry_run = click.option("--dry-run", is_flag=True, help="Print the diff, and cha
 @_scope
 @options.root
 @_platform
-@click.option("--python", metavar="PATH", help="With --scope managed: its interpreter there.")
+@click.option(
+    "--python",
+    metavar="PATH",
+    help="With --scope managed: the Python that runs the hook on that system.",
+)
 @options.fail_mode
 @options.timeout
 @click.option(
@@ -85,8 +90,14 @@ _dry_run = click.option("--dry-run", is_flag=True, help="Print the diff, and cha
 def install(as_json: bool, fail_closed: bool, timeout_ms: int, **given: Any) -> None:
     """Put a guard into the agents' settings.
 
-    With no --agent, it takes those that it finds, except one whose hook would approve calls. Exits
-    1 if a file had to be left untouched, and 2 if nothing was tried.
+    With no --agent, it takes each agent that is on PATH or has a settings folder, except one whose
+    hook would approve calls. For Amp it takes amp-plugin.
+
+    The agent's own timeout is set 20 s above the guard's deadline. Prompts, session starts and the
+    events of --lifecycle go through even if the guard fails.
+
+    With --json, each file's result has its notices, dropped, keep_command and snippet. Exits 1 if a
+    file had to be left untouched, and 2 if nothing was tried.
     """
     source = click.get_current_context().get_parameter_source("judges")
     if source is click.core.ParameterSource.DEFAULT:
@@ -108,7 +119,7 @@ def install(as_json: bool, fail_closed: bool, timeout_ms: int, **given: Any) -> 
 @_dry_run
 @json_option
 def uninstall(as_json: bool, **given: Any) -> None:
-    """Take out a guard that acp install put in, and stop its warm servers.
+    """Remove an installed guard, and stop its warm servers.
 
     With no --name, that is the default guard. Exits 1 if a file had to be left untouched.
     """

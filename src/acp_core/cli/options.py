@@ -14,20 +14,27 @@ from acp_core.runtime.settings import (
     MAX_TIMEOUT_MS,
 )
 
+SPEC_FORMS = (
+    "policy, policy:FILE.toml, rules:PATH, guard.py[:name], package.module[:name], exec:COMMAND, "
+    "a URL, claude-hook:COMMAND, claude-hooks:FILE, acs:MANIFEST"
+)
+
 _judges = partial(
     click.option,
     "--judge",
     "judges",
     metavar="SPEC",
     multiple=True,
-    help="guard.py[:name], package.module[:name], exec:COMMAND, a URL, policy, policy:FILE.toml, "
-    "rules:PATH, acs:MANIFEST, claude-hook:COMMAND or claude-hooks:FILE. Repeat it for several.",
+    shell_complete=click.Path().shell_complete,
+    help=f"The judge to run, as one of {SPEC_FORMS}. Repeatable.",
 )
 judges = _judges(required=True)
 judges_if_any = _judges()
 judges_or_policy = _judges(default=["policy"], show_default=True)
 protect = click.option(
-    "--protect", is_flag=True, help="First ask about any change to the hooks or the guard."
+    "--protect",
+    is_flag=True,
+    help="Before the judges run, ask about any change to the hooks or the guard.",
 )
 effects = click.option(
     "--effects", is_flag=True, help="Give the judges event.effects: what each call does."
@@ -43,7 +50,7 @@ turn_end_timeout = click.option(
     metavar="N",
     default=DEFAULT_TURN_END_TIMEOUT_MS,
     show_default=True,
-    help="The guard's deadline at the end of a turn or a subagent.",
+    help="The guard's deadline at the end of a turn or a subagent, in milliseconds.",
 )
 max_continuations = click.option(
     "--max-continuations",
@@ -51,7 +58,7 @@ max_continuations = click.option(
     metavar="N",
     default=DEFAULT_CONTINUATIONS,
     show_default=True,
-    help="How often in a row a guard can send the agent back to work.",
+    help="With --lifecycle: how often in a row a guard can send the agent back to work.",
 )
 may_approve = click.option(
     "--may-approve", is_flag=True, help="Let a judge's approve skip the agent's own prompt."
@@ -62,13 +69,13 @@ agents = click.option(
     type=click.Choice(list(DESCRIPTIONS)),
     metavar="ID",
     multiple=True,
-    help=f"One of {', '.join(DESCRIPTIONS)}. Repeat it for several.",
+    help=f"Only this agent, which is one of {', '.join(DESCRIPTIONS)}. Repeatable.",
 )
 fail_mode = click.option(
     "--fail-closed/--fail-open",
     default=True,
     show_default=True,
-    help="Whether a guard that fails blocks tool calls.",
+    help="Block tool calls when the guard fails, or let them run.",
 )
 timeout = click.option(
     "--hook-timeout-ms",
@@ -77,7 +84,7 @@ timeout = click.option(
     metavar="N",
     default=DEFAULT_TIMEOUT_MS,
     show_default=True,
-    help="The guard's deadline.",
+    help="The guard's deadline for one call, in milliseconds.",
 )
 root = click.option(
     "--root",

@@ -12,9 +12,9 @@ from acp_core.home import data_folder
 @click.argument("name", required=False)
 @json_option
 def programs(name: str | None, as_json: bool) -> None:
-    """Check the entries for your own programs, or print the entry for NAME as JSON.
+    """Check your grammars of programs, or print the one for NAME.
 
-    An entry says what a program's arguments mean. Exits with 1 if one of yours has a mistake.
+    A grammar says what a program's arguments mean. Exits 1 if one of yours has a mistake.
     """
     if name is None:
         _check(as_json)

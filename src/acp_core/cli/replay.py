@@ -48,7 +48,9 @@ def replay(
     as_json: bool,
     **given: Any,
 ) -> None:
-    """List the recorded decisions that other judges would change.
+    """Run judges on past calls, and show what they would stop.
+
+    By default the calls come from the ledger, and the decisions that would change are listed.
 
     With --transcripts, report what the judges, by default the policy, would have stopped in past
     conversations. That needs no hook and no ledger.

@@ -7,10 +7,12 @@ from acp_core.cli.output import json_option, print_json
 
 @click.command()
 @click.argument("name", required=False)
-@click.option("--path", "as_path", is_flag=True, help="Print where the file is, not what it holds.")
+@click.option(
+    "--path", "as_path", is_flag=True, help="Print the file's path instead of its content."
+)
 @json_option
 def schema(name: str | None, as_path: bool, as_json: bool) -> None:
-    """Print a published document, or with no NAME list them."""
+    """Print a published schema or data file, or list them all."""
     from acp_core.schemas import published
 
     files = {file.name.partition(".")[0]: file for file in published()}

@@ -19,10 +19,20 @@ from acp_core.cli.output import UserError, json_option, print_json, say, table
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="Take the agents from this npm prefix or folder, and not from PATH.",
 )
-@click.option("--denied", metavar="CMD", help="A command that the guard denies. It is never run.")
-@click.option("--allowed", metavar="CMD", help="A command that the guard allows. It is never run.")
+@click.option(
+    "--denied",
+    metavar="CMD",
+    help="Show the guard this command, and fail unless it is denied. It is never run.",
+)
+@click.option(
+    "--allowed", metavar="CMD", help="Show the guard this as the allowed command. It is never run."
+)
 @options.timeout
-@click.option("--no-isolation", is_flag=True, help="Let the agent reach your network.")
+@click.option(
+    "--no-isolation",
+    is_flag=True,
+    help="Run without namespaces, so that the agent can reach your network and your files.",
+)
 @json_option
 def verify(
     judges: tuple[str, ...],

@@ -50,12 +50,13 @@ _VALUED_FLAGS = (
 HELP = f"""\
 usage: acp-AGENT-hook --judge SPEC [options] < payload.json
 
-Judge one hook event, and answer in the agent's own protocol.
+Judge one hook event, and answer in the agent's own protocol. A name in brackets is the
+variable for that flag. A flag beats its variable, and an empty variable counts as unset.
 
-  --judge SPEC           guard.py[:name], package.module[:name], exec:COMMAND, a URL
-                         (its bearer token is ACP_JUDGE_TOKEN), policy, policy:FILE.toml,
-                         rules:PATH, acs:MANIFEST, claude-hook:COMMAND or claude-hooks:FILE.
-                         Repeat it to run several in order. [ACP_JUDGE]
+  --judge SPEC           policy, policy:FILE.toml, rules:PATH, guard.py[:name],
+                         package.module[:name], exec:COMMAND, a URL (its bearer token is
+                         ACP_JUDGE_TOKEN), claude-hook:COMMAND, claude-hooks:FILE or
+                         acs:MANIFEST. Repeat it to run several in order. [ACP_JUDGE]
   --shadow               record what the judges say, and always answer "no objection"
   --shadow-judge SPEC    also run this judge and record what it says. It cannot change
                          the answer. Repeatable.
@@ -65,31 +66,37 @@ Judge one hook event, and answer in the agent's own protocol.
                          keep_working [ACP_LIFECYCLE=1]
   --turn-end-timeout-ms N
                          with --lifecycle: the deadline at the end of a turn or a subagent,
-                         {DEFAULT_TURN_END_TIMEOUT_MS} by default [ACP_TURN_END_TIMEOUT_MS]
+                         {DEFAULT_TURN_END_TIMEOUT_MS} by default and {MAX_TIMEOUT_MS} at most
+                         [ACP_TURN_END_TIMEOUT_MS]
   --max-continuations N  how often in a row keep_working counts, {DEFAULT_CONTINUATIONS} by default
-                         [ACP_MAX_CONTINUATIONS]
+                         and {MAX_CONTINUATIONS} at most [ACP_MAX_CONTINUATIONS]
   --may-approve          let a judge's approve skip the agent's prompt [ACP_MAY_APPROVE=1]
   --record               keep the call in the ledger [ACP_RECORD=1]
-  --retain-days N        purge a recorded conversation after N idle days [ACP_RETAIN_DAYS]
-  --warm                 hand the call to a process that keeps the judges loaded
-  --warm-idle-ms N       when that process leaves, {DEFAULT_IDLE_MS} by default [ACP_WARM_IDLE_MS]
+  --retain-days N        purge a recorded conversation after N idle days,
+                         {MAX_RETAIN_DAYS} at most [ACP_RETAIN_DAYS]
+  --warm                 hand the call to a server that keeps the judges loaded
+  --warm-idle-ms N       that server exits after this long without a call,
+                         {DEFAULT_IDLE_MS} by default and {MAX_IDLE_MS} at most [ACP_WARM_IDLE_MS]
   --home FOLDER          the data folder: for the policy, the ledger, --warm and your
                          own program grammars [ACP_HOME]
   --fail-closed          block when the guard fails [ACP_FAIL_CLOSED=1]
   --fail-open            let the call run when the guard fails (the default)
-  --hook-timeout-ms N    the deadline for the whole call, {DEFAULT_TIMEOUT_MS} by default
+  --hook-timeout-ms N    the deadline for the whole call, {DEFAULT_TIMEOUT_MS} by default and
+                         {MAX_TIMEOUT_MS} at most. Keep it below the agent's own timeout.
                          [ACP_HOOK_TIMEOUT_MS]
-  --ask-fallback WORD    deny (the default) or allow: what an ask becomes where nobody
-                         can be asked [ACP_ASK_FALLBACK]
+  --ask-fallback WORD    what an ask becomes where nobody can be asked: deny (the default),
+                         or allow, which runs the call with a notice [ACP_ASK_FALLBACK]
   --never-ask            treat every ask as one where nobody can be asked
-  --event NAME           the event that this entry is registered for, in case the
-                         payload names none or cannot be read [ACP_EVENT]
+  --event NAME           the native event, or the kind, that this entry is registered for,
+                         in case the payload names none or cannot be read [ACP_EVENT]
   --name NAME            the guard that this entry belongs to, as `acp install` names it
   --installed            take no setting from the environment, and keep most of it
                          from a program judge
   --ca-file FILE         the certificates that a URL judge is verified against
-  --project FILE         judge in the project that holds FILE, a relative path
-  --report FILE          also write what the judges said to FILE, for acp try
+  --project FILE         judge in the nearest folder that holds FILE, a relative path,
+                         so that a SPEC can be relative
+  --report FILE          also write what the judges said to FILE. It serves acp try, and
+                         its format may change.
 """ + "".join(
     f"  --{agent}-version V".ljust(25)
     + f"promise blocks if V is {version} or later [ACP_{agent.upper()}_VERSION]\n"

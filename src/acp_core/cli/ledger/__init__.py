@@ -13,4 +13,4 @@ from acp_core.cli.ledger.verify import verify
 
 @click.group(commands=[show, stats, report, verify, anchor, export, purge, ship])
 def ledger() -> None:
-    """Read, check and send what --record has kept."""
+    """Read, check and send the events that --record has kept."""

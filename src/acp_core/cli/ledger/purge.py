@@ -9,10 +9,15 @@ from acp_core.cli.output import UserError, json_option, print_json, progress, sa
 
 
 @click.command()
-@click.option("--conversation", metavar="ID", help="This one, by its whole id.")
-@click.option("--before", type=moment, metavar="WHEN", help="Those idle since then, such as 30d.")
-@click.option("--all", "everything", is_flag=True, help="Every one.")
-@click.option("--dry-run", is_flag=True, help="Count them, and destroy nothing.")
+@click.option("--conversation", metavar="ID", help="Purge the conversation with this whole id.")
+@click.option(
+    "--before",
+    type=moment,
+    metavar="WHEN",
+    help="Purge those idle since this date or age, such as 30d.",
+)
+@click.option("--all", "everything", is_flag=True, help="Purge every conversation.")
+@click.option("--dry-run", is_flag=True, help="Count the conversations, and destroy nothing.")
 @json_option
 def purge(
     conversation: str | None, before: float | None, everything: bool, dry_run: bool, as_json: bool

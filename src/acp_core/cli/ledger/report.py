@@ -18,11 +18,18 @@ from acp_core.cli.output import progress, say
     "--output",
     type=click.Path(dir_okay=False),
     default="acp-report.html",
-    help="[default: acp-report.html]",
+    show_default=True,
+    help="The file to write.",
 )
 @filters
 @click.option(
-    "-n", "count", type=click.IntRange(1), default=5000, help="The latest N. [default: 5000]"
+    "-n",
+    "count",
+    type=click.IntRange(1),
+    default=5000,
+    metavar="N",
+    show_default=True,
+    help="Include the latest N events.",
 )
 @anchors_option
 def report(output: str, count: int, anchor_file: TextIO | None, **given: Any) -> None:

@@ -10,12 +10,20 @@ from acp_core.cli.output import json_option, print_json, say
 
 @click.command()
 @filters
-@click.option("-n", "count", type=click.IntRange(1), default=50, help="The latest N. [default: 50]")
+@click.option(
+    "-n",
+    "count",
+    type=click.IntRange(1),
+    default=50,
+    metavar="N",
+    show_default=True,
+    help="List the latest N events.",
+)
 @click.option("--full", is_flag=True, help="Shorten no command or prompt in the table.")
 @click.option("--payloads", is_flag=True, help="With --json: the whole of each event.")
 @json_option
 def show(count: int, full: bool, payloads: bool, as_json: bool, **given: Any) -> None:
-    """List recorded events. It does not check them: verify does.
+    """List recorded events. Use `acp ledger verify` to check them.
 
     An event must pass every filter. Of a repeated filter any value will do, and so will any of
     --blocked, --asked, --would-stop and --alerted.

@@ -13,4 +13,7 @@ from acp_core.cli.policy.rules import rules
 
 @click.group(commands=[last, allow, pause, explain, rules, check, reset])
 def policy() -> None:
-    """Ask the built-in policy why, let a call through, check its rules, or clear its memory."""
+    """See why the built-in policy stopped a call, and let it through.
+
+    These commands also list and check the policy's rules, pause it, and clear its memory.
+    """

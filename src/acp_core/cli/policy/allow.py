@@ -24,9 +24,11 @@ _QUESTIONS = {
 
 @click.command()
 @click.argument("code", required=False)
-@click.option("--conversation", is_flag=True, help="For the rest of its conversation.")
+@click.option(
+    "--conversation", is_flag=True, help="Allow the call for the rest of its conversation."
+)
 @click.option("--always", is_flag=True, help="Write the narrowest exception into policy.toml.")
-@click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
+@click.option("--yes", "-y", is_flag=True, help="Do not ask for confirmation.")
 @memory.home_option
 @options.root
 @json_option
@@ -39,7 +41,7 @@ def allow(
     root: Path | None,
     as_json: bool,
 ) -> None:
-    """Let the call that the policy has stopped run once, when the agent tries it again.
+    """Let a stopped call run once, when the agent tries it again.
 
     If several stops are waiting, give the CODE that `acp policy last` shows. Tampering is never
     released. Exits 1 if you say no.

@@ -20,8 +20,14 @@ _STRICTEST_FIRST = ("deny", "ask", "alert", "allow")
 
 @click.command(context_settings={"allow_interspersed_args": True})
 @click.argument("command")
-@click.option("--flagged", is_flag=True, help="As after private data and untrusted text.")
-@click.option("--settings", metavar="FILE", help="Use this in the place of the entry's settings.")
+@click.option(
+    "--flagged",
+    is_flag=True,
+    help="Judge as if the conversation had read private data and untrusted text.",
+)
+@click.option(
+    "--settings", metavar="FILE", help="Use this policy.toml instead of the entry's settings."
+)
 @options.agents
 @options.root
 @json_option
@@ -33,9 +39,10 @@ def explain(
     root: Path | None,
     as_json: bool,
 ) -> None:
-    """Show which rules fire on a shell COMMAND in this directory, and why. Nothing is run.
+    """Show which rules fire on a shell COMMAND, and why.
 
-    It uses the settings of the installed entry. If entries differ, the strictest is explained.
+    The command is judged in this directory with the settings of the installed entry, and is not
+    run. If entries differ, the strictest is explained.
     """
     from acp_core.policy.explain import explained
 

@@ -16,12 +16,23 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.option("-n", "count", type=click.IntRange(1), default=1, help="How many, the newest first.")
+@click.option(
+    "-n",
+    "count",
+    type=click.IntRange(1),
+    default=1,
+    metavar="N",
+    show_default=True,
+    help="Show the latest N, the newest first.",
+)
 @memory.home_option
 @options.root
 @json_option
 def last(count: int, home: str | None, root: Path | None, as_json: bool) -> None:
-    """Show the latest deny, ask or alert: the call, the real reason, and what became of it."""
+    """Show the latest deny, ask or alert.
+
+    It shows the call, the real reason, and what became of the call.
+    """
     from acp_core.policy import stop_history
 
     records = memory.records(home, root)

@@ -11,12 +11,17 @@ from acp_core.cli.policy import memory
 
 
 @click.command()
-@click.option("--conversation", metavar="ID", help="Only this one, as `acp policy last` names it.")
+@click.option(
+    "--conversation", metavar="ID", help="Only this conversation, as `acp policy last` names it."
+)
 @memory.home_option
 @options.root
 @json_option
 def reset(conversation: str | None, home: str | None, root: Path | None, as_json: bool) -> None:
-    """Forget what conversations have read and were allowed, so that calls are judged afresh."""
+    """Forget what conversations have read and were allowed.
+
+    Their later calls are judged afresh.
+    """
     from acp_core.install.repair import repair_memory
     from acp_core.policy.state import NAME
 

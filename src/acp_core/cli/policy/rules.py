@@ -15,7 +15,10 @@ from acp_core.cli.policy import memory
 @options.root
 @json_option
 def rules(with_off: bool, agents: tuple[str, ...], root: Path | None, as_json: bool) -> None:
-    """List the rules in force in this directory, with their levels and where each comes from."""
+    """List the rules in force in this directory.
+
+    Each is shown with its level and where it comes from.
+    """
     from acp_core.effects.paths import project_root, slashed
 
     found: list[dict[str, str | None]] = []
