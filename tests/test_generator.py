@@ -115,6 +115,14 @@ def test_a_hosts_declaration_reaches_every_output(checkout):
     }
 
 
+def test_a_commands_help_reaches_the_manual_even_if_its_generated_imports_are_broken(checkout):
+    command = checkout / "src/acp_core/cli/doctor.py"
+    command.write_text(command.read_text("utf-8").replace("Exits 1 on", "Exits one on"), "utf-8")
+    (checkout / "generated/acp_contract/_hosts.py").unlink()
+    (checkout / "src/acp_core/__init__.py").write_text("<<<<<<< HEAD")
+    assert changed(checkout) == {"docs/cli.md"}
+
+
 def test_a_lost_ability_reaches_both_tables_and_the_live_tests(checkout):
     edit(checkout, "\nlacks:\n", "\nlacks:\n  ask: WHY\n", "hosts/claude.yaml")
     written = re.findall(r"wrote (.*)", generate(checkout, "--write").stdout)

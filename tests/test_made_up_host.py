@@ -13,8 +13,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.checkouts import copy_checkout, edit, generate
-from tests.support import ROOT
+from tests.checkouts import copy_checkout, generate
+from tests.expected import load
+from tests.support import ROOT, blocks
 
 ACME = Path(__file__).with_name("made_up_host")
 CASES = {file.stem: json.loads(file.read_bytes()) for file in sorted(ACME.glob("*.json"))}
@@ -28,12 +29,13 @@ def judge(event):
 
 @pytest.fixture(scope="module")
 def checkout(tmp_path_factory):
-    """A copy of the checkout, with the host's file added and the generator run."""
+    """A copy of the checkout, with the host added as CONTRIBUTING.md says."""
     copy = copy_checkout(tmp_path_factory.mktemp("checkout"))
     for name in ("pyproject.toml", "LICENSE"):
         shutil.copy(ROOT / name, copy)
-    shutil.copy(ACME / "acme.yaml", copy / "contract/hosts")
-    edit(copy, "\n  - claude\n", "\n  - claude\n  - acme\n")
+    shutil.copytree(ACME, copy / "tests/made_up_host")
+    (recipe,) = (block for block in blocks("CONTRIBUTING.md", "sh") if "acme.yaml" in block)
+    subprocess.run(["sh", "-ec", recipe.partition("nox -s gen")[0]], cwd=copy, check=True)
     generated = generate(copy, "--write")
     assert generated.returncode == 0, generated.stderr
     return copy
@@ -95,6 +97,14 @@ def test_it_is_in_the_host_table(checkout):
     assert row in " ".join((checkout / "README.md").read_text("utf-8").split())
 
 
+def test_it_is_in_the_manual_of_the_commands(checkout):
+    assert "`acme`" in (checkout / "docs/cli.md").read_text("utf-8")
+
+
+def test_its_expectations_have_every_key():
+    assert load(ACME / "expected.toml").fixtures.shell in CASES
+
+
 def test_acp_try_stands_in_for_it(user):
     code = "from acp_core.testing import Guard\n"
     code += "guard = Guard('../guard.py', agents=['acme'])\n"
@@ -111,7 +121,7 @@ def test_a_guard_tests_it_only_when_asked_and_acp_try_shows_it_last(user):
         "acp", "try", "--judge=../guard.py", "--payload=-", "--json", stdin=terminal("rm x")
     )
     effects = {row["agent"]: row["effect"] for row in json.loads(done.stdout)}
-    assert (list(effects)[:10], effects["acme"]) == ([*released, "acme"], "blocked")
+    assert (list(effects)[:9], list(effects)[-1], effects["acme"]) == (released, "acme", "blocked")
 
 
 def test_it_is_installed_checked_and_uninstalled(user, tmp_path):
