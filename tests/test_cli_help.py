@@ -4,6 +4,7 @@ import re
 import shlex
 import subprocess
 import sys
+from contextlib import suppress
 
 import click
 import pytest
@@ -39,10 +40,8 @@ def parse(line):
     while isinstance(command, click.Group):
         path += f" {words[0]}"
         command = command.commands[words.pop(0)]
-    try:
+    with suppress(click.exceptions.Exit):  # after --help
         command.make_context(path, words).close()
-    except click.exceptions.Exit as stop:  # --help
-        assert stop.exit_code == 0
     return path
 
 

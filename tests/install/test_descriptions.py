@@ -36,10 +36,11 @@ FILES = {
 }
 
 
-def example_in(page):
-    """Return the first YAML block of a page."""
-    block = re.findall(r"```yaml\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)[0]
-    return YAML(typ="safe").load(block)
+def example_of(section):
+    """Return the manual's example of a section of a host's file."""
+    page = (ROOT / "docs/adapters-reference.md").read_text("utf-8")
+    (block,) = re.findall(rf"```yaml\n({section}:\n.*?)```", page, re.DOTALL)
+    return YAML(typ="safe").load(block)[section]
 
 
 def prepared_install(section, **files):
@@ -48,7 +49,7 @@ def prepared_install(section, **files):
 
 
 def prepared_live(**changes):
-    section = example_in("docs/live.md")["live"] | changes
+    section = example_of("live") | changes
     check_shape(section, CONTRACT / "live.schema.json")
     return live_section("example", {"live": section}, CONTRACT, ["ask"])
 
@@ -97,7 +98,7 @@ def test_each_layout_is_written_found_and_removed(install_example, changes, path
 
 
 def test_the_off_switch_in_the_manual_is_reported(install_example, tmp_path):
-    place = install_example(example_in("docs/install.md")["install"])
+    place = install_example(example_of("install"))
     host, machine, entries = host_for("example"), Machine(cwd=tmp_path), editing.entries_in(place)
     assert list(host.switch_findings(machine, entries)) == []
     project_file = tmp_path / ".example/settings.json"
