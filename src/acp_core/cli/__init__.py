@@ -18,6 +18,7 @@ from acp_core.cli.programs import programs
 from acp_core.cli.repair import repair
 from acp_core.cli.replay import replay
 from acp_core.cli.schema import schema
+from acp_core.cli.status import status
 from acp_core.cli.trial import trial
 from acp_core.cli.validate import validate
 from acp_core.cli.verify import verify
@@ -25,7 +26,7 @@ from acp_core.install import SetupError
 
 # The commands, under the headings that `acp --help` gives them.
 TASKS: dict[str, list[click.Command]] = {
-    "Guard your agents": [install, uninstall],
+    "Guard your agents": [install, status, uninstall],
     "See what happened, and why": [policy, replay, ledger],
     "Write your own guard": [init, trial, programs, schema, validate],
     "Check and repair": [doctor, verify, repair],

@@ -7,6 +7,7 @@ EXAMPLES: dict[str, dict[str, str]] = {
     "acp": {
         "See what the policy would have stopped in your past work": "acp replay --transcripts",
         "Guard every agent on this machine with the policy": "acp install",
+        "See what is guarded, and what was stopped": "acp status",
         "Read the help of one command": "acp install --help",
     },
     "acp try": {
@@ -21,6 +22,9 @@ EXAMPLES: dict[str, dict[str, str]] = {
         "Guard every agent on this machine with the policy": "acp install",
         "Run your guard after the policy": "acp install --judge policy --judge ~/guard/guard.py",
         "See what would change for one agent": "acp install --agent claude --dry-run",
+    },
+    "acp status": {
+        "See what guards the agents in this directory": "acp status",
     },
     "acp doctor": {
         "Check every guard, from the project that you work in": "acp doctor",
