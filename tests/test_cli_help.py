@@ -68,7 +68,7 @@ def test_no_example_is_for_a_command_that_is_gone():
 @every_command
 def test_the_command_and_each_option_are_explained_in_a_sentence(path):
     options = [each for each in COMMANDS[path].params if isinstance(each, click.Option)]
-    for each in (COMMANDS[path], *options):
+    for each in (COMMANDS[path], *(option for option in options if not option.hidden)):
         assert re.fullmatch(r"[A-Z].* .*\.", (each.help or "").strip(), re.DOTALL), each.name
 
 

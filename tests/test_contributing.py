@@ -2,11 +2,13 @@
 
 import os
 import re
-import shutil
 import subprocess
 
 import pytest
 
+from acp_core.programs.catalogue import Catalogue
+from acp_core.rules.examples import failures_of
+from acp_core.rules.reading import RuleFile
 from tests.checkouts import copy_checkout, generate
 from tests.hooks import SCRIPTS
 from tests.support import ROOT, blocks
@@ -20,8 +22,7 @@ LINES = "".join(blocks("CONTRIBUTING.md", "sh")).splitlines()
 def shell(tmp_path_factory):
     """Runs the recipes' line that starts with some words, in a checkout that has their files."""
     copy = copy_checkout(tmp_path_factory.mktemp("checkout"))
-    shutil.copytree(ROOT / "tests", copy / "tests", ignore=shutil.ignore_patterns("__pycache__"))
-    shutil.copy(ROOT / "pyproject.toml", copy)
+    (copy / "tests/effects/cases").mkdir(parents=True)
     assert len(FILES) == 3
     for path, text in FILES.items():
         (copy / path).write_text(text)
@@ -34,20 +35,31 @@ def shell(tmp_path_factory):
         ),
     }
 
-    def run(start, more=""):
+    def run(start):
         (line,) = (line for line in LINES if line.startswith(start))
-        return subprocess.check_output(line + more, shell=True, cwd=copy, env=env, text=True)
+        return subprocess.check_output(line, shell=True, cwd=copy, env=env, text=True)
 
     return run
 
 
-def test_the_rule_is_in_force_and_passes_its_tests(shell):
+def test_the_rule_is_in_force(shell):
     assert "ships.sink (ask)" in shell("acp policy explain")
-    assert "3 passed" in shell("pytest -q tests/rules", " -k ships")
 
 
-def test_the_grammar_is_used_and_passes_its_tests(shell):
-    shown = shell("acp try --effects")
-    assert re.search(r"README.md\s+read", shown)
-    assert re.search(r"out.txt\s+write", shown)
-    assert "PASSED tests/effects/test_cases.py" in shell("pytest -q tests/effects", " -rp")
+def test_the_rule_gets_its_examples_right(tmp_path):
+    pack = tmp_path / "ships.toml"
+    pack.write_text(FILES["contract/packs/ships.toml"])
+    (rule,) = RuleFile(str(pack), is_pack=True).rules
+    assert list(failures_of(rule, Catalogue())) == []
+
+
+def test_the_grammar_gives_the_effects_of_its_case(shell):
+    _, *effects = FILES["tests/effects/cases/ships.txt"].splitlines()
+    files = re.findall(r"^file\t.*/(.*)\t(.*)", shell("acp try --effects"), re.MULTILINE)
+    assert sorted(f"{use} {name}" for name, use in files) == effects
+
+
+def test_the_recipes_name_tests_that_exist():
+    named = re.findall(r"tests/\S+\.py", "\n".join(LINES))
+    assert named
+    assert [path for path in named if not (ROOT / path).exists()] == []
