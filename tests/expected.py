@@ -103,6 +103,8 @@ class Reply:
     """The body of a deny, by fixture. It must have `fixtures.shell` and `fixtures.prompt`."""
     sole_gate: dict[str, dict]
     """The body of an allow when our hook is the only gate, by fixture."""
+    ask_decision: str = "ask"
+    """The value at `decision_path` that asks a person."""
     obeys_exit_2: bool = True
     """Whether exit 2 blocks a call, with nothing on stdout."""
     prints_empty: bool = True

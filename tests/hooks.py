@@ -66,7 +66,7 @@ class Run:
             assert fits(self.body, deny)
             assert self.stderr.startswith(value_at(self.body, reply.reason_path))
             return "blocked"
-        if decision == "ask":
+        if decision == reply.ask_decision:
             assert self.code == reply.ask_exit
             return "asks"
         assert self.code == 0

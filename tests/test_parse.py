@@ -51,7 +51,9 @@ def test_each_fixture_says_where_it_comes_from(agent, name):
 @every_host
 def test_a_command_looks_the_same_on_every_host(agent):
     parsed = PINNED[agent].parse(shell(agent, "ls -l"))
-    expected = {**shell_input(agent, "ls -l"), "command": "ls -l"}
+    # The key that holds the line is renamed, and any other stays.
+    others = {key: value for key, value in shell_input(agent, "ls -l").items() if value != "ls -l"}
+    expected = {**others, "command": "ls -l"}
     assert (parsed.event, parsed.tool, parsed.input) == ("pre_tool", "Bash", expected)
     assert (parsed.this_call_vetoable, parsed.meta.cwd) == (True, PROJECT)
 

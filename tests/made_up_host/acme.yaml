@@ -58,6 +58,9 @@ settings:
   user: [~/.acme/config.json]
   project: .acme/config.json
   register: [before_action, after_action]
+  example: |
+    {"triggers": {"before_action": [{"wait_ms": 30000,
+      "run": "/opt/acp/bin/acp-acme-hook --judge /opt/acp/guard.py --fail-closed --event before_action"}]}}
   notes: Nothing more is needed.
 
 install:
