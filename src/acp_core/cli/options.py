@@ -37,7 +37,10 @@ protect = click.option(
     help="Before the judges run, ask about any change to the hooks or the guard.",
 )
 effects = click.option(
-    "--effects", is_flag=True, help="Give the judges event.effects: what each call does."
+    "--effects",
+    is_flag=True,
+    help="Give the judges event.effects: what each call does. A Python guard that calls effects_of "
+    "does not need it.",
 )
 lifecycle = click.option(
     "--lifecycle",
