@@ -12,7 +12,7 @@ events:
 
 aliases:
   terminal: {tool: Bash, keys: {command: [line]}}
-  save: {tool: Write, keys: {file_path: [file], content: [text]}}
+  save: {tool: Write, keys: {file_path: [file]}}
 
 payload:
   event: [moment]
@@ -41,7 +41,7 @@ samples:
     post_tool: {<<: *call, printed: $output}
   tools:
     shell: {name: terminal, input: {line: $command}}
-    write: {name: save, input: {file: $path, text: $content}}
+    write: {name: save, input: {file: $path, content: $content}}
 
 effects:
   pre_tool:
