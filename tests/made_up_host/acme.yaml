@@ -12,6 +12,7 @@ events:
 
 aliases:
   terminal: {tool: Bash, keys: {command: [line]}}
+  save: {tool: Write, keys: {file_path: [file]}}
 
 payload:
   event: [moment]
@@ -40,6 +41,7 @@ samples:
     post_tool: {<<: *call, printed: $output}
   tools:
     shell: {name: terminal, input: {line: $command}}
+    write: {name: save, input: {file: $path, content: $content}}
 
 effects:
   pre_tool:
@@ -56,6 +58,9 @@ settings:
   user: [~/.acme/config.json]
   project: .acme/config.json
   register: [before_action, after_action]
+  example: |
+    {"triggers": {"before_action": [{"wait_ms": 30000,
+      "run": "/opt/acp/bin/acp-acme-hook --judge /opt/acp/guard.py --fail-closed --event before_action"}]}}
   notes: Nothing more is needed.
 
 install:

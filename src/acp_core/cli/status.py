@@ -23,7 +23,7 @@ _STOPS_SHOWN, _CALL_SHOWN = 5, 60
 @options.root
 @json_option
 def status(root: Path | None, as_json: bool) -> None:
-    """Show which agents are guarded, by what, and what was stopped lately.
+    """Show what guards each agent, and what was stopped lately.
 
     It reads the settings that an agent would read in this directory, and runs no hook. To prove
     that the hooks run, use acp doctor.
