@@ -457,7 +457,7 @@ limits:
   - A permission request carries neither a rewrite nor context.
   - >-
     A `` !`command` `` in a skill or a slash command is a `Bash` call, sent as
-    `PreSkillShellCommand` [from 2.1.332](install.md#claude-codes-skills). An ask or a rewrite
+    `PreSkillShellCommand` [from 2.1.332](install-reference.md#claude-codes-skills). An ask or a rewrite
     of it is a deny, and it carries no context. No hook sees its output, so that cannot be
     redacted.
   - The commands under `hooks:` in a skill's frontmatter run unjudged.

@@ -17,6 +17,7 @@ EXAMPLES: dict[str, dict[str, str]] = {
     },
     "acp init": {
         "Write a Python guard and its test": "acp init ~/guard",
+        "Write one in TypeScript": "acp init --language typescript ~/guard",
     },
     "acp install": {
         "Guard every agent on this machine with the policy": "acp install",
