@@ -251,6 +251,11 @@ hook.main("claude")
     assert (answer.body, runs.read_text()) == (BLOCK, "x")
 
 
+def test_a_trial_says_when_the_real_agent_would_not_go_on(guard):
+    outcome = Guard(guard(MORE), agents=["kilo"]).turn_end("Done.")["kilo"]
+    assert "Kilo has ended by the time" in outcome.why
+
+
 def test_a_guard_is_tested_on_every_host(guard):
     judge = guard("return Verdict.allow(keep_working=event.meta.last_message)")
     outcomes = Guard(judge).turn_end("Two tests fail.")

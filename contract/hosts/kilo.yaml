@@ -4,7 +4,13 @@ name: Kilo Code
 extends: {opencode: [moments, payload, results, effects]}
 custom: opencode
 releases:
-  - {package: "@kilocode/cli-linux-x64", version: 7.7.9, program: bin/kilo}
+  - package: "@kilocode/cli-linux-x64"
+    version: 7.7.9
+    program: bin/kilo
+    lacks:
+      keep_working: >-
+        Under `run`, Kilo has ended by the time that a plugin hears of the end of a turn, and the
+        person is told. The terminal UI was not measured.
 integration_mode: in_process
 native_ask_tier: false
 coverage: {builtin: covered, mcp: covered, subagent: covered, resumed: covered}
@@ -221,9 +227,6 @@ live:
         ({ "permission.ask": async (_, output) => { output.status = "ask" } })
 
 lacks:
-  keep_working: >-
-    Under `run`, Kilo has ended by the time that a plugin hears of the end of a turn, and the person
-    is told. The terminal UI was not measured.
   keep_subagent_working: Kilo hands a subagent's answer on before a plugin hears of it.
 
 limits:

@@ -183,7 +183,9 @@ RELEASES: list[dict[str, Json]] = [
         "package": "@kilocode/cli-linux-x64",
         "version": "7.7.9",
         "unused": [],
-        "lacks": {},
+        "lacks": {
+            "keep_working": "Under `run`, Kilo has ended by the time that a plugin hears of the end of a turn, and the person is told. The terminal UI was not measured."
+        },
         "registry": "npm",
         "python": None,
         "extras": [],
