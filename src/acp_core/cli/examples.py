@@ -17,6 +17,7 @@ EXAMPLES: dict[str, dict[str, str]] = {
     },
     "acp init": {
         "Write a Python guard and its test": "acp init ~/guard",
+        "Write a file of rules, with no code": "acp init --language rules ~/guard",
     },
     "acp install": {
         "Guard every agent on this machine with the policy": "acp install",
