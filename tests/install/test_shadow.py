@@ -62,7 +62,8 @@ def test_the_doctor_tries_a_guard_in_shadow(box, agent):
 
 
 def test_amps_delegate_is_refused(box):
-    assert "approves the call" in " ".join(box.install("amp", "--shadow", code=1).output.split())
+    (line,) = box.install("amp", "--shadow", code=1).output.splitlines()[2:]
+    assert "approves the call" in line
     assert not box.file("amp").exists()
 
 

@@ -112,7 +112,8 @@ def install(as_json: bool, fail_closed: bool, timeout_ms: int, **given: Any) -> 
     except api.IncompleteError as error:
         changes = error.changes
     flag = "" if changes.name == DEFAULT_NAME else f" --name {changes.name}"
-    _report(changes, as_json, f"Check it with: acp doctor{flag}")
+    has_any = not all(result.error for result in changes.results)
+    _report(changes, as_json, f"Check it with: acp doctor{flag}" if has_any else "")
 
 
 @click.command()

@@ -53,11 +53,6 @@ def install_guard(
         warnings += installer.portability_warnings(setup, places)
     if name != DEFAULT_NAME:
         warnings += installer.other_environment_warnings(setup, places)
-    if request.shadow:
-        warnings.append(
-            "This guard is in shadow: NOTHING IS ENFORCED. `acp ledger stats` shows what it would "
-            "have stopped. To enforce it, install it again with --record in place of --shadow."
-        )
     old = {place: entries_in(place, name) for place in places}
     warm = {place: is_warm(request, old[place], machine) for place in places}
     if any(warm.values()) and scope == "managed":
@@ -77,6 +72,11 @@ def install_guard(
     is_installed = not dry_run and not all(result.error for result in results)
     if request.uses_ledger and is_installed and scope != "managed":
         warnings += installer.start_ledger()
+    if request.shadow and not all(result.error for result in results):
+        warnings.append(
+            "This guard is in shadow: NOTHING IS ENFORCED. `acp ledger stats` shows what it would "
+            "have stopped. To enforce it, install it again with --record in place of --shadow."
+        )
     others = _other_guards(name, [machine.place(agent, scope) for agent in chosen])
     written = [place for place, result in zip(places, results, strict=True) if not result.error]
     notes = notes_on_mode(request, {place: old[place] for place in written}, machine)

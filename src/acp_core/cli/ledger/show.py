@@ -48,4 +48,4 @@ def show(count: int, full: bool, payloads: bool, as_json: bool, **given: Any) ->
     elif rows:
         print_events(rows)
     else:
-        say("No event matches.")
+        say("No event matches." if any(given.values()) else "No event is recorded yet.")

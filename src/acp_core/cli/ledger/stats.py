@@ -40,7 +40,7 @@ def stats(as_json: bool, **given: Any) -> None:
     if as_json:
         return print_json(counted)
     if not counted["days"]:
-        return say("No event matches.")
+        return say("No event matches." if any(given.values()) else "No event is recorded yet.")
     rules = [
         (row["rule"] or history.in_place_of_rule(row["judge"]), row) for row in counted["rules"]
     ]
