@@ -156,6 +156,7 @@ class Sandbox:
 @pytest.fixture
 def box(tmp_path, monkeypatch):
     yield Sandbox(tmp_path, monkeypatch)
+    monkeypatch.undo()  # a test may have broken the stopping of servers
     servers.stop({str(file.parent) for file in tmp_path.rglob("warm/*.lock")})
 
 

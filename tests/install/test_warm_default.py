@@ -70,7 +70,7 @@ def test_installing_again_changes_no_byte(box, judges, first, is_warm):
     before = box.file("codex").read_bytes()
     found, printed = install(box, *judges)
     assert (found, box.file("codex").read_bytes()) == (is_warm, before)
-    assert (printed["results"][0]["status"], printed["warnings"]) == ("unchanged", [])
+    assert [(r["status"], r["dropped"]) for r in printed["results"]] == [("unchanged", [])]
     assert ("stays off" in str(printed["notes"])) == ("--no-warm" in first)
 
 

@@ -378,7 +378,7 @@ def test_doctor_notes_a_projects_broken_file(world, monkeypatch):
     (programs := world.top / "bin").mkdir()  # with no real agent
     (programs / "bash").symlink_to("/bin/bash")
     monkeypatch.setenv("PATH", str(programs))
-    acp("install", "--agent", "claude")
+    acp("install", "--agent", "claude", "--no-warm")
     broken = world.write(PROJECT, "[[rule")
     notes = as_json(acp("doctor", "--agent", "claude", "--root", world.top, "--json"))["notes"]
     assert any(note["problem"].startswith(f"{broken}: ") for note in notes)

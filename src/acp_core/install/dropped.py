@@ -132,7 +132,7 @@ def _local_path(word: str, scope: str, machine: Machine) -> str:
 def _is_used(folder: str, old: Settings) -> bool:
     """Return whether the old entries kept files in their data folder, or found grammars there."""
     has_policy = any(isinstance(spec, PolicySpec) for spec in old.specs())
-    keeps_files = old.records or old.warm or has_policy
+    keeps_files = old.records or has_policy
     return os.path.isdir(folder if keeps_files else os.path.join(folder, "programs.d"))
 
 
