@@ -62,8 +62,9 @@ def test_the_doctor_tries_a_guard_in_shadow(box, agent):
 
 
 def test_amps_delegate_is_refused(box):
-    (line,) = box.install("amp", "--shadow", code=1).output.splitlines()[2:]
-    assert "approves the call" in line
+    output = box.install("amp", "--shadow", code=1).output
+    assert "approves the call" in output
+    assert [words for words in ("NOTHING IS ENFORCED", "acp doctor") if words in output] == []
     assert not box.file("amp").exists()
 
 

@@ -10,13 +10,13 @@ import pytest
 from tests.hooks import SCRIPTS
 from tests.support import ROOT
 
-BUILT = shutil.ignore_patterns("node_modules", "target", "dist", "*lock*", "__pycache__", "guard")
+BUILT = shutil.ignore_patterns("node_modules", "target", "dist", "*lock.json", "*.lock", "__pycache__", "guard")
 
 
 class Tree:
     def __init__(self, root):
         self.root = root
-        for folder in ("contract", "adapters", "templates", "generated", "examples"):
+        for folder in ("contract", "adapters", "src", "templates", "generated", "examples"):
             shutil.copytree(ROOT / folder, root / folder, ignore=BUILT)
         shutil.copy(ROOT / "README.md", root)
         shutil.copytree(Path(__file__).with_name("echo"), root / "echo")
