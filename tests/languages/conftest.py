@@ -10,7 +10,9 @@ import pytest
 from tests.hooks import SCRIPTS
 from tests.support import ROOT
 
-BUILT = shutil.ignore_patterns("node_modules", "target", "dist", "*lock.json", "*.lock", "__pycache__", "guard")
+BUILT = shutil.ignore_patterns(
+    "node_modules", "target", "dist", "*lock.json", "*.lock", "__pycache__", "guard"
+)
 
 
 class Tree:
