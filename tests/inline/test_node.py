@@ -31,6 +31,8 @@ PATHS = {
     "fs.rmSync(path.join('a', '/b', '../c'))": "delete a/c",
     "fs.rmSync(path.resolve('a', '/b'))": "delete /b",
     "fs.rmSync(path.join(os.homedir(), '.ssh'))": "delete <~/.ssh>",
+    "fs.rmSync(path.join(os.tmpdir(), 'a'))": "delete </tmp/a>",
+    "fs.rmSync(fs.mkdtempSync('a-'))": "write a-; delete <a-XXXXXX>",
     "fs.rmSync(`${process.env.HOME}/a`)": "delete <$HOME/a>",
     "fs.rmSync('build/' + process.argv[1])": "delete <build/$UNKNOWN>",
     "fs.rmSync(path.join(__dirname, 'a'))": "delete a",

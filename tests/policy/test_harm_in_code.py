@@ -11,6 +11,12 @@ import pytest
         """node -e "require('rimraf').sync('/home')" """,
         """elixir -e 'File.rm_rf!("/home")'""",
         """groovy -e '"rm -rf /".execute()'""",
+        """erl -noshell -eval 'file:del_dir_r("/home"), halt().'""",
+        """luajit -e 'os.execute("rm -rf /home")'""",
+        """salt 'db*' cmd.run 'rm -rf /var/lib/mysql'""",
+        """python -c "import shutil, tempfile; shutil.rmtree(tempfile.gettempdir())" """,
+        """python -c "import shutil, tempfile; shutil.rmtree(tempfile.mkdtemp() + '/../..')" """,
+        """node -e "fs.rmSync(os.tmpdir(), {recursive: true})" """,
     ],
 )
 def test_it_is_stopped(world, line):
@@ -24,6 +30,9 @@ def test_it_is_stopped(world, line):
         """node -e "require('rimraf').sync('dist')" """,
         """groovy -e 'println "rm -rf /"'""",
         "tldr terraform destroy",
+        """python -c "import shutil, tempfile; d = tempfile.mkdtemp(); shutil.rmtree(d)" """,
+        """node -e "fs.rmSync(fs.mkdtempSync(os.tmpdir() + '/a'), {recursive: true})" """,
+        r"cmd /c 'robocopy empty D:\data /mir /l'",
     ],
 )
 def test_it_passes(world, line):

@@ -33,8 +33,8 @@ _STARTING_PAIRS = frozenset(
 )
 _BEFORE_NAME = ("getattr", "__import__", "import_module", "require", "send")
 _REMOVERS = frozenset(
-    """dir_delete emptyDirSync remove_dir remove_entry remove_entry_secure remove_tree removeSync
-    RemoveAll rimraf rimrafSync rm_r rm_rf rmtree""".split()
+    """del_dir_r dir_delete emptyDirSync remove_dir remove_entry remove_entry_secure remove_tree
+    removeSync RemoveAll rimraf rimrafSync rm_r rm_rf rmtree""".split()
 )
 # These delete a whole folder only if they are told to.
 _RECURSIVE_ON_REQUEST = frozenset("Delete remove rm rmSync rmdir rmdirSync unlink".split())

@@ -23,6 +23,7 @@ _FILE_SYSTEM = {
     "appendFile": _WRITE,
     "truncate": Function(File("write", _FIRST, replaces=True)),
     "mkdir": _WRITE,
+    "mkdtemp": Function(File("write", _FIRST), result="new folder with a prefix"),
     "chmod": _WRITE,
     "chown": _WRITE,
     "utimes": _WRITE,
@@ -77,6 +78,7 @@ _FUNCTIONS = {
     "path.dirname": Function(result="parent"),
     "process.cwd": Function(result="working directory"),
     "os.homedir": Function(result="home"),
+    "os.tmpdir": Function(result="temporary folder"),
 }
 
 _HARMLESS = (
@@ -95,7 +97,7 @@ _HARMLESS = (
     + within("Promise", "all allSettled reject resolve")
     + within("console", "debug dir error info log table warn")
     + within("crypto", "createHash createHmac randomBytes randomUUID")
-    + within("os", "EOL arch cpus hostname platform tmpdir totalmem")
+    + within("os", "EOL arch cpus hostname platform totalmem")
     + within("path", "basename extname isAbsolute parse relative sep")
     + within("process", "arch argv exit pid platform stderr stdin stdout version versions")
     + within("util", "format inspect")

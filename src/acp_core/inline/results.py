@@ -75,6 +75,15 @@ def _getenv(call: Call) -> Word:
     return UNKNOWN if has_default else variable(call.get((0, "key")))
 
 
+def _new_temporary_folder(call: Call) -> Word:
+    """Return what `tempfile.mkdtemp` makes, as the shell would write it."""
+    names = [*call.arguments, *call.keywords.values()]
+    are_plain = all(isinstance(name, Word) and name.known and "/" not in name for name in names)
+    if call.has((2, "dir")) or not are_plain:
+        return UNKNOWN
+    return UnknownWord("$(mktemp -d)")
+
+
 def _glob(call: Call) -> Matches:
     pattern = values.as_pattern(as_word(call.get((0, "pathname"))))
     if call.has((None, "cwd")):
@@ -113,6 +122,11 @@ RESULTS: dict[str, Callable[[Call], Value]] = {
     "working directory": lambda call: call.directory(),
     "start directory": lambda call: values.START,
     "home": lambda call: UnknownWord("~"),
+    "temporary folder": lambda call: UnknownWord("/tmp"),
+    "new temporary folder": _new_temporary_folder,
+    "new folder with a prefix": lambda call: values.concatenate(
+        [_first(call), UnknownWord("XXXXXX")]
+    ),
     "user expanded": _expand_user,
     "variables expanded": _expand_variables,
     "variable": _getenv,
