@@ -6,5 +6,5 @@ client (started by the host)
         -> judge process (the worker's fork, in which the judges run)
 
 Both forks are made before the call comes, and rehearse while they wait. docs/performance.md
-shows what each of those two measures saves.
+says why.
 """
