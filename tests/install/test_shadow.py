@@ -64,7 +64,8 @@ def test_the_doctor_tries_a_guard_in_shadow(box, agent):
 def test_amps_delegate_is_refused(box):
     output = box.install("amp", "--shadow", code=1).output
     assert "approves the call" in output
-    assert [words for words in ("NOTHING IS ENFORCED", "acp doctor") if words in output] == []
+    assert "NOTHING IS ENFORCED" not in output
+    assert "acp doctor" not in output
     assert not box.file("amp").exists()
 
 

@@ -76,12 +76,22 @@ def _getenv(call: Call) -> Word:
 
 
 def _new_temporary_folder(call: Call) -> Word:
-    """Return what `tempfile.mkdtemp` makes, as the shell would write it."""
-    names = [*call.arguments, *call.keywords.values()]
-    are_plain = all(isinstance(name, Word) and name.known and "/" not in name for name in names)
-    if call.has((2, "dir")) or not are_plain:
+    """Return the folder that `tempfile.mkdtemp` makes, as the shell would write it.
+
+    The folder is unknown if it may lie outside the system's temporary folder: when `dir` is given,
+    or when the prefix or the suffix may hold a slash.
+    """
+    if call.has((2, "dir")):
         return UNKNOWN
+    for argument in (*call.arguments, *call.keywords.values()):
+        if not isinstance(argument, Word) or not argument.known or "/" in argument:
+            return UNKNOWN
     return UnknownWord("$(mktemp -d)")
+
+
+def _new_folder_with_prefix(call: Call) -> Word:
+    """Return the folder that `fs.mkdtemp` makes: its argument, then six random characters."""
+    return values.concatenate([_first(call), UnknownWord("XXXXXX")])
 
 
 def _glob(call: Call) -> Matches:
@@ -124,9 +134,7 @@ RESULTS: dict[str, Callable[[Call], Value]] = {
     "home": lambda call: UnknownWord("~"),
     "temporary folder": lambda call: UnknownWord("/tmp"),
     "new temporary folder": _new_temporary_folder,
-    "new folder with a prefix": lambda call: values.concatenate(
-        [_first(call), UnknownWord("XXXXXX")]
-    ),
+    "new folder with a prefix": _new_folder_with_prefix,
     "user expanded": _expand_user,
     "variables expanded": _expand_variables,
     "variable": _getenv,
